@@ -30,7 +30,7 @@ const (
 	Outcome_OUTCOME_UNSPECIFIED Outcome = 0
 	// The run reached its end time.
 	Outcome_OUTCOME_COMPLETED Outcome = 1
-	// A linear mode's frequency met FREQ_TOL.
+	// A linear mode's frequency met FREQ_TOL, or a nonlinear run's energy flux met FLUX_TOL.
 	Outcome_OUTCOME_CONVERGED Outcome = 2
 	// A linear mode decayed until it had no measurable frequency.
 	Outcome_OUTCOME_STABLE Outcome = 3
@@ -306,7 +306,7 @@ type Started struct {
 	TimeStep float64 `protobuf:"fixed64,6,opt,name=time_step,json=timeStep,proto3" json:"time_step,omitempty"`
 	// The simulated time at which this attempt starts.
 	StartTime float64 `protobuf:"fixed64,7,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
-	// The simulated time at which it will end, unless a linear mode converges first.
+	// The simulated time at which it will end, unless it converges first.
 	EndTime float64 `protobuf:"fixed64,8,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
 	// The wall-clock time that set-up took.
 	SetupSeconds float64 `protobuf:"fixed64,9,opt,name=setup_seconds,json=setupSeconds,proto3" json:"setup_seconds,omitempty"`

@@ -170,7 +170,7 @@ export type Started = Message<"larmor.v1.Started"> & {
   startTime: number;
 
   /**
-   * The simulated time at which it will end, unless a linear mode converges first.
+   * The simulated time at which it will end, unless it converges first.
    *
    * @generated from field: double end_time = 8;
    */
@@ -855,7 +855,7 @@ export enum Outcome {
   COMPLETED = 1,
 
   /**
-   * A linear mode's frequency met FREQ_TOL.
+   * A linear mode's frequency met FREQ_TOL, or a nonlinear run's energy flux met FLUX_TOL.
    *
    * @generated from enum value: OUTCOME_CONVERGED = 2;
    */
