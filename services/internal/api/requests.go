@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -63,8 +62,8 @@ func checkResources(resources *v1.Resources) error {
 }
 
 func checkUntil(until *float64) error {
-	if until != nil && (!(*until > 0) || math.IsInf(*until, 0)) {
-		return invalid("until must be a finite time above 0, not %g", *until)
+	if err := solver.CheckUntil(until); err != nil {
+		return invalid("%v", err)
 	}
 	return nil
 }

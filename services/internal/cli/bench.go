@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
-	"runtime"
-	"strings"
-	"syscall"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
@@ -34,7 +31,7 @@ With --network, time all-to-alls among the ranks instead, through the solver's o
 	deck, resources, asJSON := addDeckFlags(command), addResourceFlags(command), addJSONFlag(command)
 	flags, steps := command.Flags(), uint32(20)
 	flags.Var(countValue{&steps, 1_000_000}, "steps", "the time steps to take")
-	launcher := flags.String("mpirun", "", "the `WORDS` that launch the ranks, in place of mpirun and its flags; they are given -n")
+	launcher := addLauncherFlag(command)
 	network := flags.Bool("network", false, "time all-to-alls, among 2 ranks unless -n is given")
 	megabytes := flags.Float64("megabytes", 64, "with --network, the most `MB` that a rank sends in one")
 	for _, flag := range []string{"example", "set", "steps"} {
@@ -56,11 +53,8 @@ With --network, time all-to-alls among the ranks instead, through the solver's o
 			return err
 		}
 		launch := solver.Launch{
-			Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank(),
+			Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank(), Launcher: launcher(),
 			Args: []string{"--backend", solver.BackendName(resources.GetBackend())},
-		}
-		if words := strings.Fields(*launcher); len(words) > 0 {
-			launch.Launcher = words
 		}
 		if *network {
 			launch.Ranks = cmp.Or(launch.Ranks, 2)
@@ -92,12 +86,12 @@ With --network, time all-to-alls among the ranks instead, through the solver's o
 // runAttached runs a solver that has nothing to save, with its output and exit status as the command's.
 func runAttached(command *cobra.Command, process *exec.Cmd) error {
 	process.Stdout, process.Stderr = command.OutOrStdout(), command.ErrOrStderr()
-	process.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
-	// Pdeathsig follows the thread that started the process.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := process.Run(); process.ProcessState == nil {
-		return fmt.Errorf("cannot launch the solver: %w", err)
+	ended, err := solver.StartChild(process)
+	if err != nil {
+		return err
+	}
+	if err := <-ended; process.ProcessState == nil {
+		return err
 	}
 	return exitWith(shellStatus(process.ProcessState))
 }

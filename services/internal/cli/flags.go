@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +34,17 @@ func addResourceFlags(command *cobra.Command) *v1.Resources {
 	flags.Var((*backendValue)(&resources.Backend), "backend", "auto, cpu or cuda")
 	completeWith(command, "backend", "auto", "cpu", "cuda")
 	return resources
+}
+
+// addLauncherFlag returns the function that gives the words of --mpirun, or nil if there are none.
+func addLauncherFlag(command *cobra.Command) func() []string {
+	text := command.Flags().String("mpirun", "", "the `WORDS` that launch the ranks, in place of mpirun and its flags; they are given -n")
+	return func() []string {
+		if words := strings.Fields(*text); len(words) > 0 {
+			return words
+		}
+		return nil
+	}
 }
 
 // addUntilFlag returns the function that gives the flag's value, or nil if it was not given.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -113,8 +112,8 @@ func (o manifestOptions) chooseName(fallback string) (string, error) {
 }
 
 func (o manifestOptions) runManifest(ctx context.Context, settings *mpijob.Settings, path string, notices io.Writer) ([]byte, error) {
-	if until := o.until(); until != nil && (!(*until > 0) || math.IsInf(*until, 0)) {
-		return nil, badInput("--until must be a time above 0")
+	if err := solver.CheckUntil(o.until()); err != nil {
+		return nil, badInput("--%v", err)
 	}
 	dir, err := rundir.Resolve(path)
 	if err != nil {

@@ -7,8 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"runtime"
-	"strings"
 	"syscall"
 	"time"
 
@@ -42,7 +40,7 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 	resources, findSolver, asJSON := addResourceFlags(command), addSolverFlag(command), addJSONFlag(command)
 	until := addUntilFlag(command, "run to this simulated `TIME`, whatever MAX_TIME is")
 	overrides := command.Flags().StringArray("set", nil, "override a key of the deck, as `KEY=VALUE`; may be repeated")
-	launcher := command.Flags().String("mpirun", "", "the `WORDS` that launch the ranks, in place of mpirun and its flags; they are given -n")
+	launcher := addLauncherFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		program, err := findSolver()
 		if err != nil {
@@ -52,16 +50,13 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 		if err != nil {
 			return withStatus(statusBadInput, err)
 		}
-		launch := solver.Launch{Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank()}
+		launch := solver.Launch{Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank(), Launcher: launcher()}
 		launch.Args = append([]string{string(dir), "--backend", solver.BackendName(resources.GetBackend())}, args[1:]...)
 		for _, override := range *overrides {
 			launch.Args = append(launch.Args, "--set="+override)
 		}
 		if end := until(); end != nil {
 			launch.Args = append(launch.Args, solver.Until(*end))
-		}
-		if words := strings.Fields(*launcher); len(words) > 0 {
-			launch.Launcher = words
 		}
 		console := command.OutOrStdout()
 		if *asJSON {
@@ -94,16 +89,12 @@ func runInForeground(program solver.Program, launch solver.Launch, dir rundir.Di
 	process := program.Command(launch)
 	process.Stdout, process.Stderr = stdout, stderr
 	// In a group of its own, mpirun does not get the terminal's Ctrl-C, on which it would kill the ranks.
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGTERM}
-	// Pdeathsig follows the thread that started the process.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := process.Start(); err != nil {
-		return nil, fmt.Errorf("cannot launch the solver: %w", err)
+	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	ended, err := solver.StartChild(process)
+	if err != nil {
+		return nil, err
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- process.Wait() }()
-	err := relaySignals(program, process.Process, signals, ended, stderr)
+	err = relaySignals(program, process.Process, signals, ended, stderr)
 	if err != nil && !errors.As(err, new(*exec.ExitError)) {
 		return nil, err
 	}

@@ -93,3 +93,8 @@ func (r *Record) MoveTo(state v1.JobState, message string) error {
 func IsAnswer(outcome v1.Outcome) bool {
 	return outcome == v1.Outcome_OUTCOME_COMPLETED || outcome == v1.Outcome_OUTCOME_CONVERGED || outcome == v1.Outcome_OUTCOME_STABLE
 }
+
+// IsInterruption reports whether a run that ends so was stopped or lost, and can go on.
+func IsInterruption(outcome v1.Outcome) bool {
+	return outcome == v1.Outcome_OUTCOME_STOPPED || outcome == v1.Outcome_OUTCOME_UNSPECIFIED
+}

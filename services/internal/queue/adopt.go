@@ -14,6 +14,7 @@ import (
 	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/store"
+	"larmor/services/internal/wake"
 )
 
 // adopter mirrors the runs that others started. An adopted job has no follower and no place in the
@@ -45,9 +46,9 @@ func newAdopter(q *Queue, finder executor.Finder, records []*job.Record) *adopte
 }
 
 func (a *adopter) run(ctx context.Context) {
-	for idle := newSignal(); ; {
+	for idle := wake.NewSignal(); ; {
 		a.lookAround(ctx)
-		if !idle.wait(ctx, a.queue.capacity.Poll) {
+		if !idle.Wait(ctx, a.queue.capacity.Poll) {
 			return
 		}
 	}
@@ -147,12 +148,11 @@ func (q *Queue) readAdoptedEvents(record *job.Record, created time.Time) (err er
 // setAdoptedState sets the state from the solver's last word and from what has become of its run.
 func setAdoptedState(record *job.Record, sighting executor.Sighting) {
 	outcome, status := record.Launch.Outcome, sighting.Status
-	isInterrupted := outcome == v1.Outcome_OUTCOME_STOPPED || outcome == v1.Outcome_OUTCOME_UNSPECIFIED
 	state, message := job.Starting, status.Reason
 	switch {
 	case job.IsAnswer(outcome):
 		state, message = job.Succeeded, record.Launch.Message
-	case !isInterrupted:
+	case !job.IsInterruption(outcome):
 		state, message = job.Failed, record.Launch.Message
 	case job.HasEnded(record.GetState()) && (status.Phase == executor.Absent || sighting.Halt == job.Cancelling):
 		return

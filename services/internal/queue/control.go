@@ -154,6 +154,6 @@ func (q *Queue) erase(ctx context.Context, id string) error {
 	}
 	q.Log.Info("job deleted", "job_id", id)
 	delete(q.followers, id)
-	q.changed.raise()
+	q.changed.Raise()
 	return nil
 }

@@ -12,7 +12,7 @@ import (
 
 // dispatch launches queued jobs whenever something changes.
 func (q *Queue) dispatch(ctx context.Context) {
-	for q.changed.wait(ctx, q.launchWhatFits(ctx)) {
+	for q.changed.Wait(ctx, q.launchWhatFits(ctx)) {
 		continue
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/store"
+	"larmor/services/internal/wake"
 )
 
 const (
@@ -30,7 +31,7 @@ type follower struct {
 	launch executor.Launch
 	// record is the stored job, which users change too.
 	record  atomic.Pointer[job.Record]
-	changed signal
+	changed wake.Signal
 
 	tally                        tally
 	saved, stopAsked             time.Time
@@ -38,7 +39,7 @@ type follower struct {
 }
 
 func newFollower(q *Queue, record *job.Record) *follower {
-	f := &follower{queue: q, changed: newSignal(), tally: newTally(record), launch: executor.Launch{
+	f := &follower{queue: q, changed: wake.NewSignal(), tally: newTally(record), launch: executor.Launch{
 		JobID:      record.GetId(),
 		Number:     record.Launch.Number,
 		Directory:  q.Directory(record.GetId()),
@@ -52,7 +53,7 @@ func newFollower(q *Queue, record *job.Record) *follower {
 
 func (f *follower) notify(record *job.Record) {
 	if f.record.Swap(record).GetState() != record.GetState() {
-		f.changed.raise()
+		f.changed.Raise()
 	}
 }
 
@@ -64,7 +65,7 @@ func (f *follower) run(ctx context.Context) {
 			f.queue.Log.Error("cannot follow a job", "job_id", f.launch.JobID, "error", err)
 			pause = troublePause
 		}
-		if (done && err == nil) || !f.changed.wait(ctx, pause) {
+		if (done && err == nil) || !f.changed.Wait(ctx, pause) {
 			return
 		}
 	}

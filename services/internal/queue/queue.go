@@ -21,6 +21,7 @@ import (
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/store"
+	"larmor/services/internal/wake"
 )
 
 // Policy is the queue's limits and patience.
@@ -57,7 +58,7 @@ type Queue struct {
 	checks *semaphore.Weighted
 	line   line
 	// changed wakes the dispatcher.
-	changed signal
+	changed wake.Signal
 
 	background context.Context
 	stop       context.CancelFunc
@@ -75,7 +76,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 		Options:   options,
 		capacity:  options.Executor.Capacity(),
 		checks:    semaphore.NewWeighted(int64(2 * runtime.GOMAXPROCS(0))),
-		changed:   newSignal(),
+		changed:   wake.NewSignal(),
 		followers: map[string]*follower{},
 	}
 	if err := q.recoverSubmissions(ctx); err != nil {
@@ -179,27 +180,5 @@ func (q *Queue) track(record *job.Record) {
 		q.followers[id] = follower
 		q.workers.Go(func() { follower.run(q.background) })
 	}
-	q.changed.raise()
-}
-
-// signal wakes one goroutine, and remembers that it did if that is busy.
-type signal chan struct{}
-
-func newSignal() signal { return make(signal, 1) }
-
-func (s signal) raise() {
-	select {
-	case s <- struct{}{}:
-	default:
-	}
-}
-
-// wait returns after the signal or the delay, and reports whether ctx is still live.
-func (s signal) wait(ctx context.Context, delay time.Duration) bool {
-	select {
-	case <-s:
-	case <-time.After(delay):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
+	q.changed.Raise()
 }

@@ -15,8 +15,7 @@ import (
 func (p Policy) judge(record *job.Record, lastWords string) error {
 	outcome, message := record.Launch.Outcome, record.Launch.Message
 	isExtended := outcome == v1.Outcome_OUTCOME_COMPLETED && record.GetUntil() > record.Launch.Until
-	isInterrupted := outcome == v1.Outcome_OUTCOME_STOPPED || outcome == v1.Outcome_OUTCOME_UNSPECIFIED
-	if !isExtended && !isInterrupted {
+	if !isExtended && !job.IsInterruption(outcome) {
 		record.Outcome = outcome
 		if job.IsAnswer(outcome) {
 			return record.MoveTo(job.Succeeded, message)

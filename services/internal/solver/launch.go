@@ -1,11 +1,15 @@
 package solver
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"syscall"
 )
 
 // Launch says how to start the solver.
@@ -23,6 +27,14 @@ type Launch struct {
 // Until returns the solver's flag for a run's end.
 func Until(time float64) string { return "--until=" + formatFloat(time) }
 
+// CheckUntil returns an error unless a run's end is absent or one that Until can be given.
+func CheckUntil(until *float64) error {
+	if until != nil && (!(*until > 0) || math.IsInf(*until, 0)) {
+		return fmt.Errorf("until must be a finite time above 0, not %g", *until)
+	}
+	return nil
+}
+
 // Command returns the command, not yet started. Stop it with RequestStop, never with a signal of
 // your own: mpirun answers SIGTERM and SIGINT by killing the ranks before they have a checkpoint.
 func (p Program) Command(launch Launch) *exec.Cmd {
@@ -38,6 +50,26 @@ func (p Program) Command(launch Launch) *exec.Cmd {
 	command := exec.Command(words[0], words[1:]...) //nolint:noctx // a run outlives any context
 	command.Env = withThreads(os.Environ(), launch.ThreadsPerRank)
 	return command
+}
+
+// StartChild starts a process that gets SIGTERM if this one dies. The channel receives its result.
+func StartChild(process *exec.Cmd) (<-chan error, error) {
+	process.SysProcAttr = cmp.Or(process.SysProcAttr, new(syscall.SysProcAttr))
+	process.SysProcAttr.Pdeathsig = syscall.SIGTERM
+	started, ended := make(chan error), make(chan error, 1)
+	go func() {
+		// Pdeathsig follows the thread that started the process.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		err := process.Start()
+		if started <- err; err == nil {
+			ended <- process.Wait()
+		}
+	}()
+	if err := <-started; err != nil {
+		return nil, fmt.Errorf("cannot launch %s: %w", filepath.Base(process.Path), err)
+	}
+	return ended, nil
 }
 
 func mpirun(ranks uint32) []string {

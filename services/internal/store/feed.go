@@ -5,6 +5,7 @@ import (
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/wake"
 )
 
 // AllJobs subscribes to every job.
@@ -15,7 +16,7 @@ const AllJobs = ""
 type Subscription struct {
 	feed  *feed
 	id    string
-	ready chan struct{}
+	ready wake.Signal
 	// These are guarded by the feed's mutex.
 	changes map[string]*v1.Job
 	growth  Growth
@@ -35,7 +36,7 @@ type feed struct {
 
 // Subscribe follows the job id, or AllJobs, until Close.
 func (s *Store) Subscribe(id string) *Subscription {
-	subscription := &Subscription{feed: &s.feed, id: id, ready: make(chan struct{}, 1)}
+	subscription := &Subscription{feed: &s.feed, id: id, ready: wake.NewSignal()}
 	s.feed.mutex.Lock()
 	defer s.feed.mutex.Unlock()
 	if s.feed.subscribers == nil {
@@ -79,18 +80,11 @@ func wakeInTurn(subscriptions map[*Subscription]bool) {
 	index := 0
 	for subscription := range subscriptions {
 		if turn := index / perTurn % turns; turn == 0 {
-			subscription.wake()
+			subscription.ready.Raise()
 		} else {
-			time.AfterFunc(time.Duration(turn)*pause, subscription.wake)
+			time.AfterFunc(time.Duration(turn)*pause, subscription.ready.Raise)
 		}
 		index++
-	}
-}
-
-func (s *Subscription) wake() {
-	select {
-	case s.ready <- struct{}{}:
-	default:
 	}
 }
 

@@ -86,7 +86,7 @@ func TestBadFiltersNameTheirFault(t *testing.T) {
 	}
 }
 
-// Whatever ParseFilter accepts, the database runs.
+// Whatever ParseFilter accepts, can be listed.
 func FuzzFilter(f *testing.F) {
 	words := strings.Fields(`state owner display_name create_time nonlinear = != : < ( ) AND OR NOT - , . * RUNNING true 1 0.5 "2026-03-02" "'" 'x' " \ ;`)
 	random := rand.New(rand.NewPCG(1, 0))

@@ -63,10 +63,11 @@ func (s *Store) Insert(ctx context.Context, record *job.Record, request Request)
 	if err != nil {
 		return err
 	}
-	values = append(values, record.GetId(), record.GetOwner(), record.GetDisplayName(), strings.ToLower(record.GetDisplayName()),
+	values = append(values, record.GetId(), record.GetOwner(), record.GetDisplayName(),
 		record.GetCreateTime().AsTime().UnixMicro(), sql.NullString{String: request.ID, Valid: request.ID != ""}, request.Hash)
-	return s.changeJob(ctx, record.GetId(), record.Job, `
-		INSERT INTO jobs (`+changingColumns+`, id, owner, display_name, folded_name, create_time, request_id, request_hash)
+	add := func(serial int64) { s.catalog.add(serial, record.Job) }
+	return s.changeJob(ctx, record.GetId(), record.Job, add, `
+		INSERT INTO jobs (`+changingColumns+`, id, owner, display_name, create_time, request_id, request_hash)
 		VALUES (`+placeholders(len(values))+`)`, values...)
 }
 
@@ -78,20 +79,24 @@ func (s *Store) Update(ctx context.Context, record *job.Record) error {
 		return err
 	}
 	statement := `UPDATE jobs SET (` + changingColumns + `) = (` + placeholders(len(values)) + `) WHERE id = ?`
-	return s.changeJob(ctx, record.GetId(), record.Job, statement, append(values, record.GetId())...)
+	replace := func(int64) { s.catalog.replace(record.GetId(), record.Job) }
+	return s.changeJob(ctx, record.GetId(), record.Job, replace, statement, append(values, record.GetId())...)
 }
 
 // Delete removes a job.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	return s.changeJob(ctx, id, nil, `DELETE FROM jobs WHERE id = ?`, id)
+	return s.changeJob(ctx, id, nil, func(int64) { s.catalog.replace(id, nil) }, `DELETE FROM jobs WHERE id = ?`, id)
 }
 
-func (s *Store) changeJob(ctx context.Context, id string, changed *v1.Job, statement string, args ...any) error {
+// changeJob changes the database, then the catalog, and then tells subscribers.
+func (s *Store) changeJob(ctx context.Context, id string, changed *v1.Job, recatalog func(serial int64), statement string, args ...any) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
-	if err := s.changeOne(ctx, statement, args...); err != nil {
+	serial, err := s.changeOne(ctx, statement, args...)
+	if err != nil {
 		return fmt.Errorf("job %s: %w", id, err)
 	}
+	recatalog(serial)
 	s.feed.publish(id, changed)
 	return nil
 }

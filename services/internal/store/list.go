@@ -1,9 +1,7 @@
 package store
 
 import (
-	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"google.golang.org/protobuf/proto"
@@ -28,56 +26,18 @@ type Page struct {
 	Total int32
 }
 
-type listedJob struct {
-	serial int64
-	job    *v1.Job
-}
-
-func scanListed(row scanner) (listedJob, error) {
-	listed := listedJob{job: new(v1.Job)}
-	var encoded []byte
-	if err := row.Scan(&listed.serial, &encoded); err != nil {
-		return listed, err
-	}
-	return listed, proto.Unmarshal(encoded, listed.job)
-}
-
 // List returns one page.
 func (s *Store) List(ctx context.Context, query Query) (Page, error) {
-	condition, args := cmp.Or(query.Filter.condition, "TRUE"), query.Filter.args
-	// One more than the page tells whether there is another.
-	rows, err := selectAll(ctx, s, scanListed, `
-		SELECT serial, job FROM jobs WHERE serial IN (
-			SELECT serial FROM jobs INDEXED BY jobs_listing WHERE (`+condition+`) AND serial < ?
-			ORDER BY serial DESC LIMIT ? OFFSET ?)
-		ORDER BY serial DESC`,
-		slices.Concat(args, []any{cmp.Or(query.Before, math.MaxInt64), query.Size + 1, query.Skip})...)
-	if err != nil {
-		return Page{}, err
-	}
-	var page Page
-	if len(rows) > query.Size {
-		rows = rows[:query.Size]
-		page.Next = rows[len(rows)-1].serial
-	}
-	for _, row := range rows {
-		page.Jobs = append(page.Jobs, row.job)
-	}
-	page.Total, err = s.total(ctx, query, page)
+	serials, page := s.catalog.find(query)
+	jobs, err := selectAll(ctx, s, func(row scanner) (*v1.Job, error) {
+		var encoded []byte
+		if err := row.Scan(&encoded); err != nil {
+			return nil, err
+		}
+		listed := new(v1.Job)
+		return listed, proto.Unmarshal(encoded, listed)
+	}, `SELECT job FROM jobs WHERE serial IN (`+placeholders(len(serials))+`) ORDER BY serial DESC`, serials...)
+	// A job may have changed since the catalog was read.
+	page.Jobs = slices.DeleteFunc(jobs, func(listed *v1.Job) bool { return !query.Filter.admits(new(newEntry(0, listed))) })
 	return page, err
-}
-
-// total counts the matches. Those of a first page have been seen, so one scan serves for both.
-func (s *Store) total(ctx context.Context, query Query, page Page) (total int32, err error) {
-	if query.Filter.condition == "" {
-		err = s.readers.QueryRowContext(ctx, `SELECT count(*) FROM jobs`).Scan(&total)
-		return total, err
-	}
-	seen, before := 0, int64(math.MaxInt64)
-	if query.Before == 0 && (len(page.Jobs) > 0 || query.Skip == 0) {
-		seen, before = query.Skip+len(page.Jobs), page.Next
-	}
-	err = s.readers.QueryRowContext(ctx, `SELECT count(*) FROM jobs INDEXED BY jobs_listing WHERE (`+query.Filter.condition+`) AND serial < ?`,
-		slices.Concat(query.Filter.args, []any{before})...).Scan(&total)
-	return total + int32(seen), err
 }

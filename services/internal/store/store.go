@@ -2,6 +2,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"embed"
@@ -28,13 +29,15 @@ var ErrNotFound = errors.New("not found")
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// Store is safe for concurrent use. A write is on the disk when it returns.
+// Store is safe for concurrent use. A write is on the disk when it returns. Only one Store at a
+// time may change a database's jobs, as lists and subscribers know of no other's changes.
 type Store struct {
 	// SQLite has one writer at a time, and readers do not wait for it.
 	writer, readers *sql.DB
 	// writing makes subscribers hear of changes in the order in which they were made.
 	writing sync.Mutex
 	feed    feed
+	catalog catalog
 }
 
 // Open opens the database in the data folder, and creates or migrates it as needed.
@@ -55,7 +58,10 @@ func Open(ctx context.Context, folder string) (*Store, error) {
 	if s.readers, err = connect(path, readers, "query_only(1)", "mmap_size(268435456)"); err != nil {
 		return nil, errors.Join(err, s.writer.Close())
 	}
-	if err := migrate(ctx, s.writer); err != nil {
+	if err = migrate(ctx, s.writer); err == nil {
+		err = s.loadCatalog(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), s.Close())
 	}
 	return s, nil
@@ -123,15 +129,15 @@ func selectAll[T any](ctx context.Context, s *Store, scan func(scanner) (T, erro
 	return all, rows.Err()
 }
 
-// changeOne runs a statement that must affect a row.
-func (s *Store) changeOne(ctx context.Context, statement string, args ...any) error {
+// changeOne runs a statement that must affect a row. If it inserts one, serial is that row's.
+func (s *Store) changeOne(ctx context.Context, statement string, args ...any) (serial int64, err error) {
 	// A caller who gives up must not be left unsure whether the change was made.
 	result, err := s.writer.ExecContext(context.WithoutCancel(ctx), statement, args...)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	if changed, err := result.RowsAffected(); err != nil || changed > 0 {
-		return err
+	if changed, err := result.RowsAffected(); err != nil || changed == 0 {
+		return 0, cmp.Or(err, ErrNotFound)
 	}
-	return ErrNotFound
+	return result.LastInsertId()
 }
