@@ -33,6 +33,15 @@ func (s *Results) GetResultIndex(ctx context.Context, request *v1.GetResultIndex
 	return readResult(ctx, s, request, results.Index)
 }
 
+// GetRunSummary implements ResultService.
+func (s *Results) GetRunSummary(ctx context.Context, request *v1.GetRunSummaryRequest) (summary *v1.RunSummary, err error) {
+	err = s.read(ctx, request.GetParent(), func(_ *v1.Job, dir rundir.Dir) error {
+		summary, err = s.queue.Solver.Summary(ctx, dir)
+		return err
+	})
+	return summary, err
+}
+
 // GetFluxHistory implements ResultService.
 func (s *Results) GetFluxHistory(ctx context.Context, request *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {
 	return readResult(ctx, s, request, results.FluxHistory)

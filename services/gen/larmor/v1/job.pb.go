@@ -204,7 +204,11 @@ type Job struct {
 	// The number of times that it was killed or preempted, and started again.
 	Restarts uint32 `protobuf:"varint,19,opt,name=restarts,proto3" json:"restarts,omitempty"`
 	// Whether it was started outside the service, which then only observes it.
-	Adopted       bool `protobuf:"varint,20,opt,name=adopted,proto3" json:"adopted,omitempty"`
+	Adopted bool `protobuf:"varint,20,opt,name=adopted,proto3" json:"adopted,omitempty"`
+	// "scans/{id}" if it is a point of a scan.
+	Scan string `protobuf:"bytes,21,opt,name=scan,proto3" json:"scan,omitempty"`
+	// Its summary.json without `parameters`, once it has succeeded. GetRunSummary gives the whole, at any time.
+	Answer        *RunSummary `protobuf:"bytes,22,opt,name=answer,proto3" json:"answer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,6 +383,20 @@ func (x *Job) GetAdopted() bool {
 	return false
 }
 
+func (x *Job) GetScan() string {
+	if x != nil {
+		return x.Scan
+	}
+	return ""
+}
+
+func (x *Job) GetAnswer() *RunSummary {
+	if x != nil {
+		return x.Answer
+	}
+	return nil
+}
+
 // What a job asks for. The service chooses whatever is left unset.
 type Resources struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -456,8 +474,10 @@ type Allocation struct {
 	Nodes uint32 `protobuf:"varint,4,opt,name=nodes,proto3" json:"nodes,omitempty"`
 	// Host memory for each rank.
 	MemoryPerRankBytes uint64 `protobuf:"varint,5,opt,name=memory_per_rank_bytes,json=memoryPerRankBytes,proto3" json:"memory_per_rank_bytes,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	// For a small point of a scan, the most that may be on its GPU at once. Otherwise 0: its GPUs are its own.
+	JobsPerGpu    uint32 `protobuf:"varint,6,opt,name=jobs_per_gpu,json=jobsPerGpu,proto3" json:"jobs_per_gpu,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Allocation) Reset() {
@@ -521,6 +541,13 @@ func (x *Allocation) GetNodes() uint32 {
 func (x *Allocation) GetMemoryPerRankBytes() uint64 {
 	if x != nil {
 		return x.MemoryPerRankBytes
+	}
+	return 0
+}
+
+func (x *Allocation) GetJobsPerGpu() uint32 {
+	if x != nil {
+		return x.JobsPerGpu
 	}
 	return 0
 }
@@ -665,7 +692,7 @@ var File_larmor_v1_job_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\"\x9e\x06\n" +
+	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xe1\x06\n" +
 	"\x03Job\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12!\n" +
@@ -692,18 +719,22 @@ const file_larmor_v1_job_proto_rawDesc = "" +
 	"\bprogress\x18\x11 \x01(\v2\x13.larmor.v1.ProgressR\bprogress\x12%\n" +
 	"\x0equeue_position\x18\x12 \x01(\rR\rqueuePosition\x12\x1a\n" +
 	"\brestarts\x18\x13 \x01(\rR\brestarts\x12\x18\n" +
-	"\aadopted\x18\x14 \x01(\bR\aadopted\"y\n" +
+	"\aadopted\x18\x14 \x01(\bR\aadopted\x12\x12\n" +
+	"\x04scan\x18\x15 \x01(\tR\x04scan\x12-\n" +
+	"\x06answer\x18\x16 \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\"y\n" +
 	"\tResources\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x12(\n" +
-	"\x10threads_per_rank\x18\x03 \x01(\rR\x0ethreadsPerRank\"\xc3\x01\n" +
+	"\x10threads_per_rank\x18\x03 \x01(\rR\x0ethreadsPerRank\"\xe5\x01\n" +
 	"\n" +
 	"Allocation\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x12(\n" +
 	"\x10threads_per_rank\x18\x03 \x01(\rR\x0ethreadsPerRank\x12\x14\n" +
 	"\x05nodes\x18\x04 \x01(\rR\x05nodes\x121\n" +
-	"\x15memory_per_rank_bytes\x18\x05 \x01(\x04R\x12memoryPerRankBytes\"\xb7\x03\n" +
+	"\x15memory_per_rank_bytes\x18\x05 \x01(\x04R\x12memoryPerRankBytes\x12 \n" +
+	"\fjobs_per_gpu\x18\x06 \x01(\rR\n" +
+	"jobsPerGpu\"\xb7\x03\n" +
 	"\bProgress\x12\x12\n" +
 	"\x04step\x18\x01 \x01(\x04R\x04step\x12%\n" +
 	"\x0esimulated_time\x18\x02 \x01(\x01R\rsimulatedTime\x12\x1a\n" +
@@ -763,10 +794,11 @@ var file_larmor_v1_job_proto_goTypes = []any{
 	(Outcome)(0),                  // 6: larmor.v1.Outcome
 	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
 	(*Grid)(nil),                  // 8: larmor.v1.Grid
-	(*Started)(nil),               // 9: larmor.v1.Started
-	(*Report)(nil),                // 10: larmor.v1.Report
-	(*Checkpoint)(nil),            // 11: larmor.v1.Checkpoint
-	(*Summary)(nil),               // 12: larmor.v1.Summary
+	(*RunSummary)(nil),            // 9: larmor.v1.RunSummary
+	(*Started)(nil),               // 10: larmor.v1.Started
+	(*Report)(nil),                // 11: larmor.v1.Report
+	(*Checkpoint)(nil),            // 12: larmor.v1.Checkpoint
+	(*Summary)(nil),               // 13: larmor.v1.Summary
 }
 var file_larmor_v1_job_proto_depIdxs = []int32{
 	0,  // 0: larmor.v1.Job.state:type_name -> larmor.v1.JobState
@@ -779,17 +811,18 @@ var file_larmor_v1_job_proto_depIdxs = []int32{
 	4,  // 7: larmor.v1.Job.allocation:type_name -> larmor.v1.Allocation
 	8,  // 8: larmor.v1.Job.grid:type_name -> larmor.v1.Grid
 	5,  // 9: larmor.v1.Job.progress:type_name -> larmor.v1.Progress
-	1,  // 10: larmor.v1.Resources.backend:type_name -> larmor.v1.Backend
-	1,  // 11: larmor.v1.Allocation.backend:type_name -> larmor.v1.Backend
-	9,  // 12: larmor.v1.Progress.started:type_name -> larmor.v1.Started
-	10, // 13: larmor.v1.Progress.report:type_name -> larmor.v1.Report
-	11, // 14: larmor.v1.Progress.checkpoint:type_name -> larmor.v1.Checkpoint
-	12, // 15: larmor.v1.Progress.summary:type_name -> larmor.v1.Summary
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	9,  // 10: larmor.v1.Job.answer:type_name -> larmor.v1.RunSummary
+	1,  // 11: larmor.v1.Resources.backend:type_name -> larmor.v1.Backend
+	1,  // 12: larmor.v1.Allocation.backend:type_name -> larmor.v1.Backend
+	10, // 13: larmor.v1.Progress.started:type_name -> larmor.v1.Started
+	11, // 14: larmor.v1.Progress.report:type_name -> larmor.v1.Report
+	12, // 15: larmor.v1.Progress.checkpoint:type_name -> larmor.v1.Checkpoint
+	13, // 16: larmor.v1.Progress.summary:type_name -> larmor.v1.Summary
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_job_proto_init() }
@@ -798,6 +831,7 @@ func file_larmor_v1_job_proto_init() {
 		return
 	}
 	file_larmor_v1_events_proto_init()
+	file_larmor_v1_summary_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

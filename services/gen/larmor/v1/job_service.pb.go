@@ -163,7 +163,8 @@ type ListJobsRequest struct {
 	// `(state = RUNNING OR state = QUEUED) AND display_name : "itg"`.
 	//
 	// The fields are id, display_name and owner (=, != and `:` for "contains", in any case), state and
-	// nonlinear (=, !=), and create_time (any comparison, with a quoted RFC 3339 time or date).
+	// nonlinear (=, !=), scan (=, !=, with a scan's quoted id or name, or "" for none), and create_time
+	// (any comparison, with a quoted RFC 3339 time or date).
 	// Text by itself is sought in id, display_name and owner.
 	Filter string `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
 	// The number of jobs to leave out before the page.

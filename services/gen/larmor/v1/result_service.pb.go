@@ -587,6 +587,52 @@ func (x *ResultIndex) GetSnapshotFields() []Field {
 	return nil
 }
 
+// The request of GetRunSummary.
+type GetRunSummaryRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "jobs/{id}".
+	Parent        string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetRunSummaryRequest) Reset() {
+	*x = GetRunSummaryRequest{}
+	mi := &file_larmor_v1_result_service_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetRunSummaryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetRunSummaryRequest) ProtoMessage() {}
+
+func (x *GetRunSummaryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_result_service_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetRunSummaryRequest.ProtoReflect.Descriptor instead.
+func (*GetRunSummaryRequest) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *GetRunSummaryRequest) GetParent() string {
+	if x != nil {
+		return x.Parent
+	}
+	return ""
+}
+
 // The request of GetFluxHistory.
 type GetFluxHistoryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -604,7 +650,7 @@ type GetFluxHistoryRequest struct {
 
 func (x *GetFluxHistoryRequest) Reset() {
 	*x = GetFluxHistoryRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[6]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -616,7 +662,7 @@ func (x *GetFluxHistoryRequest) String() string {
 func (*GetFluxHistoryRequest) ProtoMessage() {}
 
 func (x *GetFluxHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[6]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -629,7 +675,7 @@ func (x *GetFluxHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFluxHistoryRequest.ProtoReflect.Descriptor instead.
 func (*GetFluxHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{6}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetFluxHistoryRequest) GetParent() string {
@@ -684,7 +730,7 @@ type FluxHistory struct {
 
 func (x *FluxHistory) Reset() {
 	*x = FluxHistory{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[7]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -696,7 +742,7 @@ func (x *FluxHistory) String() string {
 func (*FluxHistory) ProtoMessage() {}
 
 func (x *FluxHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[7]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -709,7 +755,7 @@ func (x *FluxHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxHistory.ProtoReflect.Descriptor instead.
 func (*FluxHistory) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{7}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *FluxHistory) GetRows() *RowSpan {
@@ -762,7 +808,7 @@ type GetFluxAveragesRequest struct {
 
 func (x *GetFluxAveragesRequest) Reset() {
 	*x = GetFluxAveragesRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[8]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -774,7 +820,7 @@ func (x *GetFluxAveragesRequest) String() string {
 func (*GetFluxAveragesRequest) ProtoMessage() {}
 
 func (x *GetFluxAveragesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[8]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -787,7 +833,7 @@ func (x *GetFluxAveragesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFluxAveragesRequest.ProtoReflect.Descriptor instead.
 func (*GetFluxAveragesRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{8}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetFluxAveragesRequest) GetParent() string {
@@ -828,7 +874,7 @@ type FluxAverages struct {
 
 func (x *FluxAverages) Reset() {
 	*x = FluxAverages{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +886,7 @@ func (x *FluxAverages) String() string {
 func (*FluxAverages) ProtoMessage() {}
 
 func (x *FluxAverages) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +899,7 @@ func (x *FluxAverages) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxAverages.ProtoReflect.Descriptor instead.
 func (*FluxAverages) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{9}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *FluxAverages) GetRows() *RowSpan {
@@ -906,7 +952,7 @@ type FluxAverage struct {
 
 func (x *FluxAverage) Reset() {
 	*x = FluxAverage{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -918,7 +964,7 @@ func (x *FluxAverage) String() string {
 func (*FluxAverage) ProtoMessage() {}
 
 func (x *FluxAverage) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -931,7 +977,7 @@ func (x *FluxAverage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxAverage.ProtoReflect.Descriptor instead.
 func (*FluxAverage) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{10}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *FluxAverage) GetSpecies() uint32 {
@@ -991,7 +1037,7 @@ type GetFluxSpectraRequest struct {
 
 func (x *GetFluxSpectraRequest) Reset() {
 	*x = GetFluxSpectraRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1003,7 +1049,7 @@ func (x *GetFluxSpectraRequest) String() string {
 func (*GetFluxSpectraRequest) ProtoMessage() {}
 
 func (x *GetFluxSpectraRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1016,7 +1062,7 @@ func (x *GetFluxSpectraRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFluxSpectraRequest.ProtoReflect.Descriptor instead.
 func (*GetFluxSpectraRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{11}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetFluxSpectraRequest) GetParent() string {
@@ -1059,7 +1105,7 @@ type FluxSpectra struct {
 
 func (x *FluxSpectra) Reset() {
 	*x = FluxSpectra{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1071,7 +1117,7 @@ func (x *FluxSpectra) String() string {
 func (*FluxSpectra) ProtoMessage() {}
 
 func (x *FluxSpectra) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1084,7 +1130,7 @@ func (x *FluxSpectra) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxSpectra.ProtoReflect.Descriptor instead.
 func (*FluxSpectra) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{12}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *FluxSpectra) GetRows() *RowSpan {
@@ -1137,7 +1183,7 @@ type GetFrequencyHistoryRequest struct {
 
 func (x *GetFrequencyHistoryRequest) Reset() {
 	*x = GetFrequencyHistoryRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1149,7 +1195,7 @@ func (x *GetFrequencyHistoryRequest) String() string {
 func (*GetFrequencyHistoryRequest) ProtoMessage() {}
 
 func (x *GetFrequencyHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1162,7 +1208,7 @@ func (x *GetFrequencyHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFrequencyHistoryRequest.ProtoReflect.Descriptor instead.
 func (*GetFrequencyHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{13}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetFrequencyHistoryRequest) GetParent() string {
@@ -1201,7 +1247,7 @@ type FrequencyHistory struct {
 
 func (x *FrequencyHistory) Reset() {
 	*x = FrequencyHistory{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1213,7 +1259,7 @@ func (x *FrequencyHistory) String() string {
 func (*FrequencyHistory) ProtoMessage() {}
 
 func (x *FrequencyHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1226,7 +1272,7 @@ func (x *FrequencyHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrequencyHistory.ProtoReflect.Descriptor instead.
 func (*FrequencyHistory) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{14}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *FrequencyHistory) GetRows() *RowSpan {
@@ -1269,7 +1315,7 @@ type ModeFrequency struct {
 
 func (x *ModeFrequency) Reset() {
 	*x = ModeFrequency{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1281,7 +1327,7 @@ func (x *ModeFrequency) String() string {
 func (*ModeFrequency) ProtoMessage() {}
 
 func (x *ModeFrequency) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1294,7 +1340,7 @@ func (x *ModeFrequency) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModeFrequency.ProtoReflect.Descriptor instead.
 func (*ModeFrequency) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{15}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ModeFrequency) GetKy() float64 {
@@ -1345,7 +1391,7 @@ type GetEigenfunctionRequest struct {
 
 func (x *GetEigenfunctionRequest) Reset() {
 	*x = GetEigenfunctionRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1357,7 +1403,7 @@ func (x *GetEigenfunctionRequest) String() string {
 func (*GetEigenfunctionRequest) ProtoMessage() {}
 
 func (x *GetEigenfunctionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1370,7 +1416,7 @@ func (x *GetEigenfunctionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetEigenfunctionRequest.ProtoReflect.Descriptor instead.
 func (*GetEigenfunctionRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{16}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GetEigenfunctionRequest) GetParent() string {
@@ -1403,7 +1449,7 @@ type Eigenfunction struct {
 
 func (x *Eigenfunction) Reset() {
 	*x = Eigenfunction{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1415,7 +1461,7 @@ func (x *Eigenfunction) String() string {
 func (*Eigenfunction) ProtoMessage() {}
 
 func (x *Eigenfunction) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1428,7 +1474,7 @@ func (x *Eigenfunction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Eigenfunction.ProtoReflect.Descriptor instead.
 func (*Eigenfunction) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{17}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Eigenfunction) GetTime() float64 {
@@ -1467,7 +1513,7 @@ type FieldProfile struct {
 
 func (x *FieldProfile) Reset() {
 	*x = FieldProfile{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1479,7 +1525,7 @@ func (x *FieldProfile) String() string {
 func (*FieldProfile) ProtoMessage() {}
 
 func (x *FieldProfile) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1492,7 +1538,7 @@ func (x *FieldProfile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldProfile.ProtoReflect.Descriptor instead.
 func (*FieldProfile) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{18}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *FieldProfile) GetField() Field {
@@ -1536,7 +1582,7 @@ type GetFieldSnapshotRequest struct {
 
 func (x *GetFieldSnapshotRequest) Reset() {
 	*x = GetFieldSnapshotRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1548,7 +1594,7 @@ func (x *GetFieldSnapshotRequest) String() string {
 func (*GetFieldSnapshotRequest) ProtoMessage() {}
 
 func (x *GetFieldSnapshotRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1561,7 +1607,7 @@ func (x *GetFieldSnapshotRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFieldSnapshotRequest.ProtoReflect.Descriptor instead.
 func (*GetFieldSnapshotRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{19}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GetFieldSnapshotRequest) GetParent() string {
@@ -1628,7 +1674,7 @@ type FieldSnapshot struct {
 
 func (x *FieldSnapshot) Reset() {
 	*x = FieldSnapshot{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1640,7 +1686,7 @@ func (x *FieldSnapshot) String() string {
 func (*FieldSnapshot) ProtoMessage() {}
 
 func (x *FieldSnapshot) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1653,7 +1699,7 @@ func (x *FieldSnapshot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldSnapshot.ProtoReflect.Descriptor instead.
 func (*FieldSnapshot) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{20}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *FieldSnapshot) GetTime() float64 {
@@ -1743,7 +1789,7 @@ type GetTimingsRequest struct {
 
 func (x *GetTimingsRequest) Reset() {
 	*x = GetTimingsRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1755,7 +1801,7 @@ func (x *GetTimingsRequest) String() string {
 func (*GetTimingsRequest) ProtoMessage() {}
 
 func (x *GetTimingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1768,7 +1814,7 @@ func (x *GetTimingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTimingsRequest.ProtoReflect.Descriptor instead.
 func (*GetTimingsRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{21}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetTimingsRequest) GetParent() string {
@@ -1814,7 +1860,7 @@ type Timings struct {
 
 func (x *Timings) Reset() {
 	*x = Timings{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1826,7 +1872,7 @@ func (x *Timings) String() string {
 func (*Timings) ProtoMessage() {}
 
 func (x *Timings) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1839,7 +1885,7 @@ func (x *Timings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Timings.ProtoReflect.Descriptor instead.
 func (*Timings) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{22}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Timings) GetHistory() *TimingHistory {
@@ -1886,7 +1932,7 @@ type TimingHistory struct {
 
 func (x *TimingHistory) Reset() {
 	*x = TimingHistory{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1898,7 +1944,7 @@ func (x *TimingHistory) String() string {
 func (*TimingHistory) ProtoMessage() {}
 
 func (x *TimingHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1911,7 +1957,7 @@ func (x *TimingHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimingHistory.ProtoReflect.Descriptor instead.
 func (*TimingHistory) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{23}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *TimingHistory) GetStep() []float64 {
@@ -1978,7 +2024,7 @@ type PhaseSeries struct {
 
 func (x *PhaseSeries) Reset() {
 	*x = PhaseSeries{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1990,7 +2036,7 @@ func (x *PhaseSeries) String() string {
 func (*PhaseSeries) ProtoMessage() {}
 
 func (x *PhaseSeries) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2003,7 +2049,7 @@ func (x *PhaseSeries) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseSeries.ProtoReflect.Descriptor instead.
 func (*PhaseSeries) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{24}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *PhaseSeries) GetPhase() string {
@@ -2050,7 +2096,7 @@ type TimingTotals struct {
 
 func (x *TimingTotals) Reset() {
 	*x = TimingTotals{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2062,7 +2108,7 @@ func (x *TimingTotals) String() string {
 func (*TimingTotals) ProtoMessage() {}
 
 func (x *TimingTotals) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2075,7 +2121,7 @@ func (x *TimingTotals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimingTotals.ProtoReflect.Descriptor instead.
 func (*TimingTotals) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{25}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *TimingTotals) GetAverage() *Summary {
@@ -2131,7 +2177,7 @@ var File_larmor_v1_result_service_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1elarmor/v1/result_service.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"O\n" +
+	"\x1elarmor/v1/result_service.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"O\n" +
 	"\tTimeRange\x12\x19\n" +
 	"\x05start\x18\x01 \x01(\x01H\x00R\x05start\x88\x01\x01\x12\x15\n" +
 	"\x03end\x18\x02 \x01(\x01H\x01R\x03end\x88\x01\x01B\b\n" +
@@ -2162,7 +2208,9 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\vflux_region\x18\x05 \x01(\x0e2\x15.larmor.v1.FluxRegionR\n" +
 	"fluxRegion\x12C\n" +
 	"\x14eigenfunction_fields\x18\x06 \x03(\x0e2\x10.larmor.v1.FieldR\x13eigenfunctionFields\x129\n" +
-	"\x0fsnapshot_fields\x18\a \x03(\x0e2\x10.larmor.v1.FieldR\x0esnapshotFields\"\xa9\x01\n" +
+	"\x0fsnapshot_fields\x18\a \x03(\x0e2\x10.larmor.v1.FieldR\x0esnapshotFields\".\n" +
+	"\x14GetRunSummaryRequest\x12\x16\n" +
+	"\x06parent\x18\x01 \x01(\tR\x06parent\"\xa9\x01\n" +
 	"\x15GetFluxHistoryRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12*\n" +
 	"\x05range\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x05range\x12\x1d\n" +
@@ -2298,9 +2346,10 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\x11FIELD_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fFIELD_POTENTIAL\x10\x01\x12#\n" +
 	"\x1fFIELD_PARALLEL_VECTOR_POTENTIAL\x10\x02\x12!\n" +
-	"\x1dFIELD_PARALLEL_MAGNETIC_FIELD\x10\x032\x81\x05\n" +
+	"\x1dFIELD_PARALLEL_MAGNETIC_FIELD\x10\x032\xca\x05\n" +
 	"\rResultService\x12J\n" +
-	"\x0eGetResultIndex\x12 .larmor.v1.GetResultIndexRequest\x1a\x16.larmor.v1.ResultIndex\x12J\n" +
+	"\x0eGetResultIndex\x12 .larmor.v1.GetResultIndexRequest\x1a\x16.larmor.v1.ResultIndex\x12G\n" +
+	"\rGetRunSummary\x12\x1f.larmor.v1.GetRunSummaryRequest\x1a\x15.larmor.v1.RunSummary\x12J\n" +
 	"\x0eGetFluxHistory\x12 .larmor.v1.GetFluxHistoryRequest\x1a\x16.larmor.v1.FluxHistory\x12M\n" +
 	"\x0fGetFluxAverages\x12!.larmor.v1.GetFluxAveragesRequest\x1a\x17.larmor.v1.FluxAverages\x12J\n" +
 	"\x0eGetFluxSpectra\x12 .larmor.v1.GetFluxSpectraRequest\x1a\x16.larmor.v1.FluxSpectra\x12Y\n" +
@@ -2325,7 +2374,7 @@ func file_larmor_v1_result_service_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_result_service_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_larmor_v1_result_service_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_larmor_v1_result_service_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_larmor_v1_result_service_proto_goTypes = []any{
 	(FluxKind)(0),                      // 0: larmor.v1.FluxKind
 	(FluxRegion)(0),                    // 1: larmor.v1.FluxRegion
@@ -2336,30 +2385,32 @@ var file_larmor_v1_result_service_proto_goTypes = []any{
 	(*FluxSeries)(nil),                 // 6: larmor.v1.FluxSeries
 	(*GetResultIndexRequest)(nil),      // 7: larmor.v1.GetResultIndexRequest
 	(*ResultIndex)(nil),                // 8: larmor.v1.ResultIndex
-	(*GetFluxHistoryRequest)(nil),      // 9: larmor.v1.GetFluxHistoryRequest
-	(*FluxHistory)(nil),                // 10: larmor.v1.FluxHistory
-	(*GetFluxAveragesRequest)(nil),     // 11: larmor.v1.GetFluxAveragesRequest
-	(*FluxAverages)(nil),               // 12: larmor.v1.FluxAverages
-	(*FluxAverage)(nil),                // 13: larmor.v1.FluxAverage
-	(*GetFluxSpectraRequest)(nil),      // 14: larmor.v1.GetFluxSpectraRequest
-	(*FluxSpectra)(nil),                // 15: larmor.v1.FluxSpectra
-	(*GetFrequencyHistoryRequest)(nil), // 16: larmor.v1.GetFrequencyHistoryRequest
-	(*FrequencyHistory)(nil),           // 17: larmor.v1.FrequencyHistory
-	(*ModeFrequency)(nil),              // 18: larmor.v1.ModeFrequency
-	(*GetEigenfunctionRequest)(nil),    // 19: larmor.v1.GetEigenfunctionRequest
-	(*Eigenfunction)(nil),              // 20: larmor.v1.Eigenfunction
-	(*FieldProfile)(nil),               // 21: larmor.v1.FieldProfile
-	(*GetFieldSnapshotRequest)(nil),    // 22: larmor.v1.GetFieldSnapshotRequest
-	(*FieldSnapshot)(nil),              // 23: larmor.v1.FieldSnapshot
-	(*GetTimingsRequest)(nil),          // 24: larmor.v1.GetTimingsRequest
-	(*Timings)(nil),                    // 25: larmor.v1.Timings
-	(*TimingHistory)(nil),              // 26: larmor.v1.TimingHistory
-	(*PhaseSeries)(nil),                // 27: larmor.v1.PhaseSeries
-	(*TimingTotals)(nil),               // 28: larmor.v1.TimingTotals
-	(*Started)(nil),                    // 29: larmor.v1.Started
-	(*Summary)(nil),                    // 30: larmor.v1.Summary
-	(*PhaseTime)(nil),                  // 31: larmor.v1.PhaseTime
-	(*Traffic)(nil),                    // 32: larmor.v1.Traffic
+	(*GetRunSummaryRequest)(nil),       // 9: larmor.v1.GetRunSummaryRequest
+	(*GetFluxHistoryRequest)(nil),      // 10: larmor.v1.GetFluxHistoryRequest
+	(*FluxHistory)(nil),                // 11: larmor.v1.FluxHistory
+	(*GetFluxAveragesRequest)(nil),     // 12: larmor.v1.GetFluxAveragesRequest
+	(*FluxAverages)(nil),               // 13: larmor.v1.FluxAverages
+	(*FluxAverage)(nil),                // 14: larmor.v1.FluxAverage
+	(*GetFluxSpectraRequest)(nil),      // 15: larmor.v1.GetFluxSpectraRequest
+	(*FluxSpectra)(nil),                // 16: larmor.v1.FluxSpectra
+	(*GetFrequencyHistoryRequest)(nil), // 17: larmor.v1.GetFrequencyHistoryRequest
+	(*FrequencyHistory)(nil),           // 18: larmor.v1.FrequencyHistory
+	(*ModeFrequency)(nil),              // 19: larmor.v1.ModeFrequency
+	(*GetEigenfunctionRequest)(nil),    // 20: larmor.v1.GetEigenfunctionRequest
+	(*Eigenfunction)(nil),              // 21: larmor.v1.Eigenfunction
+	(*FieldProfile)(nil),               // 22: larmor.v1.FieldProfile
+	(*GetFieldSnapshotRequest)(nil),    // 23: larmor.v1.GetFieldSnapshotRequest
+	(*FieldSnapshot)(nil),              // 24: larmor.v1.FieldSnapshot
+	(*GetTimingsRequest)(nil),          // 25: larmor.v1.GetTimingsRequest
+	(*Timings)(nil),                    // 26: larmor.v1.Timings
+	(*TimingHistory)(nil),              // 27: larmor.v1.TimingHistory
+	(*PhaseSeries)(nil),                // 28: larmor.v1.PhaseSeries
+	(*TimingTotals)(nil),               // 29: larmor.v1.TimingTotals
+	(*Started)(nil),                    // 30: larmor.v1.Started
+	(*Summary)(nil),                    // 31: larmor.v1.Summary
+	(*PhaseTime)(nil),                  // 32: larmor.v1.PhaseTime
+	(*Traffic)(nil),                    // 33: larmor.v1.Traffic
+	(*RunSummary)(nil),                 // 34: larmor.v1.RunSummary
 }
 var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	0,  // 0: larmor.v1.FluxSeries.kind:type_name -> larmor.v1.FluxKind
@@ -2380,7 +2431,7 @@ var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	4,  // 15: larmor.v1.FluxAverages.rows:type_name -> larmor.v1.RowSpan
 	5,  // 16: larmor.v1.FluxAverages.species:type_name -> larmor.v1.Species
 	1,  // 17: larmor.v1.FluxAverages.region:type_name -> larmor.v1.FluxRegion
-	13, // 18: larmor.v1.FluxAverages.averages:type_name -> larmor.v1.FluxAverage
+	14, // 18: larmor.v1.FluxAverages.averages:type_name -> larmor.v1.FluxAverage
 	0,  // 19: larmor.v1.FluxAverage.kind:type_name -> larmor.v1.FluxKind
 	3,  // 20: larmor.v1.GetFluxSpectraRequest.window:type_name -> larmor.v1.TimeRange
 	1,  // 21: larmor.v1.GetFluxSpectraRequest.region:type_name -> larmor.v1.FluxRegion
@@ -2390,36 +2441,38 @@ var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	6,  // 25: larmor.v1.FluxSpectra.series:type_name -> larmor.v1.FluxSeries
 	3,  // 26: larmor.v1.GetFrequencyHistoryRequest.range:type_name -> larmor.v1.TimeRange
 	4,  // 27: larmor.v1.FrequencyHistory.rows:type_name -> larmor.v1.RowSpan
-	18, // 28: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
-	21, // 29: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
+	19, // 28: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
+	22, // 29: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
 	2,  // 30: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
 	2,  // 31: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
 	2,  // 32: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
-	26, // 33: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
-	28, // 34: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
-	29, // 35: larmor.v1.Timings.started:type_name -> larmor.v1.Started
-	27, // 36: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
-	30, // 37: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
-	31, // 38: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
-	32, // 39: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
+	27, // 33: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
+	29, // 34: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
+	30, // 35: larmor.v1.Timings.started:type_name -> larmor.v1.Started
+	28, // 36: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
+	31, // 37: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
+	32, // 38: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
+	33, // 39: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
 	7,  // 40: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
-	9,  // 41: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
-	11, // 42: larmor.v1.ResultService.GetFluxAverages:input_type -> larmor.v1.GetFluxAveragesRequest
-	14, // 43: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
-	16, // 44: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
-	19, // 45: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
-	22, // 46: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
-	24, // 47: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
-	8,  // 48: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
-	10, // 49: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
-	12, // 50: larmor.v1.ResultService.GetFluxAverages:output_type -> larmor.v1.FluxAverages
-	15, // 51: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
-	17, // 52: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
-	20, // 53: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
-	23, // 54: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
-	25, // 55: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
-	48, // [48:56] is the sub-list for method output_type
-	40, // [40:48] is the sub-list for method input_type
+	9,  // 41: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
+	10, // 42: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
+	12, // 43: larmor.v1.ResultService.GetFluxAverages:input_type -> larmor.v1.GetFluxAveragesRequest
+	15, // 44: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
+	17, // 45: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
+	20, // 46: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
+	23, // 47: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
+	25, // 48: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
+	8,  // 49: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
+	34, // 50: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
+	11, // 51: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
+	13, // 52: larmor.v1.ResultService.GetFluxAverages:output_type -> larmor.v1.FluxAverages
+	16, // 53: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
+	18, // 54: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
+	21, // 55: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
+	24, // 56: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
+	26, // 57: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
+	49, // [49:58] is the sub-list for method output_type
+	40, // [40:49] is the sub-list for method input_type
 	40, // [40:40] is the sub-list for extension type_name
 	40, // [40:40] is the sub-list for extension extendee
 	0,  // [0:40] is the sub-list for field type_name
@@ -2431,17 +2484,18 @@ func file_larmor_v1_result_service_proto_init() {
 		return
 	}
 	file_larmor_v1_events_proto_init()
+	file_larmor_v1_summary_proto_init()
 	file_larmor_v1_result_service_proto_msgTypes[0].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[10].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[16].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[19].OneofWrappers = []any{}
+	file_larmor_v1_result_service_proto_msgTypes[11].OneofWrappers = []any{}
+	file_larmor_v1_result_service_proto_msgTypes[17].OneofWrappers = []any{}
+	file_larmor_v1_result_service_proto_msgTypes[20].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_result_service_proto_rawDesc), len(file_larmor_v1_result_service_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   26,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

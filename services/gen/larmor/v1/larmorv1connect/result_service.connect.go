@@ -36,6 +36,9 @@ const (
 	// ResultServiceGetResultIndexProcedure is the fully-qualified name of the ResultService's
 	// GetResultIndex RPC.
 	ResultServiceGetResultIndexProcedure = "/larmor.v1.ResultService/GetResultIndex"
+	// ResultServiceGetRunSummaryProcedure is the fully-qualified name of the ResultService's
+	// GetRunSummary RPC.
+	ResultServiceGetRunSummaryProcedure = "/larmor.v1.ResultService/GetRunSummary"
 	// ResultServiceGetFluxHistoryProcedure is the fully-qualified name of the ResultService's
 	// GetFluxHistory RPC.
 	ResultServiceGetFluxHistoryProcedure = "/larmor.v1.ResultService/GetFluxHistory"
@@ -63,6 +66,8 @@ const (
 type ResultServiceClient interface {
 	// Says which results there are, and for what times.
 	GetResultIndex(context.Context, *v1.GetResultIndexRequest) (*v1.ResultIndex, error)
+	// Gets the answer: summary.json or, while there is none, the same from the rows so far.
+	GetRunSummary(context.Context, *v1.GetRunSummaryRequest) (*v1.RunSummary, error)
 	// Gets the fluxes against time.
 	GetFluxHistory(context.Context, *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error)
 	// Averages the fluxes over a window of time, from all its rows.
@@ -94,6 +99,12 @@ func NewResultServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			httpClient,
 			baseURL+ResultServiceGetResultIndexProcedure,
 			connect.WithSchema(resultServiceMethods.ByName("GetResultIndex")),
+			connect.WithClientOptions(opts...),
+		),
+		getRunSummary: connect.NewClient[v1.GetRunSummaryRequest, v1.RunSummary](
+			httpClient,
+			baseURL+ResultServiceGetRunSummaryProcedure,
+			connect.WithSchema(resultServiceMethods.ByName("GetRunSummary")),
 			connect.WithClientOptions(opts...),
 		),
 		getFluxHistory: connect.NewClient[v1.GetFluxHistoryRequest, v1.FluxHistory](
@@ -144,6 +155,7 @@ func NewResultServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 // resultServiceClient implements ResultServiceClient.
 type resultServiceClient struct {
 	getResultIndex      *connect.Client[v1.GetResultIndexRequest, v1.ResultIndex]
+	getRunSummary       *connect.Client[v1.GetRunSummaryRequest, v1.RunSummary]
 	getFluxHistory      *connect.Client[v1.GetFluxHistoryRequest, v1.FluxHistory]
 	getFluxAverages     *connect.Client[v1.GetFluxAveragesRequest, v1.FluxAverages]
 	getFluxSpectra      *connect.Client[v1.GetFluxSpectraRequest, v1.FluxSpectra]
@@ -156,6 +168,15 @@ type resultServiceClient struct {
 // GetResultIndex calls larmor.v1.ResultService.GetResultIndex.
 func (c *resultServiceClient) GetResultIndex(ctx context.Context, req *v1.GetResultIndexRequest) (*v1.ResultIndex, error) {
 	response, err := c.getResultIndex.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetRunSummary calls larmor.v1.ResultService.GetRunSummary.
+func (c *resultServiceClient) GetRunSummary(ctx context.Context, req *v1.GetRunSummaryRequest) (*v1.RunSummary, error) {
+	response, err := c.getRunSummary.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -229,6 +250,8 @@ func (c *resultServiceClient) GetTimings(ctx context.Context, req *v1.GetTimings
 type ResultServiceHandler interface {
 	// Says which results there are, and for what times.
 	GetResultIndex(context.Context, *v1.GetResultIndexRequest) (*v1.ResultIndex, error)
+	// Gets the answer: summary.json or, while there is none, the same from the rows so far.
+	GetRunSummary(context.Context, *v1.GetRunSummaryRequest) (*v1.RunSummary, error)
 	// Gets the fluxes against time.
 	GetFluxHistory(context.Context, *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error)
 	// Averages the fluxes over a window of time, from all its rows.
@@ -256,6 +279,12 @@ func NewResultServiceHandler(svc ResultServiceHandler, opts ...connect.HandlerOp
 		ResultServiceGetResultIndexProcedure,
 		svc.GetResultIndex,
 		connect.WithSchema(resultServiceMethods.ByName("GetResultIndex")),
+		connect.WithHandlerOptions(opts...),
+	)
+	resultServiceGetRunSummaryHandler := connect.NewUnaryHandlerSimple(
+		ResultServiceGetRunSummaryProcedure,
+		svc.GetRunSummary,
+		connect.WithSchema(resultServiceMethods.ByName("GetRunSummary")),
 		connect.WithHandlerOptions(opts...),
 	)
 	resultServiceGetFluxHistoryHandler := connect.NewUnaryHandlerSimple(
@@ -304,6 +333,8 @@ func NewResultServiceHandler(svc ResultServiceHandler, opts ...connect.HandlerOp
 		switch r.URL.Path {
 		case ResultServiceGetResultIndexProcedure:
 			resultServiceGetResultIndexHandler.ServeHTTP(w, r)
+		case ResultServiceGetRunSummaryProcedure:
+			resultServiceGetRunSummaryHandler.ServeHTTP(w, r)
 		case ResultServiceGetFluxHistoryProcedure:
 			resultServiceGetFluxHistoryHandler.ServeHTTP(w, r)
 		case ResultServiceGetFluxAveragesProcedure:
@@ -329,6 +360,10 @@ type UnimplementedResultServiceHandler struct{}
 
 func (UnimplementedResultServiceHandler) GetResultIndex(context.Context, *v1.GetResultIndexRequest) (*v1.ResultIndex, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("larmor.v1.ResultService.GetResultIndex is not implemented"))
+}
+
+func (UnimplementedResultServiceHandler) GetRunSummary(context.Context, *v1.GetRunSummaryRequest) (*v1.RunSummary, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("larmor.v1.ResultService.GetRunSummary is not implemented"))
 }
 
 func (UnimplementedResultServiceHandler) GetFluxHistory(context.Context, *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {

@@ -116,7 +116,8 @@ export type ListJobsRequest = Message<"larmor.v1.ListJobsRequest"> & {
    * `(state = RUNNING OR state = QUEUED) AND display_name : "itg"`.
    *
    * The fields are id, display_name and owner (=, != and `:` for "contains", in any case), state and
-   * nonlinear (=, !=), and create_time (any comparison, with a quoted RFC 3339 time or date).
+   * nonlinear (=, !=), scan (=, !=, with a scan's quoted id or name, or "" for none), and create_time
+   * (any comparison, with a quoted RFC 3339 time or date).
    * Text by itself is sought in id, display_name and owner.
    *
    * @generated from field: string filter = 3;

@@ -6,13 +6,15 @@ import type { GenEnum, GenFile, GenMessage, GenService } from "@bufbuild/protobu
 import { enumDesc, fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import type { PhaseTime, Started, Summary, Traffic } from "./events_pb";
 import { file_larmor_v1_events } from "./events_pb";
+import type { RunSummarySchema } from "./summary_pb";
+import { file_larmor_v1_summary } from "./summary_pb";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file larmor/v1/result_service.proto.
  */
 export const file_larmor_v1_result_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5sYXJtb3IvdjEvcmVzdWx0X3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSJDCglUaW1lUmFuZ2USEgoFc3RhcnQYASABKAFIAIgBARIQCgNlbmQYAiABKAFIAYgBAUIICgZfc3RhcnRCBgoEX2VuZCI+CgdSb3dTcGFuEg0KBWNvdW50GAEgASgNEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAEiNgoHU3BlY2llcxINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJQCgpGbHV4U2VyaWVzEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIOCgZ2YWx1ZXMYAyADKAEiJwoVR2V0UmVzdWx0SW5kZXhSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKQAgoLUmVzdWx0SW5kZXgSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIKCgJreRgDIAMoARInCgpmbHV4X2tpbmRzGAQgAygOMhMubGFybW9yLnYxLkZsdXhLaW5kEioKC2ZsdXhfcmVnaW9uGAUgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SLgoUZWlnZW5mdW5jdGlvbl9maWVsZHMYBiADKA4yEC5sYXJtb3IudjEuRmllbGQSKQoPc25hcHNob3RfZmllbGRzGAcgAygOMhAubGFybW9yLnYxLkZpZWxkIocBChVHZXRGbHV4SGlzdG9yeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiMKBXJhbmdlGAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRISCgptYXhfcG9pbnRzGAMgASgNEiUKBnJlZ2lvbhgEIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uIrABCgtGbHV4SGlzdG9yeRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgwKBHRpbWUYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMidQoWR2V0Rmx1eEF2ZXJhZ2VzUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSJAoGd2luZG93GAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRIlCgZyZWdpb24YAyABKA4yFS5sYXJtb3IudjEuRmx1eFJlZ2lvbiKmAQoMRmx1eEF2ZXJhZ2VzEiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIjCgdzcGVjaWVzGAIgAygLMhIubGFybW9yLnYxLlNwZWNpZXMSJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SKAoIYXZlcmFnZXMYBCADKAsyFi5sYXJtb3IudjEuRmx1eEF2ZXJhZ2UitgEKC0ZsdXhBdmVyYWdlEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIMCgRtZWFuGAMgASgBEhsKDnN0YW5kYXJkX2Vycm9yGAQgASgBSACIAQESGgoSc3RhbmRhcmRfZGV2aWF0aW9uGAUgASgBEhkKEWVmZmVjdGl2ZV9zYW1wbGVzGAYgASgBQhEKD19zdGFuZGFyZF9lcnJvciJ0ChVHZXRGbHV4U3BlY3RyYVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiQKBndpbmRvdxgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24irgEKC0ZsdXhTcGVjdHJhEiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIjCgdzcGVjaWVzGAIgAygLMhIubGFybW9yLnYxLlNwZWNpZXMSJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SCgoCa3kYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMiZQoaR2V0RnJlcXVlbmN5SGlzdG9yeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiMKBXJhbmdlGAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRISCgptYXhfcG9pbnRzGAMgASgNImsKEEZyZXF1ZW5jeUhpc3RvcnkSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEgwKBHRpbWUYAiADKAESJwoFbW9kZXMYAyADKAsyGC5sYXJtb3IudjEuTW9kZUZyZXF1ZW5jeSJ1Cg1Nb2RlRnJlcXVlbmN5EgoKAmt5GAEgASgBEhEKCWZyZXF1ZW5jeRgCIAMoARITCgtncm93dGhfcmF0ZRgDIAMoARIWCg5sYXN0X2ZyZXF1ZW5jeRgEIAEoARIYChBsYXN0X2dyb3d0aF9yYXRlGAUgASgBIkUKF0dldEVpZ2VuZnVuY3Rpb25SZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIRCgR0aW1lGAIgASgBSACIAQFCBwoFX3RpbWUiVQoNRWlnZW5mdW5jdGlvbhIMCgR0aW1lGAEgASgBEg0KBWFuZ2xlGAIgAygBEicKBmZpZWxkcxgDIAMoCzIXLmxhcm1vci52MS5GaWVsZFByb2ZpbGUiUAoMRmllbGRQcm9maWxlEh8KBWZpZWxkGAEgASgOMhAubGFybW9yLnYxLkZpZWxkEgwKBHJlYWwYAiADKAESEQoJaW1hZ2luYXJ5GAMgAygBIo4BChdHZXRGaWVsZFNuYXBzaG90UmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEQoEdGltZRgCIAEoAUgAiAEBEh8KBWZpZWxkGAMgASgOMhAubGFybW9yLnYxLkZpZWxkEhIKCnJlc29sdXRpb24YBCABKA0SEgoKb21pdF96b25hbBgFIAEoCEIHCgVfdGltZSLPAQoNRmllbGRTbmFwc2hvdBIMCgR0aW1lGAEgASgBEh8KBWZpZWxkGAIgASgOMhAubGFybW9yLnYxLkZpZWxkEg0KBXRoZXRhGAMgASgBEhAKCGxlbmd0aF94GAQgASgBEhAKCGxlbmd0aF95GAUgASgBEhAKCHBvaW50c194GAYgASgNEhAKCHBvaW50c195GAcgASgNEg4KBnZhbHVlcxgIIAMoAhIVCg1tYXhfbWFnbml0dWRlGAkgASgBEhEKCXRydW5jYXRlZBgKIAEoCCJeChFHZXRUaW1pbmdzUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEgoKZmlyc3Rfc3RlcBgCIAEoBBIRCglsYXN0X3N0ZXAYAyABKAQSEgoKbWF4X3BvaW50cxgEIAEoDSKCAQoHVGltaW5ncxIpCgdoaXN0b3J5GAEgASgLMhgubGFybW9yLnYxLlRpbWluZ0hpc3RvcnkSJwoGdG90YWxzGAIgASgLMhcubGFybW9yLnYxLlRpbWluZ1RvdGFscxIjCgdzdGFydGVkGAMgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWQixAEKDVRpbWluZ0hpc3RvcnkSDAoEc3RlcBgBIAMoARIWCg5zaW11bGF0ZWRfdGltZRgCIAMoARIUCgxzdGVwX3NlY29uZHMYAyADKAESHAoUc2xvd2VzdF9zdGVwX3NlY29uZHMYBCADKAESJgoGcGhhc2VzGAUgAygLMhYubGFybW9yLnYxLlBoYXNlU2VyaWVzEhYKDmJ5dGVzX3Blcl9yYW5rGAYgAygBEhkKEXBlYWtfbWVtb3J5X2J5dGVzGAcgAygBIlQKC1BoYXNlU2VyaWVzEg0KBXBoYXNlGAEgASgJEhcKD2NvbXB1dGVfc2Vjb25kcxgCIAMoARIdChVjb21tdW5pY2F0aW9uX3NlY29uZHMYAyADKAEi2gEKDFRpbWluZ1RvdGFscxIjCgdhdmVyYWdlGAEgASgLMhIubGFybW9yLnYxLlN1bW1hcnkSJAoGcGhhc2VzGAIgAygLMhQubGFybW9yLnYxLlBoYXNlVGltZRIjCgd0cmFmZmljGAMgAygLMhIubGFybW9yLnYxLlRyYWZmaWMSGQoRcGVha19tZW1vcnlfYnl0ZXMYBCABKAQSFgoOcmFua19pbWJhbGFuY2UYBSABKAESFQoNc2V0dXBfc2Vjb25kcxgGIAEoARIQCghhdHRlbXB0cxgHIAEoDSqDAQoIRmx1eEtpbmQSGQoVRkxVWF9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSRkxVWF9LSU5EX1BBUlRJQ0xFEAESFAoQRkxVWF9LSU5EX0VORVJHWRACEhYKEkZMVVhfS0lORF9NT01FTlRVTRADEhYKEkZMVVhfS0lORF9FWENIQU5HRRAEKlwKCkZsdXhSZWdpb24SGwoXRkxVWF9SRUdJT05fVU5TUEVDSUZJRUQQABIZChVGTFVYX1JFR0lPTl9XSE9MRV9CT1gQARIWChJGTFVYX1JFR0lPTl9DRU5UUkUQAip7CgVGaWVsZBIVChFGSUVMRF9VTlNQRUNJRklFRBAAEhMKD0ZJRUxEX1BPVEVOVElBTBABEiMKH0ZJRUxEX1BBUkFMTEVMX1ZFQ1RPUl9QT1RFTlRJQUwQAhIhCh1GSUVMRF9QQVJBTExFTF9NQUdORVRJQ19GSUVMRBADMoEFCg1SZXN1bHRTZXJ2aWNlEkoKDkdldFJlc3VsdEluZGV4EiAubGFybW9yLnYxLkdldFJlc3VsdEluZGV4UmVxdWVzdBoWLmxhcm1vci52MS5SZXN1bHRJbmRleBJKCg5HZXRGbHV4SGlzdG9yeRIgLmxhcm1vci52MS5HZXRGbHV4SGlzdG9yeVJlcXVlc3QaFi5sYXJtb3IudjEuRmx1eEhpc3RvcnkSTQoPR2V0Rmx1eEF2ZXJhZ2VzEiEubGFybW9yLnYxLkdldEZsdXhBdmVyYWdlc1JlcXVlc3QaFy5sYXJtb3IudjEuRmx1eEF2ZXJhZ2VzEkoKDkdldEZsdXhTcGVjdHJhEiAubGFybW9yLnYxLkdldEZsdXhTcGVjdHJhUmVxdWVzdBoWLmxhcm1vci52MS5GbHV4U3BlY3RyYRJZChNHZXRGcmVxdWVuY3lIaXN0b3J5EiUubGFybW9yLnYxLkdldEZyZXF1ZW5jeUhpc3RvcnlSZXF1ZXN0GhsubGFybW9yLnYxLkZyZXF1ZW5jeUhpc3RvcnkSUAoQR2V0RWlnZW5mdW5jdGlvbhIiLmxhcm1vci52MS5HZXRFaWdlbmZ1bmN0aW9uUmVxdWVzdBoYLmxhcm1vci52MS5FaWdlbmZ1bmN0aW9uElAKEEdldEZpZWxkU25hcHNob3QSIi5sYXJtb3IudjEuR2V0RmllbGRTbmFwc2hvdFJlcXVlc3QaGC5sYXJtb3IudjEuRmllbGRTbmFwc2hvdBI+CgpHZXRUaW1pbmdzEhwubGFybW9yLnYxLkdldFRpbWluZ3NSZXF1ZXN0GhIubGFybW9yLnYxLlRpbWluZ3NiBnByb3RvMw", [file_larmor_v1_events]);
+  fileDesc("Ch5sYXJtb3IvdjEvcmVzdWx0X3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSJDCglUaW1lUmFuZ2USEgoFc3RhcnQYASABKAFIAIgBARIQCgNlbmQYAiABKAFIAYgBAUIICgZfc3RhcnRCBgoEX2VuZCI+CgdSb3dTcGFuEg0KBWNvdW50GAEgASgNEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAEiNgoHU3BlY2llcxINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJQCgpGbHV4U2VyaWVzEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIOCgZ2YWx1ZXMYAyADKAEiJwoVR2V0UmVzdWx0SW5kZXhSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKQAgoLUmVzdWx0SW5kZXgSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIKCgJreRgDIAMoARInCgpmbHV4X2tpbmRzGAQgAygOMhMubGFybW9yLnYxLkZsdXhLaW5kEioKC2ZsdXhfcmVnaW9uGAUgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SLgoUZWlnZW5mdW5jdGlvbl9maWVsZHMYBiADKA4yEC5sYXJtb3IudjEuRmllbGQSKQoPc25hcHNob3RfZmllbGRzGAcgAygOMhAubGFybW9yLnYxLkZpZWxkIiYKFEdldFJ1blN1bW1hcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKHAQoVR2V0Rmx1eEhpc3RvcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIjCgVyYW5nZRgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USEgoKbWF4X3BvaW50cxgDIAEoDRIlCgZyZWdpb24YBCABKA4yFS5sYXJtb3IudjEuRmx1eFJlZ2lvbiKwAQoLRmx1eEhpc3RvcnkSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIlCgZyZWdpb24YAyABKA4yFS5sYXJtb3IudjEuRmx1eFJlZ2lvbhIMCgR0aW1lGAQgAygBEiUKBnNlcmllcxgFIAMoCzIVLmxhcm1vci52MS5GbHV4U2VyaWVzInUKFkdldEZsdXhBdmVyYWdlc1JlcXVlc3QSDgoGcGFyZW50GAEgASgJEiQKBndpbmRvdxgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24ipgEKDEZsdXhBdmVyYWdlcxIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEigKCGF2ZXJhZ2VzGAQgAygLMhYubGFybW9yLnYxLkZsdXhBdmVyYWdlIrYBCgtGbHV4QXZlcmFnZRIPCgdzcGVjaWVzGAEgASgNEiEKBGtpbmQYAiABKA4yEy5sYXJtb3IudjEuRmx1eEtpbmQSDAoEbWVhbhgDIAEoARIbCg5zdGFuZGFyZF9lcnJvchgEIAEoAUgAiAEBEhoKEnN0YW5kYXJkX2RldmlhdGlvbhgFIAEoARIZChFlZmZlY3RpdmVfc2FtcGxlcxgGIAEoAUIRCg9fc3RhbmRhcmRfZXJyb3IidAoVR2V0Rmx1eFNwZWN0cmFSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIkCgZ3aW5kb3cYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uIq4BCgtGbHV4U3BlY3RyYRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgoKAmt5GAQgAygBEiUKBnNlcmllcxgFIAMoCzIVLmxhcm1vci52MS5GbHV4U2VyaWVzImUKGkdldEZyZXF1ZW5jeUhpc3RvcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIjCgVyYW5nZRgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USEgoKbWF4X3BvaW50cxgDIAEoDSJrChBGcmVxdWVuY3lIaXN0b3J5EiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIMCgR0aW1lGAIgAygBEicKBW1vZGVzGAMgAygLMhgubGFybW9yLnYxLk1vZGVGcmVxdWVuY3kidQoNTW9kZUZyZXF1ZW5jeRIKCgJreRgBIAEoARIRCglmcmVxdWVuY3kYAiADKAESEwoLZ3Jvd3RoX3JhdGUYAyADKAESFgoObGFzdF9mcmVxdWVuY3kYBCABKAESGAoQbGFzdF9ncm93dGhfcmF0ZRgFIAEoASJFChdHZXRFaWdlbmZ1bmN0aW9uUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEQoEdGltZRgCIAEoAUgAiAEBQgcKBV90aW1lIlUKDUVpZ2VuZnVuY3Rpb24SDAoEdGltZRgBIAEoARINCgVhbmdsZRgCIAMoARInCgZmaWVsZHMYAyADKAsyFy5sYXJtb3IudjEuRmllbGRQcm9maWxlIlAKDEZpZWxkUHJvZmlsZRIfCgVmaWVsZBgBIAEoDjIQLmxhcm1vci52MS5GaWVsZBIMCgRyZWFsGAIgAygBEhEKCWltYWdpbmFyeRgDIAMoASKOAQoXR2V0RmllbGRTbmFwc2hvdFJlcXVlc3QSDgoGcGFyZW50GAEgASgJEhEKBHRpbWUYAiABKAFIAIgBARIfCgVmaWVsZBgDIAEoDjIQLmxhcm1vci52MS5GaWVsZBISCgpyZXNvbHV0aW9uGAQgASgNEhIKCm9taXRfem9uYWwYBSABKAhCBwoFX3RpbWUizwEKDUZpZWxkU25hcHNob3QSDAoEdGltZRgBIAEoARIfCgVmaWVsZBgCIAEoDjIQLmxhcm1vci52MS5GaWVsZBINCgV0aGV0YRgDIAEoARIQCghsZW5ndGhfeBgEIAEoARIQCghsZW5ndGhfeRgFIAEoARIQCghwb2ludHNfeBgGIAEoDRIQCghwb2ludHNfeRgHIAEoDRIOCgZ2YWx1ZXMYCCADKAISFQoNbWF4X21hZ25pdHVkZRgJIAEoARIRCgl0cnVuY2F0ZWQYCiABKAgiXgoRR2V0VGltaW5nc1JlcXVlc3QSDgoGcGFyZW50GAEgASgJEhIKCmZpcnN0X3N0ZXAYAiABKAQSEQoJbGFzdF9zdGVwGAMgASgEEhIKCm1heF9wb2ludHMYBCABKA0iggEKB1RpbWluZ3MSKQoHaGlzdG9yeRgBIAEoCzIYLmxhcm1vci52MS5UaW1pbmdIaXN0b3J5EicKBnRvdGFscxgCIAEoCzIXLmxhcm1vci52MS5UaW1pbmdUb3RhbHMSIwoHc3RhcnRlZBgDIAEoCzISLmxhcm1vci52MS5TdGFydGVkIsQBCg1UaW1pbmdIaXN0b3J5EgwKBHN0ZXAYASADKAESFgoOc2ltdWxhdGVkX3RpbWUYAiADKAESFAoMc3RlcF9zZWNvbmRzGAMgAygBEhwKFHNsb3dlc3Rfc3RlcF9zZWNvbmRzGAQgAygBEiYKBnBoYXNlcxgFIAMoCzIWLmxhcm1vci52MS5QaGFzZVNlcmllcxIWCg5ieXRlc19wZXJfcmFuaxgGIAMoARIZChFwZWFrX21lbW9yeV9ieXRlcxgHIAMoASJUCgtQaGFzZVNlcmllcxINCgVwaGFzZRgBIAEoCRIXCg9jb21wdXRlX3NlY29uZHMYAiADKAESHQoVY29tbXVuaWNhdGlvbl9zZWNvbmRzGAMgAygBItoBCgxUaW1pbmdUb3RhbHMSIwoHYXZlcmFnZRgBIAEoCzISLmxhcm1vci52MS5TdW1tYXJ5EiQKBnBoYXNlcxgCIAMoCzIULmxhcm1vci52MS5QaGFzZVRpbWUSIwoHdHJhZmZpYxgDIAMoCzISLmxhcm1vci52MS5UcmFmZmljEhkKEXBlYWtfbWVtb3J5X2J5dGVzGAQgASgEEhYKDnJhbmtfaW1iYWxhbmNlGAUgASgBEhUKDXNldHVwX3NlY29uZHMYBiABKAESEAoIYXR0ZW1wdHMYByABKA0qgwEKCEZsdXhLaW5kEhkKFUZMVVhfS0lORF9VTlNQRUNJRklFRBAAEhYKEkZMVVhfS0lORF9QQVJUSUNMRRABEhQKEEZMVVhfS0lORF9FTkVSR1kQAhIWChJGTFVYX0tJTkRfTU9NRU5UVU0QAxIWChJGTFVYX0tJTkRfRVhDSEFOR0UQBCpcCgpGbHV4UmVnaW9uEhsKF0ZMVVhfUkVHSU9OX1VOU1BFQ0lGSUVEEAASGQoVRkxVWF9SRUdJT05fV0hPTEVfQk9YEAESFgoSRkxVWF9SRUdJT05fQ0VOVFJFEAIqewoFRmllbGQSFQoRRklFTERfVU5TUEVDSUZJRUQQABITCg9GSUVMRF9QT1RFTlRJQUwQARIjCh9GSUVMRF9QQVJBTExFTF9WRUNUT1JfUE9URU5USUFMEAISIQodRklFTERfUEFSQUxMRUxfTUFHTkVUSUNfRklFTEQQAzLKBQoNUmVzdWx0U2VydmljZRJKCg5HZXRSZXN1bHRJbmRleBIgLmxhcm1vci52MS5HZXRSZXN1bHRJbmRleFJlcXVlc3QaFi5sYXJtb3IudjEuUmVzdWx0SW5kZXgSRwoNR2V0UnVuU3VtbWFyeRIfLmxhcm1vci52MS5HZXRSdW5TdW1tYXJ5UmVxdWVzdBoVLmxhcm1vci52MS5SdW5TdW1tYXJ5EkoKDkdldEZsdXhIaXN0b3J5EiAubGFybW9yLnYxLkdldEZsdXhIaXN0b3J5UmVxdWVzdBoWLmxhcm1vci52MS5GbHV4SGlzdG9yeRJNCg9HZXRGbHV4QXZlcmFnZXMSIS5sYXJtb3IudjEuR2V0Rmx1eEF2ZXJhZ2VzUmVxdWVzdBoXLmxhcm1vci52MS5GbHV4QXZlcmFnZXMSSgoOR2V0Rmx1eFNwZWN0cmESIC5sYXJtb3IudjEuR2V0Rmx1eFNwZWN0cmFSZXF1ZXN0GhYubGFybW9yLnYxLkZsdXhTcGVjdHJhElkKE0dldEZyZXF1ZW5jeUhpc3RvcnkSJS5sYXJtb3IudjEuR2V0RnJlcXVlbmN5SGlzdG9yeVJlcXVlc3QaGy5sYXJtb3IudjEuRnJlcXVlbmN5SGlzdG9yeRJQChBHZXRFaWdlbmZ1bmN0aW9uEiIubGFybW9yLnYxLkdldEVpZ2VuZnVuY3Rpb25SZXF1ZXN0GhgubGFybW9yLnYxLkVpZ2VuZnVuY3Rpb24SUAoQR2V0RmllbGRTbmFwc2hvdBIiLmxhcm1vci52MS5HZXRGaWVsZFNuYXBzaG90UmVxdWVzdBoYLmxhcm1vci52MS5GaWVsZFNuYXBzaG90Ej4KCkdldFRpbWluZ3MSHC5sYXJtb3IudjEuR2V0VGltaW5nc1JlcXVlc3QaEi5sYXJtb3IudjEuVGltaW5nc2IGcHJvdG8z", [file_larmor_v1_events, file_larmor_v1_summary]);
 
 /**
  * The rows of output from one simulated time to another, both included.
@@ -233,6 +235,27 @@ export const ResultIndexSchema: GenMessage<ResultIndex> = /*@__PURE__*/
   messageDesc(file_larmor_v1_result_service, 5);
 
 /**
+ * The request of GetRunSummary.
+ *
+ * @generated from message larmor.v1.GetRunSummaryRequest
+ */
+export type GetRunSummaryRequest = Message<"larmor.v1.GetRunSummaryRequest"> & {
+  /**
+   * "jobs/{id}".
+   *
+   * @generated from field: string parent = 1;
+   */
+  parent: string;
+};
+
+/**
+ * Describes the message larmor.v1.GetRunSummaryRequest.
+ * Use `create(GetRunSummaryRequestSchema)` to create a new message.
+ */
+export const GetRunSummaryRequestSchema: GenMessage<GetRunSummaryRequest> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_result_service, 6);
+
+/**
  * The request of GetFluxHistory.
  *
  * @generated from message larmor.v1.GetFluxHistoryRequest
@@ -272,7 +295,7 @@ export type GetFluxHistoryRequest = Message<"larmor.v1.GetFluxHistoryRequest"> &
  * Use `create(GetFluxHistoryRequestSchema)` to create a new message.
  */
 export const GetFluxHistoryRequestSchema: GenMessage<GetFluxHistoryRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 6);
+  messageDesc(file_larmor_v1_result_service, 7);
 
 /**
  * The fluxes, summed over toroidal modes, against time.
@@ -326,7 +349,7 @@ export type FluxHistory = Message<"larmor.v1.FluxHistory"> & {
  * Use `create(FluxHistorySchema)` to create a new message.
  */
 export const FluxHistorySchema: GenMessage<FluxHistory> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 7);
+  messageDesc(file_larmor_v1_result_service, 8);
 
 /**
  * The request of GetFluxAverages.
@@ -361,7 +384,7 @@ export type GetFluxAveragesRequest = Message<"larmor.v1.GetFluxAveragesRequest">
  * Use `create(GetFluxAveragesRequestSchema)` to create a new message.
  */
 export const GetFluxAveragesRequestSchema: GenMessage<GetFluxAveragesRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 8);
+  messageDesc(file_larmor_v1_result_service, 9);
 
 /**
  * The fluxes, summed over toroidal modes and averaged over time.
@@ -403,7 +426,7 @@ export type FluxAverages = Message<"larmor.v1.FluxAverages"> & {
  * Use `create(FluxAveragesSchema)` to create a new message.
  */
 export const FluxAveragesSchema: GenMessage<FluxAverages> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 9);
+  messageDesc(file_larmor_v1_result_service, 10);
 
 /**
  * One flux's statistics over a window.
@@ -460,7 +483,7 @@ export type FluxAverage = Message<"larmor.v1.FluxAverage"> & {
  * Use `create(FluxAverageSchema)` to create a new message.
  */
 export const FluxAverageSchema: GenMessage<FluxAverage> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 10);
+  messageDesc(file_larmor_v1_result_service, 11);
 
 /**
  * The request of GetFluxSpectra.
@@ -495,7 +518,7 @@ export type GetFluxSpectraRequest = Message<"larmor.v1.GetFluxSpectraRequest"> &
  * Use `create(GetFluxSpectraRequestSchema)` to create a new message.
  */
 export const GetFluxSpectraRequestSchema: GenMessage<GetFluxSpectraRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 11);
+  messageDesc(file_larmor_v1_result_service, 12);
 
 /**
  * Each toroidal mode's share of the mean fluxes. A series adds up to its FluxAverage's mean.
@@ -544,7 +567,7 @@ export type FluxSpectra = Message<"larmor.v1.FluxSpectra"> & {
  * Use `create(FluxSpectraSchema)` to create a new message.
  */
 export const FluxSpectraSchema: GenMessage<FluxSpectra> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 12);
+  messageDesc(file_larmor_v1_result_service, 13);
 
 /**
  * The request of GetFrequencyHistory.
@@ -579,7 +602,7 @@ export type GetFrequencyHistoryRequest = Message<"larmor.v1.GetFrequencyHistoryR
  * Use `create(GetFrequencyHistoryRequestSchema)` to create a new message.
  */
 export const GetFrequencyHistoryRequestSchema: GenMessage<GetFrequencyHistoryRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 13);
+  messageDesc(file_larmor_v1_result_service, 14);
 
 /**
  * The modes' complex frequencies against time, downsampled as FluxHistory is.
@@ -614,7 +637,7 @@ export type FrequencyHistory = Message<"larmor.v1.FrequencyHistory"> & {
  * Use `create(FrequencyHistorySchema)` to create a new message.
  */
 export const FrequencyHistorySchema: GenMessage<FrequencyHistory> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 14);
+  messageDesc(file_larmor_v1_result_service, 15);
 
 /**
  * One toroidal mode's complex frequency, in cs/a.
@@ -663,7 +686,7 @@ export type ModeFrequency = Message<"larmor.v1.ModeFrequency"> & {
  * Use `create(ModeFrequencySchema)` to create a new message.
  */
 export const ModeFrequencySchema: GenMessage<ModeFrequency> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 15);
+  messageDesc(file_larmor_v1_result_service, 16);
 
 /**
  * The request of GetEigenfunction.
@@ -691,7 +714,7 @@ export type GetEigenfunctionRequest = Message<"larmor.v1.GetEigenfunctionRequest
  * Use `create(GetEigenfunctionRequestSchema)` to create a new message.
  */
 export const GetEigenfunctionRequestSchema: GenMessage<GetEigenfunctionRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 16);
+  messageDesc(file_larmor_v1_result_service, 17);
 
 /**
  * The fields along the extended field line. Each is divided by φ's complex value where |φ| is greatest,
@@ -727,7 +750,7 @@ export type Eigenfunction = Message<"larmor.v1.Eigenfunction"> & {
  * Use `create(EigenfunctionSchema)` to create a new message.
  */
 export const EigenfunctionSchema: GenMessage<Eigenfunction> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 17);
+  messageDesc(file_larmor_v1_result_service, 18);
 
 /**
  * A complex field along an axis.
@@ -762,7 +785,7 @@ export type FieldProfile = Message<"larmor.v1.FieldProfile"> & {
  * Use `create(FieldProfileSchema)` to create a new message.
  */
 export const FieldProfileSchema: GenMessage<FieldProfile> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 18);
+  messageDesc(file_larmor_v1_result_service, 19);
 
 /**
  * The request of GetFieldSnapshot.
@@ -812,7 +835,7 @@ export type GetFieldSnapshotRequest = Message<"larmor.v1.GetFieldSnapshotRequest
  * Use `create(GetFieldSnapshotRequestSchema)` to create a new message.
  */
 export const GetFieldSnapshotRequestSchema: GenMessage<GetFieldSnapshotRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 19);
+  messageDesc(file_larmor_v1_result_service, 20);
 
 /**
  * A field at the outboard midplane, over the whole periodic box.
@@ -896,7 +919,7 @@ export type FieldSnapshot = Message<"larmor.v1.FieldSnapshot"> & {
  * Use `create(FieldSnapshotSchema)` to create a new message.
  */
 export const FieldSnapshotSchema: GenMessage<FieldSnapshot> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 20);
+  messageDesc(file_larmor_v1_result_service, 21);
 
 /**
  * The request of GetTimings.
@@ -938,7 +961,7 @@ export type GetTimingsRequest = Message<"larmor.v1.GetTimingsRequest"> & {
  * Use `create(GetTimingsRequestSchema)` to create a new message.
  */
 export const GetTimingsRequestSchema: GenMessage<GetTimingsRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 21);
+  messageDesc(file_larmor_v1_result_service, 22);
 
 /**
  * The cost of a run's time steps, from events.jsonl. Its times are wall-clock seconds, as means over ranks.
@@ -973,7 +996,7 @@ export type Timings = Message<"larmor.v1.Timings"> & {
  * Use `create(TimingsSchema)` to create a new message.
  */
 export const TimingsSchema: GenMessage<Timings> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 22);
+  messageDesc(file_larmor_v1_result_service, 23);
 
 /**
  * The mean step in each of some groups of consecutive steps, so that the phases can be stacked.
@@ -1036,7 +1059,7 @@ export type TimingHistory = Message<"larmor.v1.TimingHistory"> & {
  * Use `create(TimingHistorySchema)` to create a new message.
  */
 export const TimingHistorySchema: GenMessage<TimingHistory> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 23);
+  messageDesc(file_larmor_v1_result_service, 24);
 
 /**
  * A phase's time in a step, along an axis.
@@ -1071,7 +1094,7 @@ export type PhaseSeries = Message<"larmor.v1.PhaseSeries"> & {
  * Use `create(PhaseSeriesSchema)` to create a new message.
  */
 export const PhaseSeriesSchema: GenMessage<PhaseSeries> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 24);
+  messageDesc(file_larmor_v1_result_service, 25);
 
 /**
  * Sums over steps.
@@ -1134,7 +1157,7 @@ export type TimingTotals = Message<"larmor.v1.TimingTotals"> & {
  * Use `create(TimingTotalsSchema)` to create a new message.
  */
 export const TimingTotalsSchema: GenMessage<TimingTotals> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 25);
+  messageDesc(file_larmor_v1_result_service, 26);
 
 /**
  * What a flux carries. A nonlinear run's fluxes are in gyroBohm units, and a linear run's are over the
@@ -1279,6 +1302,16 @@ export const ResultService: GenService<{
     methodKind: "unary";
     input: typeof GetResultIndexRequestSchema;
     output: typeof ResultIndexSchema;
+  },
+  /**
+   * Gets the answer: summary.json or, while there is none, the same from the rows so far.
+   *
+   * @generated from rpc larmor.v1.ResultService.GetRunSummary
+   */
+  getRunSummary: {
+    methodKind: "unary";
+    input: typeof GetRunSummaryRequestSchema;
+    output: typeof RunSummarySchema;
   },
   /**
    * Gets the fluxes against time.

@@ -1,0 +1,53 @@
+package solver
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+
+	"google.golang.org/protobuf/encoding/protojson"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/rundir"
+)
+
+// SummaryFile holds a run's answer. It is absent while a solver runs, and after one was killed.
+const SummaryFile = "summary.json"
+
+// ReadSummary returns the answer that the last solver left in dir.
+func ReadSummary(dir rundir.Dir) (*v1.RunSummary, error) {
+	const mostBytes = 1 << 20
+	file, err := dir.Open(SummaryFile)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, mostBytes))
+	if err != nil {
+		return nil, err
+	}
+	summary := new(v1.RunSummary)
+	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, summary); err != nil {
+		return nil, fmt.Errorf("%s: %w", SummaryFile, err)
+	}
+	return summary, nil
+}
+
+// Summarize works out the answer from the rows in any run directory, CGYRO's too. It writes nothing.
+func (p Program) Summarize(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
+	command := exec.CommandContext(ctx, string(p), string(dir), "--summarize")
+	summary := new(v1.RunSummary)
+	if err := ask(ctx, command, summary); err != nil {
+		return nil, err
+	}
+	return summary, nil
+}
+
+// Summary is ReadSummary, or else Summarize.
+func (p Program) Summary(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
+	if summary, err := ReadSummary(dir); err == nil {
+		return summary, nil
+	}
+	return p.Summarize(ctx, dir)
+}
