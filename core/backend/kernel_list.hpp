@@ -15,13 +15,21 @@
 
 namespace larmor {
 
-// For each kernel type, a function that calls backend.run(kernel).
+template <class Backend, class Kernel>
+void run_in_its_precision(Backend& backend, const Kernel& kernel) {
+  if constexpr (requires { kernel.precision(); }) {
+    if (kernel.precision() == Precision::float32) return backend.template run<float>(kernel);
+  }
+  backend.template run<double>(kernel);
+}
+
+// For each kernel type, a function that calls backend.run<Stored>(kernel).
 template <class Backend, class... Kernels>
 auto make_launchers() {
   using Launcher = void (*)(Backend&, const void*);
   return std::unordered_map<std::type_index, Launcher>{
       {typeid(Kernels), [](Backend& backend, const void* kernel) {
-         backend.run(*static_cast<const Kernels*>(kernel));
+         run_in_its_precision(backend, *static_cast<const Kernels*>(kernel));
        }}...};
 }
 

@@ -16,7 +16,7 @@ class Staging {
         values_(record_size_ * records.n_modes),
         hashes_(records.n_modes) {}
 
-  std::size_t slice_size() const { return values_.size(); }
+  Offset slice_size() const { return static_cast<Offset>(values_.size()); }
 
   std::span<char> bytes(int n) {
     return {reinterpret_cast<char*>(&values_[n * record_size_]), record_size_ * sizeof(Complex)};
@@ -52,7 +52,7 @@ Checksum Records::write(const SharedFile& file, const Visitor& edit) const {
   Staging staging(*this);
   Checksum sum = 0;
   for (int i = 0; i < n_slices; ++i) {
-    Slice slice = array.download(i * staging.slice_size(), staging.slice_size());
+    Slice slice = download(device, array + i * staging.slice_size(), staging.slice_size());
     if (edit) edit(i, slice);
     if (!is_owner) continue;
     sum += staging.transpose(i, slice, [](Complex& saved, const Complex& live) { saved = live; });
@@ -69,7 +69,7 @@ Checksum Records::read(const SharedFile& file, const Visitor& edit) const {
     for (int n = 0; n < n_modes; ++n) file.read(offset(i, n), staging.bytes(n));
     sum += staging.transpose(i, slice, [](const Complex& saved, Complex& live) { live = saved; });
     if (edit) edit(i, slice);
-    array.upload(slice, i * slice.size());
+    upload(device, array + i * staging.slice_size(), slice);
   }
   return is_owner ? sum : 0;
 }

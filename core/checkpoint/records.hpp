@@ -5,17 +5,19 @@
 
 #include "checkpoint/checksum.hpp"
 #include "checkpoint/shared_file.hpp"
-#include "device/buffer.hpp"
+#include "device/state_buffer.hpp"
 
 namespace larmor {
 
 // One process's part of an array [slice][θ][n][p] on the device, and its place in a file. There a
-// record is one slice's toroidal mode, as [p][θ]. Only one slice is on the host at a time.
+// record is one slice's toroidal mode, as [p][θ]. It holds doubles, whatever the array's precision.
+// Only one slice is on the host at a time.
 struct Records {
   using Slice = std::vector<Complex>;
   using Visitor = std::function<void(int slice, Slice& values)>;
 
-  Buffer<Complex>& array;
+  Device& device;
+  StatePointer array;
   int n_slices;
   int n_theta;
   int n_modes;

@@ -36,8 +36,8 @@ struct Share {
     return result;
   }
 
-  Records of(Buffer<Complex>& array) const {
-    return {array, slices, n_theta, modes, n_radial, [this](int slice, int n) {
+  Records of(Device& device, const Buffer<Complex>& array) const {
+    return {device, array.data(), slices, n_theta, modes, n_radial, [this](int slice, int n) {
               return record_bytes * ((first_mode + n) * n_slices + first_slice + slice);
             }};
   }
@@ -56,7 +56,7 @@ TEST_F(RecordsTest, FileAndChecksumDoNotDependOnTheShares) {
   Checksum written = 0;
   for (const Share share : {Share{1, 2, 3, 1}, {0, 1, 0, 3}, {1, 2, 0, 3}, {0, 1, 3, 1}}) {
     Buffer<Complex> array(*device, share.values());
-    written += share.of(array).write(SharedFile(path, SharedFile::Access::write));
+    written += share.of(*device, array).write(SharedFile(path, SharedFile::Access::write));
   }
 
   const Share whole{0, n_slices, 0, n_modes};
@@ -67,7 +67,7 @@ TEST_F(RecordsTest, FileAndChecksumDoNotDependOnTheShares) {
   std::memcpy(in_file.data(), read_start_of_file(path, bytes).data(), bytes);
 
   Buffer<Complex> array(*device, expected.size());
-  EXPECT_EQ(whole.of(array).read(SharedFile(path, SharedFile::Access::read)), written);
+  EXPECT_EQ(whole.of(*device, array).read(SharedFile(path, SharedFile::Access::read)), written);
   const std::vector<Complex> found = array.download();
   for (std::size_t i = 0; i < expected.size(); ++i) {
     EXPECT_EQ(in_file[i].re, i);
@@ -78,7 +78,7 @@ TEST_F(RecordsTest, FileAndChecksumDoNotDependOnTheShares) {
 TEST_F(RecordsTest, ShortFileIsDamage) {
   const Share whole{0, n_slices, 0, n_modes};
   Buffer<Complex> array(*device, whole.values());
-  EXPECT_THROW(whole.of(array).read(SharedFile(path, SharedFile::Access::read)), Damage);
+  EXPECT_THROW(whole.of(*device, array).read(SharedFile(path, SharedFile::Access::read)), Damage);
 }
 
 }  // namespace

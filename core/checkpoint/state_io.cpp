@@ -15,7 +15,7 @@ StateIo::StateIo(Stepper& stepper, FluxMeter& flux_meter)
     : stepper_(stepper), flux_meter_(flux_meter), space_(stepper.space), model_(space_.model) {}
 
 // This and per_point() are where an array's indices become the file's.
-Records StateIo::per_velocity(Buffer<Complex>& array, int n_modes, const RestartHeader& header,
+Records StateIo::per_velocity(StatePointer array, int n_modes, const RestartHeader& header,
                               Offset first_byte) const {
   const VelocityGrid& grid = model_.velocity;
   std::vector<int> places(grid.size());
@@ -24,7 +24,8 @@ Records StateIo::per_velocity(Buffer<Complex>& array, int n_modes, const Restart
     places[grid.index(species, energy, grid.pitch_in_ascending_order(xi))] =
         header.velocity_place(species, energy, xi);
   }
-  return {array,
+  return {space_.device,
+          array,
           space_.block.slices.count,
           model_.n_theta(),
           n_modes,
@@ -39,7 +40,8 @@ Records StateIo::per_velocity(Buffer<Complex>& array, int n_modes, const Restart
 Records StateIo::per_point(Buffer<Complex>& array, int n_slices, Offset first_byte) const {
   const Offset record_bytes = shape_of(model_).record_bytes();
   const Interval modes = space_.block.toroidal;
-  return {array,
+  return {space_.device,
+          array.data(),
           n_slices,
           model_.n_theta(),
           modes.count,
@@ -62,7 +64,8 @@ Checksum StateIo::write_state(const SharedFile& file, const RestartHeader& heade
   const int n_theta = model_.n_theta();
   std::vector<Complex> average;
   if (stepper_.source && has_spare_mode()) average = stepper_.source->average.download();
-  return per_velocity(stepper_.registers[0], space_.view().n_toroidal, header, RestartHeader::size)
+  return per_velocity(stepper_.registers.state(), space_.view().n_toroidal, header,
+                      RestartHeader::size)
       .write(file, [&](int velocity, Records::Slice& h) {
         if (average.empty()) return;
         for (int t = 0; t < n_theta; ++t) h[spare_mode(t)] = average[velocity * n_theta + t];
@@ -71,17 +74,18 @@ Checksum StateIo::write_state(const SharedFile& file, const RestartHeader& heade
 
 Checksum StateIo::read_state(const SharedFile& file, const RestartHeader& header) const {
   std::vector<Complex> average;
-  const Checksum sum =
-      per_velocity(stepper_.registers[0], space_.view().n_toroidal, header, RestartHeader::size)
-          .read(file, [&](int /*velocity*/, Records::Slice& h) {
-            for (const Complex& value : h) {
-              if (!std::isfinite(value.re + value.im)) throw Damage("it holds NaN or infinity");
-            }
-            if (!has_spare_mode()) return;
-            for (int t = 0; t < model_.n_theta(); ++t) {
-              average.push_back(std::exchange(h[spare_mode(t)], {}));
-            }
-          });
+  const Checksum sum = per_velocity(stepper_.registers.state(), space_.view().n_toroidal, header,
+                                    RestartHeader::size)
+                           .read(file, [&](int /*velocity*/, Records::Slice& h) {
+                             for (const Complex& value : h) {
+                               if (!std::isfinite(value.re + value.im))
+                                 throw Damage("it holds NaN or infinity");
+                             }
+                             if (!has_spare_mode()) return;
+                             for (int t = 0; t < model_.n_theta(); ++t) {
+                               average.push_back(std::exchange(h[spare_mode(t)], {}));
+                             }
+                           });
   if (stepper_.source) stepper_.source->average.upload(average);
   return sum;
 }
@@ -94,8 +98,8 @@ std::vector<Records> StateIo::fields_and_lag(const Sidecar& sidecar) const {
         per_point(stepper_.field_history[age], sidecar.n_field, sidecar.fields_offset(age)));
   }
   if (stepper_.source) {
-    arrays.push_back(per_velocity(stepper_.source->lag, 1, RestartHeader::standard(sidecar.grid),
-                                  sidecar.lag_offset()));
+    arrays.push_back(per_velocity(stepper_.source->lag.data(), 1,
+                                  RestartHeader::standard(sidecar.grid), sidecar.lag_offset()));
   }
   return arrays;
 }

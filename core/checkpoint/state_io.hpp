@@ -22,7 +22,7 @@ class StateIo {
   Checksum read_history(const SharedFile& file, const Sidecar& sidecar) const;
 
  private:
-  Records per_velocity(Buffer<Complex>& array, int n_modes, const RestartHeader& header,
+  Records per_velocity(StatePointer array, int n_modes, const RestartHeader& header,
                        Offset first_byte) const;
   Records per_point(Buffer<Complex>& array, int n_slices, Offset first_byte) const;
   // The fields, which every velocity rank has, and the lag.

@@ -10,7 +10,8 @@ find_package(CUDAToolkit 12.8 REQUIRED)
 
 # NVRTC compiles the bracket for each grid from these headers, which are built into the program.
 set(kernel_headers
-  device/complex.hpp device/lanes.hpp fields/phase_space_view.hpp stepping/stage_update.hpp
+  device/complex.hpp device/state_pointer.hpp device/lanes.hpp
+  fields/phase_space_view.hpp stepping/stage_update.hpp
   nonlinear/bracket_task.hpp nonlinear/butterfly.hpp backend/cuda/bracket_layout.hpp
   backend/cuda/shared_transform.hpp backend/cuda/bracket_kernels.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_headers})

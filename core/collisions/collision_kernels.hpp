@@ -30,11 +30,13 @@ struct FormCollisionSource {
   TermTiles responses;
   const Complex* amplitudes;  // [term][point]
   bool implicit_fields;
+  Complex* out;
 
   Extent extent() const {
     const PhaseSpaceView& space = explicit_part.space;
     return {space.n_radial, space.n_rows(), space.n_species};
   }
+  Precision precision() const { return explicit_part.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int species) const {
@@ -51,16 +53,16 @@ struct FormCollisionSource {
       }
       const int end = (species + 1) * space.pairs_per_species;
       for (int pair = species * space.pairs_per_species; pair < end; ++pair) {
-        if (explicit_part.h != nullptr && pair + 2 < end) {
+        if (!explicit_part.h.is_null() && pair + 2 < end) {
           space.prefetch(lanes, explicit_part.h, pair + 2, read.index);
         }
-        Both<Value> sum = tile == 0 ? unrestored(read, row, pair)
-                                    : space.distribution(read, explicit_part.out, pair);
+        Both<Value> sum =
+            tile == 0 ? unrestored(read, row, pair) : space.distribution(read, out, pair);
         if (tile < tiles) {
           const Both<Value> change = restoration(read, amplitude, tile, pair).both();
           sum = {sum.plus - change.plus, sum.minus - change.minus};
         }
-        space.store(lanes, explicit_part.out, pair, read.index, sum);
+        space.store(lanes, out, pair, read.index, sum);
       }
     }
   }
@@ -70,7 +72,7 @@ struct FormCollisionSource {
   LARMOR_INLINE auto unrestored(Contiguous<Lanes> read, int row, int pair) const {
     const PhaseSpaceView& space = explicit_part.space;
     Both<typename Lanes::Value> sum = {};
-    if (explicit_part.h != nullptr) {
+    if (!explicit_part.h.is_null()) {
       const auto value = explicit_part.value(read, row, pair);
       sum = {2.0 * value.plus, 2.0 * value.minus};
     }
@@ -346,6 +348,7 @@ struct FinishCollisions {
   const Complex* fields_of_y;  // null if y already holds (I − P)·y
 
   Extent extent() const { return explicit_part.extent(); }
+  Precision precision() const { return explicit_part.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair) const {

@@ -9,6 +9,7 @@
 #include "fields/field_solver.hpp"
 #include "linear/trapping.hpp"
 #include "linear/velocity_mixing.hpp"
+#include "support/error.hpp"
 #include "support/math.hpp"
 
 namespace larmor {
@@ -93,6 +94,9 @@ double count_restoring_terms(const Model& model) {
 
 std::unique_ptr<CollisionStep> make_collision_step(const PhaseSpace& space, Registers& scratch) {
   if (is_simple(space.model)) return std::make_unique<SimpleCollisionStep>(space);
+  if (space.precision() == Precision::float32) {
+    throw InputError("SINGLE_PRECISION_FLAG=1 needs COLLISION_MODEL=5");
+  }
   const Factory make_step = coupled_steps(space.model, scratch);
   if (space.team.velocity.size() == 1) return make_step(space);
   return std::make_unique<TransposedCollisionStep>(space, make_step);

@@ -23,12 +23,12 @@ class CollisionStep {
 
 // Arrays of a block's size: the state, and two for scratch.
 struct CollisionArrays {
-  Complex* h;
+  StatePointer h;
   Complex* source;
   Complex* spare;
 
   static CollisionArrays in(Registers& registers) {
-    return {registers.state(), registers[1].data(), registers[2].data()};
+    return {registers.state(), registers[1].as_doubles(), registers[2].as_doubles()};
   }
 };
 

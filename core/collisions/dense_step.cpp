@@ -81,7 +81,8 @@ void DenseCollisionStep::advance(const CollisionArrays& arrays, const Complex* f
   const PhaseSpaceView& view = space_.view();
   const int explicit_modes = space_.modes_below(coupling_.explicit_modes());
   const auto [h, source, result] = arrays;
-  device.launch(FormCollisionSource{{view, h, fields, explicit_modes, source}, {}, nullptr, false});
+  device.launch(
+      FormCollisionSource{{view, h, fields, explicit_modes, {}}, {}, nullptr, false, source});
   device.launch(ApplyDensePropagator{view, propagators_.data(), source, result});
   device.launch(FinishCollisions{{view, h, fields, explicit_modes, h}, result, nullptr});
 }

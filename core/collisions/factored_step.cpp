@@ -64,9 +64,9 @@ void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms, Regi
     amplitudes_.zero();
     amplitudes_.upload(real_unit, space_.per_point(column));
     if (column + 1 < rank_) amplitudes_.upload(imaginary_unit, space_.per_point(column + 1));
-    project(
-        solve_species({nullptr, scratch[1].data(), scratch[2].data()}, nullptr, amplitudes_.data()),
-        matrices.column_pair(space_.view(), 0, column));
+    project(solve_species({nullptr, scratch[1].as_doubles(), scratch[2].as_doubles()}, nullptr,
+                          amplitudes_.data()),
+            matrices.column_pair(space_.view(), 0, column));
   }
 
   std::vector<Buffer<double>> tables;
@@ -93,10 +93,11 @@ const Complex* FactoredCollisionStep::solve_species(const CollisionArrays& array
                                                     const Complex* amplitudes) {
   const auto [h, source, spare] = arrays;
   space_.device.launch(FormCollisionSource{
-      {space_.view(), h, fields, space_.modes_below(coupling_.explicit_modes()), source},
+      {space_.view(), h, fields, space_.modes_below(coupling_.explicit_modes()), {}},
       responses_.view,
       amplitudes,
-      n_field_terms_ > 0});
+      n_field_terms_ > 0,
+      source});
   return species_.solve(source, spare);
 }
 
@@ -107,7 +108,7 @@ void FactoredCollisionStep::project(const Complex* y, Complex* moments) {
 
 void FactoredCollisionStep::advance(const CollisionArrays& arrays, const Complex* fields) {
   Device& device = space_.device;
-  Complex* h = arrays.h;
+  const StatePointer h = arrays.h;
   const Complex* y = solve_species(arrays, fields, nullptr);
   if (rank_ > 0) {
     project(y, moments_.data());

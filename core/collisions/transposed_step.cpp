@@ -54,8 +54,8 @@ void TransposedCollisionStep::apply(Registers& registers, const Complex* fields)
   }
 }
 
-Complex* TransposedCollisionStep::place_of(const Window& window, const Trade& trade,
-                                           Registers& registers) {
+StatePointer TransposedCollisionStep::place_of(const Window& window, const Trade& trade,
+                                               Registers& registers) {
   return &trade == &window.trades.front() ? registers[2].data() + trade.borrowed_at
                                           : registers[1].data() + trade.lent_at;
 }
@@ -82,8 +82,9 @@ void TransposedCollisionStep::collide(Window& window, Registers& registers,
                  block.with_slices(each_field), window.fields.data());
   }
   // A lone window may fill register 0, but then register 1 has nothing left to send.
-  Complex* spare = windows_.size() == 1 ? registers[1].data() : registers.state() + block.size();
-  window.step->advance({registers[2].data() + window.first, registers.state(), spare},
+  Complex* spare =
+      windows_.size() == 1 ? registers[1].as_doubles() : registers[0].as_doubles() + block.size();
+  window.step->advance({registers[2].data() + window.first, registers[0].as_doubles(), spare},
                        window.fields.data());
 }
 

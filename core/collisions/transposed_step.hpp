@@ -45,7 +45,7 @@ class TransposedCollisionStep final : public CollisionStep {
   };
 
   // Where a trade's `lent` block lies while the state is transposed.
-  static Complex* place_of(const Window& window, const Trade& trade, Registers& registers);
+  static StatePointer place_of(const Window& window, const Trade& trade, Registers& registers);
 
   void send_out(Window& window, Registers& registers) const;
   void collide(Window& window, Registers& registers, const Complex* fields) const;

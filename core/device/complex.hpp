@@ -20,9 +20,9 @@ namespace larmor {
 
 using Offset = long long;
 
-// A complex number whose parts may be SIMD vectors.
+// A complex number whose parts may be SIMD vectors. One of scalars is aligned to load as a whole.
 template <class Real>
-struct alignas(2 * sizeof(double)) alignas(Real) ComplexOf {
+struct alignas(sizeof(Real) > sizeof(double) ? alignof(Real) : 2 * sizeof(Real)) ComplexOf {
   Real re;
   Real im;
 
@@ -40,6 +40,11 @@ struct alignas(2 * sizeof(double)) alignas(Real) ComplexOf {
 };
 
 using Complex = ComplexOf<double>;
+
+template <class To, class From>
+LARMOR_INLINE ComplexOf<To> complex_cast(const ComplexOf<From>& z) {
+  return {static_cast<To>(z.re), static_cast<To>(z.im)};
+}
 
 // The factor on the left may be a scalar when the one on the right is a vector.
 template <class Factor, class Real>

@@ -6,8 +6,8 @@
 #include <typeindex>
 #include <vector>
 
-#include "device/complex.hpp"
 #include "device/phase.hpp"
+#include "device/state_pointer.hpp"
 
 namespace larmor {
 
@@ -37,10 +37,10 @@ class DevicePort {
   virtual void wait_until_ready() = 0;
 
   // Pinned, and valid until the next call.
-  virtual Complex* host_buffer(Offset count) = 0;
+  virtual char* host_buffer(Offset bytes) = 0;
 
   // Between host and device, either way, beside the queue.
-  virtual void copy(Complex* to, const Complex* from, Offset count) = 0;
+  virtual void copy(char* to, const char* from, Offset bytes) = 0;
   virtual void wait_for_copies() = 0;
 };
 
@@ -84,7 +84,7 @@ class Device {
   virtual void multiply(const MatrixProducts& products) = 0;
 
   // totals[s] += the sum of values[s·count] to values[(s + 1)·count − 1], in a fixed order.
-  virtual void accumulate(const Complex* values, Offset count, int segments, Complex* totals) = 0;
+  virtual void accumulate(StatePointer values, Offset count, int segments, Complex* totals) = 0;
 
   virtual std::unique_ptr<Bracket> make_bracket(const BracketShape& shape) = 0;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/complex.hpp"
+#include "device/state_pointer.hpp"
 
 #ifndef __CUDACC_RTC__
 #include <cmath>
@@ -15,13 +15,17 @@ namespace larmor {
 // which does the work of Lanes::width consecutive values of x. A GPU thread takes one (OneLane)
 // and a CPU takes a SIMD vector of them, so each piece of physics is written once. A kernel that
 // branches on its data takes OneLane in place of the template parameter.
+//
+// A kernel that has StatePointers also has a `precision()`, which they all share. It is compiled
+// for both, with Lanes that widen what they load through one and round what they store.
 struct Extent {
   int x;
   int y;
   int z;
 };
 
-struct OneLane {
+template <class Stored>
+struct OneLaneOf {
   using Real = double;
   using Value = Complex;
   static constexpr int width = 1;
@@ -30,22 +34,29 @@ struct OneLane {
   static LARMOR_INLINE T load(const T* address) {
     return *address;
   }
+  static LARMOR_INLINE Complex load(StatePointer address) {
+    const ComplexOf<Stored> stored = *address.as<Stored>();
+    return complex_cast<double>(stored);
+  }
 
   // row[index], with the index below 2·size and taken modulo size.
-  template <class T>
-  static LARMOR_INLINE T load_periodic(const T* row, int index, int size) {
-    return row[index < size ? index : index - size];
+  template <class Array>
+  static LARMOR_INLINE auto load_periodic(Array row, int index, int size) {
+    return load(row + (index < size ? index : index - size));
   }
 
   // row[index], or zero outside [0, size).
-  template <class T>
-  static LARMOR_INLINE T load_or_zero(const T* row, int index, int size) {
-    return index >= 0 && index < size ? row[index] : T{};
+  template <class Array>
+  static LARMOR_INLINE auto load_or_zero(Array row, int index, int size) {
+    return index >= 0 && index < size ? load(row + index) : decltype(load(row)){};
   }
 
   template <class T>
   static LARMOR_INLINE void store(T* address, const T& value) {
     *address = value;
+  }
+  static LARMOR_INLINE void store(StatePointer address, const Complex& value) {
+    *address.as<Stored>() = complex_cast<Stored>(value);
   }
 
   // Starts a load that is needed soon, so that more bytes are in flight than registers can hold.
@@ -56,8 +67,13 @@ struct OneLane {
     __builtin_prefetch(address);
 #endif
   }
+  static LARMOR_INLINE void prefetch(StatePointer address) {
+    prefetch(static_cast<const void*>(address.as<Stored>()));
+  }
 
   static LARMOR_INLINE double abs(const Complex& z) { return sqrt(z.re * z.re + z.im * z.im); }
 };
+
+using OneLane = OneLaneOf<double>;
 
 }  // namespace larmor

@@ -32,7 +32,7 @@ struct CorrelateFluxes {
   };
 
   PhaseSpaceView space;
-  const Complex* h;
+  StatePointer h;
   const Complex* fields;
   const SpeciesWeights* weights;        // [θ][species]
   const double* normal_wavenumber;      // [point]
@@ -45,6 +45,7 @@ struct CorrelateFluxes {
   Extent extent() const {
     return {space.n_radial, (2 * harmonics + 1) * space.n_species, space.n_toroidal};
   }
+  Precision precision() const { return h.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int y, int n) const {
@@ -139,7 +140,7 @@ struct CorrelateFluxes {
 // The density, energy and parallel-flow perturbations at chosen θ, over ρ.
 struct SampleMoments {
   PhaseSpaceView space;
-  const Complex* h;
+  StatePointer h;
   const Complex* fields;
   const SpeciesWeights* weights;
   const int* thetas;
@@ -148,6 +149,7 @@ struct SampleMoments {
   Complex* out;  // [moment][n][species][sample][p]
 
   Extent extent() const { return {space.n_radial, space.n_species * n_samples, space.n_toroidal}; }
+  Precision precision() const { return h.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int y, int n) const {

@@ -78,7 +78,7 @@ void Diagnostics::skip(Offset steps_to_next_measurement) {
 Measurement Diagnostics::measure() {
   const PhaseSpace& space = stepper_.space;
   const Model& model = space.model;
-  const Complex* h = stepper_.registers.state();
+  const StatePointer h = stepper_.registers.state();
   const Complex* fields = stepper_.field_history[0].data();
   space.device.begin_phase(Phase::output);
 
@@ -102,9 +102,9 @@ Measurement Diagnostics::measure() {
                                    Holders::each_velocity_rank);
   }
   if (writes_distribution(model)) {
-    Buffer<Complex>& big_h = stepper_.registers[1];
+    const StateBuffer& big_h = stepper_.registers[1];
     space.device.launch(FormNonadiabatic{space.view(), h, fields, 1, big_h.data()});
-    result.distribution = collect_velocities(space, big_h.download(0, space.state_size()));
+    result.distribution = collect_velocities(space, big_h.download(space.state_size()));
   }
   if (!space.team.is_root()) return result;
 

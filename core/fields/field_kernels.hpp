@@ -134,12 +134,13 @@ struct SumMoments {
   PhaseSpaceView space;
   MomentWindow window;
   PartialMoments partial;
-  const Complex* h;
+  StatePointer h;
   Complex* magnitude;  // if not null, Σ|h|, [part][point]
 
   Extent extent() const {
     return {space.n_radial, window.n_rows(), space.n_species * partial.chunks};
   }
+  Precision precision() const { return h.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int part) const {
@@ -278,12 +279,13 @@ struct AddZonalResponse {
 // H for the first `n_modes` toroidal modes, and h for the rest.
 struct FormNonadiabatic {
   PhaseSpaceView space;
-  const Complex* h;
+  StatePointer h;
   const Complex* fields;
   int n_modes;
-  Complex* out;
+  StatePointer out;
 
   Extent extent() const { return {space.n_radial, space.n_rows(), space.n_pairs}; }
+  Precision precision() const { return h.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE auto value(Contiguous<Lanes> read, int row, int pair) const {

@@ -94,7 +94,7 @@ void FieldSolver::invert_equations() {
                                             upwind_scale_.data()});
 }
 
-void FieldSolver::sum_moments(const Complex* h, const MomentWindow& window, bool with_magnitude) {
+void FieldSolver::sum_moments(StatePointer h, const MomentWindow& window, bool with_magnitude) {
   Device& device = space_.device;
   const PartialMoments partial{chunks_, partial_moments_.data()};
   device.begin_phase(Phase::fields);
@@ -103,7 +103,7 @@ void FieldSolver::sum_moments(const Complex* h, const MomentWindow& window, bool
   device.launch(CombineMoments{space_.view(), window, partial, charge_density_.data()});
 }
 
-void FieldSolver::begin_next_window(const Complex* h, Need need) {
+void FieldSolver::begin_next_window(StatePointer h, Need need) {
   const PhaseSpaceView& view = space_.view();
   Window& window = windows_[windows_begun_];
   sum_moments(h, window.view, need == Need::all_and_magnitude);
@@ -115,7 +115,7 @@ void FieldSolver::begin_next_window(const Complex* h, Need need) {
   ++windows_begun_;
 }
 
-void FieldSolver::solve(const Complex* h, Need need) {
+void FieldSolver::solve(StatePointer h, Need need) {
   Device& device = space_.device;
   while (windows_begun_ < windows_.size()) begin_next_window(h, need);
   windows_begun_ = 0;
@@ -131,7 +131,7 @@ void FieldSolver::solve(const Complex* h, Need need) {
   }
 }
 
-void FieldSolver::refresh_zonal_moments(const Complex* h) {
+void FieldSolver::refresh_zonal_moments(StatePointer h) {
   const PhaseSpaceView& view = space_.view();
   const MomentWindow zonal{0, view.n_theta, 1, moments_.data()};
   sum_moments(h, zonal, true);

@@ -26,14 +26,14 @@ class FieldSolver {
 
   enum class Need { fields, fields_and_upwind, all_and_magnitude };
 
-  void solve(const Complex* h, Need need = Need::fields_and_upwind);
+  void solve(StatePointer h, Need need = Need::fields_and_upwind);
 
   // Begins solve(h) for the next of Decomposition::moment_windows(), as soon as h is final there.
   // The fields do not change until solve(h) is called.
-  void begin_next_window(const Complex* h, Need need = Need::fields_and_upwind);
+  void begin_next_window(StatePointer h, Need need = Need::fields_and_upwind);
 
   // After a change to the zonal modes of h: updates everything but the fields.
-  void refresh_zonal_moments(const Complex* h);
+  void refresh_zonal_moments(StatePointer h);
 
   // Adds Σ|h|, as last measured, to total->re.
   void accumulate_magnitude(Complex* total) const;
@@ -49,7 +49,7 @@ class FieldSolver {
   };
 
   void invert_equations();
-  void sum_moments(const Complex* h, const MomentWindow& window, bool with_magnitude);
+  void sum_moments(StatePointer h, const MomentWindow& window, bool with_magnitude);
 
   const PhaseSpace& space_;
   int chunks_;

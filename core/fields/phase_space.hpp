@@ -1,11 +1,15 @@
 #pragma once
 
-#include "device/buffer.hpp"
+#include "device/state_buffer.hpp"
 #include "fields/phase_space_view.hpp"
 #include "parallel/decomposition.hpp"
 #include "parallel/team.hpp"
 
 namespace larmor {
+
+inline Precision precision_of(const Model& model) {
+  return model.parameters.single_precision ? Precision::float32 : Precision::float64;
+}
 
 // One rank's block of the model, laid out on its device. Every operator is built on one, which must
 // outlive it. Kernels count from the block's corner; the model counts from the whole grid's.
@@ -27,6 +31,8 @@ class PhaseSpace {
   const VelocityPair& pair(int index) const { return host_pairs_[index]; }
   std::size_t state_size() const { return block.size(); }
   std::size_t per_point(std::size_t count) const { return count * block.n_points(); }
+  Precision precision() const { return precision_of(model); }
+  StateBuffer state_buffer(std::size_t size) const { return {device, precision(), size}; }
   bool has_zonal_modes() const { return model.spectrum.toroidal_number(block.toroidal.first) == 0; }
 
   // How many of the block's toroidal modes are among the first `count` of all.

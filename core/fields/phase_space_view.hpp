@@ -38,8 +38,8 @@ template <class Lanes>
 struct Contiguous {
   int index;
 
-  template <class T>
-  LARMOR_INLINE auto operator()(const T* array) const {
+  template <class Array>
+  LARMOR_INLINE auto operator()(Array array) const {
     return Lanes::load(array + index);
   }
 };
@@ -51,8 +51,8 @@ struct ZeroPadded {
   int p;
   int n_radial;
 
-  template <class T>
-  LARMOR_INLINE auto operator()(const T* array) const {
+  template <class Array>
+  LARMOR_INLINE auto operator()(Array array) const {
     return Lanes::load_or_zero(array + row, p, n_radial);
   }
 };
@@ -90,25 +90,25 @@ struct PhaseSpaceView {
   }
 
   // Entry `index` of an array that has a value for every point.
-  template <class T>
-  LARMOR_INLINE T* slice(T* array, int index) const {
+  template <class Array>
+  LARMOR_INLINE Array slice(Array array, int index) const {
     return array + static_cast<Offset>(index) * n_points;
   }
 
-  template <class Read>
-  LARMOR_INLINE auto distribution(Read read, const Complex* h, int pair) const {
+  template <class Read, class Array>
+  LARMOR_INLINE auto distribution(Read read, Array h, int pair) const {
     return Both<decltype(read(h))>{read(slice(h, 2 * pair)), read(slice(h, 2 * pair + 1))};
   }
 
-  template <class Lanes>
-  LARMOR_INLINE void store(Lanes /*lanes*/, Complex* h, int pair, int point,
+  template <class Lanes, class Array>
+  LARMOR_INLINE void store(Lanes /*lanes*/, Array h, int pair, int point,
                            const Both<typename Lanes::Value>& value) const {
     Lanes::store(slice(h, 2 * pair) + point, value.plus);
     Lanes::store(slice(h, 2 * pair + 1) + point, value.minus);
   }
 
-  template <class Lanes>
-  LARMOR_INLINE void prefetch(Lanes /*lanes*/, const Complex* h, int pair, int point) const {
+  template <class Lanes, class Array>
+  LARMOR_INLINE void prefetch(Lanes /*lanes*/, Array h, int pair, int point) const {
     Lanes::prefetch(slice(h, 2 * pair) + point);
     Lanes::prefetch(slice(h, 2 * pair + 1) + point);
     Lanes::prefetch(slice(bessel_zero, pair) + point);
@@ -134,7 +134,7 @@ struct PhaseSpaceView {
 
   // H = h + (z/T) χ
   template <class Read>
-  LARMOR_INLINE auto nonadiabatic(Read read, const Complex* h, const Complex* fields, int pair,
+  LARMOR_INLINE auto nonadiabatic(Read read, StatePointer h, const Complex* fields, int pair,
                                   int theta) const {
     auto result = distribution(read, h, pair);
     const auto chi = potential(read, fields, pair, theta).both();

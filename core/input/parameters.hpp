@@ -203,6 +203,7 @@ struct Parameters {
   Dissipation dissipation;
   InitialCondition initial;
   bool nonlinear{};
+  bool single_precision{};
   Equilibrium equilibrium;
   ProfileModel profile_model{};
   std::array<SpeciesProfile, max_species> species{};

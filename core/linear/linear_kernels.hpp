@@ -13,7 +13,7 @@ struct Batch {
 
 // What the linear terms are evaluated on.
 struct Snapshot {
-  const Complex* h;
+  StatePointer h;
   const Complex* fields;
   const Complex* upwind_moment;
   // If not null, what H still has of the zonal modes beyond h + (z/T)χ: [velocity][θ][p]. See
@@ -108,10 +108,11 @@ struct EvaluateLinearTerms {
   int stencil_reach;
   double derivative[2 * reach + 1];
   double filter[2 * reach + 1];
-  Complex* out;  // [velocity in the batch][point]
+  StatePointer out;  // [velocity in the batch][point]
 
   // Pairs vary faster than n, so that they find the fields in cache.
   Extent extent() const { return {space.n_radial, batch.count, space.n_toroidal}; }
+  Precision precision() const { return out.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int pair_in_batch, int n) const {
@@ -166,8 +167,8 @@ struct EvaluateLinearTerms {
     int p;
     int n_radial;
 
-    template <class T>
-    LARMOR_INLINE auto operator()(const T* array) const {
+    template <class Array>
+    LARMOR_INLINE auto operator()(Array array) const {
       return Lanes::load_periodic(array + row, p, n_radial);
     }
   };
@@ -259,9 +260,10 @@ struct AddProfileCurvature {
   const Local* local;  // [θ][pair]
   TriangleWave wave;
   int first_number;  // of the toroidal modes held here
-  Complex* out;
+  StatePointer out;
 
   Extent extent() const { return {space.n_radial, space.n_rows(), batch.count}; }
+  Precision precision() const { return out.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair_in_batch) const {

@@ -170,7 +170,7 @@ LinearTerms::LinearTerms(const PhaseSpace& space) : space_(space), kernel_{} {
   }
 }
 
-void LinearTerms::evaluate(const Snapshot& state, Batch batch, Complex* out) {
+void LinearTerms::evaluate(const Snapshot& state, Batch batch, StatePointer out) {
   Device& device = space_.device;
   device.begin_phase(Phase::linear);
   if (trapping_ && batch.first == 0) trapping_->share(state);

@@ -15,7 +15,7 @@ class LinearTerms {
   int pairs_coupled() const { return trapping_ ? trapping_->pairs_per_block() : 1; }
 
   // `out` is [velocity in the batch][point]. A snapshot's batches must come in order.
-  void evaluate(const Snapshot& state, Batch batch, Complex* out);
+  void evaluate(const Snapshot& state, Batch batch, StatePointer out);
 
  private:
   const PhaseSpace& space_;

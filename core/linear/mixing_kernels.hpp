@@ -9,9 +9,10 @@ struct ExportPairs {
   PhaseSpaceView space;
   Snapshot state;
   Batch batch;
-  Complex* out;  // [velocity in the batch][point]
+  StatePointer out;  // [velocity in the batch][point]
 
   Extent extent() const { return {space.n_radial, space.n_rows(), batch.count}; }
+  Precision precision() const { return out.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair_in_batch) const {
@@ -35,10 +36,10 @@ struct MixVelocities {
   Batch batch;
   int block;                  // pairs in one
   const Coupling* couplings;  // [θ][pair of values, of all ranks][tile in its block][tile]
-  const Complex* before;      // H of the pairs that other ranks hold in the first block
-  const Complex* after;       // and in the last
-  const Complex* base;        // [velocity in the batch][point], as is `out`
-  Complex* out;
+  StatePointer before;        // H of the pairs that other ranks hold in the first block
+  StatePointer after;         // and in the last
+  StatePointer base;          // [velocity in the batch][point], as is `out`
+  StatePointer out;
 
   LARMOR_INLINE int tiles() const { return (block + tile - 1) / tile; }
   LARMOR_INLINE int block_of(int pair) const { return (space.first_pair + pair) / block; }
@@ -48,6 +49,7 @@ struct MixVelocities {
     return {space.n_radial, tiles() * space.n_rows(),
             block_of(batch.first + batch.count - 1) - block_of(batch.first) + 1};
   }
+  Precision precision() const { return out.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int y, int z) const {

@@ -17,9 +17,11 @@ VelocityMixing::VelocityMixing(const PhaseSpace& space, int block_size,
     : space_(space),
       block_(block_size / 2),
       interior_(interior_of(space.block.pairs(), block_)),
-      exported_(space.device, space.per_point(2 * (space.view().n_pairs - interior_.count))),
-      imported_(space.device, space.per_point(2 * (space.block.pairs().widened(block_).count -
-                                                   space.view().n_pairs))),
+      exported_(space.device, space.precision(),
+                space.per_point(2 * (space.view().n_pairs - interior_.count))),
+      imported_(
+          space.device, space.precision(),
+          space.per_point(2 * (space.block.pairs().widened(block_).count - space.view().n_pairs))),
       exchange_(space.team, space.device, Route::pitch_neighbours) {
   const PhaseSpaceView& view = space.view();
   const int padding = divide_up(block_, MixVelocities::tile) * MixVelocities::tile - block_;
@@ -68,14 +70,15 @@ void VelocityMixing::share(const Snapshot& state) {
   exchange_.start();
 }
 
-void VelocityMixing::apply(const Snapshot& state, Batch batch, const Complex* base, Complex* out) {
+void VelocityMixing::apply(const Snapshot& state, Batch batch, StatePointer base,
+                           StatePointer out) {
   if (batch.count == 0) return;
   if (batch.first < interior_.first ||
       batch.first + batch.count > interior_.first + interior_.count) {
     exchange_.finish();
   }
   const PhaseSpaceView& view = space_.view();
-  const Complex* after = view.slice(imported_.data(), 2 * (view.first_pair % block_));
+  const StatePointer after = view.slice(imported_.data(), 2 * (view.first_pair % block_));
   space_.device.launch(MixVelocities{view, state, batch, block_, couplings_.data(),
                                      imported_.data(), after, base, out});
 }

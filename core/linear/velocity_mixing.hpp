@@ -25,15 +25,15 @@ class VelocityMixing {
   void share(const Snapshot& state);
 
   // out = base + M·H, from the h of the batch's whole blocks. `out` may be `base`, but not that h.
-  void apply(const Snapshot& state, Batch batch, const Complex* base, Complex* out);
+  void apply(const Snapshot& state, Batch batch, StatePointer base, StatePointer out);
 
  private:
   const PhaseSpace& space_;
   int block_;
   Batch interior_;
   Buffer<MixVelocities::Coupling> couplings_;
-  Buffer<Complex> exported_;  // the pairs before the interior, then those after it
-  Buffer<Complex> imported_;  // other ranks' pairs before this one's, then after
+  StateBuffer exported_;  // the pairs before the interior, then those after it
+  StateBuffer imported_;  // other ranks' pairs before this one's, then after
   Exchange exchange_;
 };
 

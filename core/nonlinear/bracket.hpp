@@ -9,7 +9,8 @@ struct BracketShape {
   int n_toroidal;
   int n_theta;
   int n_field;
-  int max_pairs;  // in a batch
+  int max_pairs;                             // in a batch
+  Precision precision = Precision::float64;  // of the tasks' arrays
 
   // The shortest transforms that let no alias into a kept mode. Longer ones give the same answer.
   int min_x_length() const { return 3 * n_radial / 2; }

@@ -8,13 +8,13 @@ namespace larmor {
 // terms, and give the sum to the stage update. x and y have period 2π.
 struct BracketTask {
   PhaseSpaceView space;
-  const Complex* h;
+  StatePointer h;
   const Complex* fields;
   int first_pair;
   int n_pairs;
   int first_theta;
   int n_theta;
-  const Complex* linear_terms;  // [velocity in the batch][point]; null for none
+  StatePointer linear_terms;  // [velocity in the batch][point]; null for none
   double strength;
   double zonal_strength;  // for n = 0, where the lowest and the constant radial mode get nothing
   StageUpdate update;

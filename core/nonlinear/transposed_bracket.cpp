@@ -16,16 +16,18 @@ TransposedBracket::TransposedBracket(const PhaseSpace& home, int max_pairs) : ho
     transposes_.emplace_back(home.team, home.device, Route::bracket_transpose);
   }
   points_ = std::max(home.block.n_points(), block.n_points());
-  outgoing_ = {home.device, static_cast<std::size_t>(points_) * std::max(2 * max_pairs, n_field)};
-  incoming_ = {home.device, outgoing_.size()};
+  // The fields pass through too, in double.
+  const Offset field_slices = n_field * sizeof(Complex) / bytes_per_value(home.precision());
+  outgoing_ = home.state_buffer(points_ * std::max(Offset{2} * max_pairs, field_slices));
+  incoming_ = home.state_buffer(outgoing_.size());
   if (block.size() == 0) return;
 
   const PhaseSpaceView& view = space_.emplace(home, block).view();
   const int window_pairs = divide_up(max_pairs, Decomposition::n_bracket_windows(max_pairs));
   bracket_ = home.device.make_bracket(
-      {view.n_radial, view.n_toroidal, view.n_theta, n_field, window_pairs});
+      {view.n_radial, view.n_toroidal, view.n_theta, n_field, window_pairs, home.precision()});
   fields_ = {home.device, space_->per_point(n_field)};
-  planes_ = {home.device, space_->per_point(2 * window_pairs)};
+  planes_ = home.state_buffer(space_->per_point(2 * window_pairs));
 }
 
 Transpose::Division TransposedBracket::by_mode(int slices) const {
@@ -43,7 +45,8 @@ Transpose::Division TransposedBracket::by_theta(int slices) const {
 void TransposedBracket::share_fields(const Complex* fields) {
   const int count = home_.model.n_field();
   home_.device.begin_phase(Phase::nonlinear);
-  transposes_[0].start(by_mode(count), by_theta(count), fields, outgoing_.data(), incoming_.data());
+  transposes_[0].start(by_mode(count), by_theta(count), fields, outgoing_.as_doubles(),
+                       incoming_.as_doubles());
   transposes_[0].finish(fields_.data());
 }
 
@@ -52,11 +55,11 @@ Interval TransposedBracket::window(int index) const {
   return Interval{0, batch_.count}.share(n_windows(), index);
 }
 
-Complex* TransposedBracket::part_of(const Buffer<Complex>& messages, Interval pairs) const {
+StatePointer TransposedBracket::part_of(const StateBuffer& messages, Interval pairs) const {
   return messages.data() + points_ * 2 * pairs.first;
 }
 
-void TransposedBracket::start(const Complex* h, Batch batch) {
+void TransposedBracket::start(StatePointer h, Batch batch) {
   batch_ = batch;
   home_.device.begin_phase(Phase::nonlinear);
   for (int i = 0; i < n_windows(); ++i) {
@@ -68,7 +71,7 @@ void TransposedBracket::start(const Complex* h, Batch batch) {
 }
 
 // A GPU's messages travel while finish() waits, so each of those comes after work is queued.
-void TransposedBracket::add_to(Complex* slopes) {
+void TransposedBracket::add_to(StatePointer slopes) {
   home_.device.begin_phase(Phase::nonlinear);
   const auto take_back = [&](int i) {
     transposes_[i].finish(home_.view().slice(slopes, 2 * window(i).first), true);

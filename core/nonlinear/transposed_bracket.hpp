@@ -27,8 +27,8 @@ class TransposedBracket {
   void share_fields(const Complex* fields);
 
   // The first window travels between these two calls.
-  void start(const Complex* h, Batch batch);
-  void add_to(Complex* slopes);
+  void start(StatePointer h, Batch batch);
+  void add_to(StatePointer slopes);
 
  private:
   Transpose::Division by_mode(int slices) const;
@@ -36,7 +36,7 @@ class TransposedBracket {
 
   int n_windows() const { return Decomposition::n_bracket_windows(batch_.count); }
   Interval window(int index) const;
-  Complex* part_of(const Buffer<Complex>& messages, Interval pairs) const;
+  StatePointer part_of(const StateBuffer& messages, Interval pairs) const;
   void compute(Interval pairs);
 
   const PhaseSpace& home_;
@@ -44,9 +44,9 @@ class TransposedBracket {
   std::optional<PhaseSpace> space_;  // none if there are more ranks than θ
   std::unique_ptr<Bracket> bracket_;
   Buffer<Complex> fields_;
-  Buffer<Complex> planes_;
-  Buffer<Complex> outgoing_;
-  Buffer<Complex> incoming_;
+  StateBuffer planes_;
+  StateBuffer outgoing_;
+  StateBuffer incoming_;
   std::vector<Transpose> transposes_;  // one for each window
   Batch batch_{};
 };

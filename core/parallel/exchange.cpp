@@ -21,15 +21,17 @@ Exchange::Exchange(Team& team, Device& device, Route route)
 Exchange::Exchange(Exchange&&) noexcept = default;
 Exchange::~Exchange() = default;
 
-void Exchange::send(int peer, const Complex* values, Offset count) {
+void Exchange::send(int peer, StatePointer values, Offset count) {
   if (count == 0) return;
-  messages_.push_back({peer, const_cast<Complex*>(values), count, true});
+  const Offset bytes = count * bytes_per_value(values.precision());
+  messages_.push_back({peer, values.bytes(), bytes, true});
   team_.sent.add(route_, ranks_.node_of(peer) == ranks_.node_of(ranks_.rank()),
-                 static_cast<double>(count * sizeof(Complex)));
+                 static_cast<double>(bytes));
 }
 
-void Exchange::receive(int peer, Complex* values, Offset count) {
-  if (count > 0) messages_.push_back({peer, values, count, false});
+void Exchange::receive(int peer, StatePointer values, Offset count) {
+  if (count == 0) return;
+  messages_.push_back({peer, values.bytes(), count * bytes_per_value(values.precision()), false});
 }
 
 // A GPU has yet to produce the messages, and goes on working while the host sends them later.
@@ -57,17 +59,17 @@ void Exchange::finish() {
 }
 
 void Exchange::post(const std::vector<Message>& messages) {
-  constexpr Offset most = Offset{1} << 26;  // so that a message's bytes fit in an int
+  constexpr Offset most = Offset{1} << 30;  // so that a message's bytes fit in an int
   const int tag = static_cast<int>(route_);
   MPI_Comm comm = ranks_.handle().comm;
   for (const Message& message : messages) {
     for (Offset first = 0; first < message.count; first += most) {
-      const int doubles = 2 * static_cast<int>(std::min(most, message.count - first));
+      const int bytes = static_cast<int>(std::min(most, message.count - first));
       MPI_Request* request = &requests_->pending.emplace_back();
       if (message.outgoing) {
-        MPI_Isend(message.values + first, doubles, MPI_DOUBLE, message.peer, tag, comm, request);
+        MPI_Isend(message.bytes + first, bytes, MPI_BYTE, message.peer, tag, comm, request);
       } else {
-        MPI_Irecv(message.values + first, doubles, MPI_DOUBLE, message.peer, tag, comm, request);
+        MPI_Irecv(message.bytes + first, bytes, MPI_BYTE, message.peer, tag, comm, request);
       }
     }
   }
@@ -82,7 +84,7 @@ void Exchange::complete() {
 void Exchange::transfer_through_host() {
   // What goes to several ranks in a row is staged once.
   const auto repeats = [&](std::size_t i) {
-    return i > 0 && messages_[i].values == messages_[i - 1].values &&
+    return i > 0 && messages_[i].bytes == messages_[i - 1].bytes &&
            messages_[i].count == messages_[i - 1].count;
   };
   std::stable_partition(messages_.begin(), messages_.end(),
@@ -91,21 +93,21 @@ void Exchange::transfer_through_host() {
   for (std::size_t i = 0; i < messages_.size(); ++i) total += repeats(i) ? 0 : messages_[i].count;
 
   std::vector<Message> staged = messages_;
-  Complex* next = port_->host_buffer(total);
+  char* next = port_->host_buffer(total);
   for (std::size_t i = 0; i < staged.size(); ++i) {
     if (repeats(i)) {
-      staged[i].values = staged[i - 1].values;
+      staged[i].bytes = staged[i - 1].bytes;
       continue;
     }
-    staged[i].values = next;
+    staged[i].bytes = next;
     next += staged[i].count;
-    if (staged[i].outgoing) port_->copy(staged[i].values, messages_[i].values, staged[i].count);
+    if (staged[i].outgoing) port_->copy(staged[i].bytes, messages_[i].bytes, staged[i].count);
   }
   port_->wait_for_copies();
   post(staged);
   complete();
   for (std::size_t i = 0; i < staged.size(); ++i) {
-    if (!staged[i].outgoing) port_->copy(messages_[i].values, staged[i].values, staged[i].count);
+    if (!staged[i].outgoing) port_->copy(messages_[i].bytes, staged[i].bytes, staged[i].count);
   }
   port_->wait_for_copies();
 }

@@ -23,8 +23,8 @@ class Exchange {
   const Communicator& ranks() const { return ranks_; }
 
   // An empty message is dropped. Messages between two ranks match in order.
-  void send(int peer, const Complex* values, Offset count);
-  void receive(int peer, Complex* values, Offset count);
+  void send(int peer, StatePointer values, Offset count);
+  void receive(int peer, StatePointer values, Offset count);
 
   void start();
 
@@ -34,7 +34,7 @@ class Exchange {
  private:
   struct Message {
     int peer;
-    Complex* values;
+    char* bytes;
     Offset count;
     bool outgoing;
   };

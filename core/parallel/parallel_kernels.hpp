@@ -16,13 +16,14 @@ struct CopyBox {
   int n_theta;
   int n_toroidal;
   int n_radial;
-  const Complex* from;
+  StatePointer from;
   Strides from_strides;
-  Complex* to;
+  StatePointer to;
   Strides to_strides;
   bool add;
 
   Extent extent() const { return {n_radial, n_theta * n_toroidal, n_slices}; }
+  Precision precision() const { return to.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int slice) const {

@@ -19,8 +19,8 @@ Offset corner_of(const Block& part, const Block& whole) {
 
 }  // namespace
 
-void copy_overlap(Device& device, const Block& from, const Complex* source, const Block& to,
-                  Complex* target, bool add) {
+void copy_overlap(Device& device, const Block& from, StatePointer source, const Block& to,
+                  StatePointer target, bool add) {
   const Block box = from & to;
   if (box.size() == 0) return;
   device.launch(CopyBox{box.slices.count, box.theta.count, box.toroidal.count, box.radial.count,
@@ -31,8 +31,8 @@ void copy_overlap(Device& device, const Block& from, const Complex* source, cons
 Transpose::Transpose(Team& team, Device& device, Route route)
     : device_(device), exchange_(team, device, route) {}
 
-void Transpose::start(const Division& from, const Division& to, const Complex* source,
-                      Complex* outgoing, Complex* incoming) {
+void Transpose::start(const Division& from, const Division& to, StatePointer source,
+                      StatePointer outgoing, StatePointer incoming) {
   const int rank = exchange_.ranks().rank();
   const int size = exchange_.ranks().size();
   const Block held = from(rank);
@@ -54,7 +54,7 @@ void Transpose::start(const Division& from, const Division& to, const Complex* s
   exchange_.start();
 }
 
-void Transpose::finish(Complex* target, bool add) {
+void Transpose::finish(StatePointer target, bool add) {
   exchange_.finish();
   for (const auto& [block, values] : pieces_)
     copy_overlap(device_, block, values, target_block_, target, add);

@@ -8,9 +8,9 @@
 namespace larmor {
 
 // Copies the values that two blocks have in common from an array that holds one to an array that
-// holds the other, or adds them.
-void copy_overlap(Device& device, const Block& from, const Complex* source, const Block& to,
-                  Complex* target, bool add = false);
+// holds the other, or adds them. The arrays have one precision.
+void copy_overlap(Device& device, const Block& from, StatePointer source, const Block& to,
+                  StatePointer target, bool add = false);
 
 // Moves an array from one division among a communicator's ranks to another: an all-to-all.
 class Transpose {
@@ -22,15 +22,15 @@ class Transpose {
 
   // `outgoing` and `incoming` are scratch, as large as this rank's two blocks. `source` is free as
   // soon as this returns, even to be the target.
-  void start(const Division& from, const Division& to, const Complex* source, Complex* outgoing,
-             Complex* incoming);
-  void finish(Complex* target, bool add = false);
+  void start(const Division& from, const Division& to, StatePointer source, StatePointer outgoing,
+             StatePointer incoming);
+  void finish(StatePointer target, bool add = false);
 
  private:
   Device& device_;
   Exchange exchange_;
   Block target_block_;
-  std::vector<std::pair<Block, const Complex*>> pieces_;
+  std::vector<std::pair<Block, StatePointer>> pieces_;
 };
 
 }  // namespace larmor

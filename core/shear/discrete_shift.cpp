@@ -14,7 +14,7 @@ bool DiscreteShift::is_active(const Model& model) {
          model.shearing_rate() != 0;
 }
 
-void DiscreteShift::advance(Complex* h) {
+void DiscreteShift::advance(StatePointer h) {
   const Model& model = space_.model;
   for (int n = 0; n < model.spectrum.n_toroidal; ++n) {
     drift[n] += model.shearing_rate() * model.spectrum.toroidal_number(n) * model.time_step();

@@ -14,7 +14,7 @@ class DiscreteShift {
 
   static bool is_active(const Model& model);
 
-  void advance(Complex* h);
+  void advance(StatePointer h);
 
   // How far each toroidal mode has drifted since it last moved, in radial spacings.
   std::vector<double> drift;

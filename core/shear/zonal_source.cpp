@@ -39,7 +39,7 @@ bool ZonalSource::is_active(const Model& model) {
   return model.parameters.nonlinear && (advected || options.global);
 }
 
-void ZonalSource::apply(Complex* h, Offset step) {
+void ZonalSource::apply(StatePointer h, Offset step) {
   const Model& model = space_.model;
   // The weights of past steps fall geometrically, and this is the newest one's share of their sum.
   const double decay = -model.time_step() / averaging_time;

@@ -16,7 +16,7 @@ class ZonalSource {
   static bool is_active(const Model& model);
 
   // `step` counts from 1 at t = 0.
-  void apply(Complex* h, Offset step);
+  void apply(StatePointer h, Offset step);
 
   Buffer<Complex> average;  // of h(p = +1, n = 0), [velocity][θ]
   Buffer<Complex> lag;      // [velocity][θ][p]

@@ -44,7 +44,7 @@ double balancing_temperature(const Model& model, int theta, int species) {
 
 }  // namespace
 
-void set_initial_condition(const PhaseSpace& space, Complex* h) {
+void set_initial_condition(const PhaseSpace& space, StatePointer h) {
   const Model& model = space.model;
   const ZonalTest test = model.parameters.initial.zonal_test;
   Matrix temperature(model.n_theta(), model.plasma.n_species());

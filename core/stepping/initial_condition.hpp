@@ -4,6 +4,6 @@
 
 namespace larmor {
 
-void set_initial_condition(const PhaseSpace& space, Complex* h);
+void set_initial_condition(const PhaseSpace& space, StatePointer h);
 
 }  // namespace larmor

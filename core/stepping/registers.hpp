@@ -3,7 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include "device/buffer.hpp"
+#include "device/state_buffer.hpp"
 
 namespace larmor {
 
@@ -11,16 +11,16 @@ namespace larmor {
 // of a step, register 0 is the state h and the others, at least two, are free for scratch.
 class Registers {
  public:
-  Registers(Device& device, int count, std::size_t size) {
-    for (int i = 0; i < count; ++i) buffers_.emplace_back(device, size);
+  Registers(Device& device, int count, std::size_t size, Precision precision = Precision::float64) {
+    for (int i = 0; i < count; ++i) buffers_.emplace_back(device, precision, size);
   }
 
-  Buffer<Complex>& operator[](int index) { return buffers_[index]; }
-  Complex* state() const { return buffers_[0].data(); }
+  StateBuffer& operator[](int index) { return buffers_[index]; }
+  StatePointer state() const { return buffers_[0].data(); }
   void make_state(int index) { std::swap(buffers_[0], buffers_[index]); }
 
  private:
-  std::vector<Buffer<Complex>> buffers_;
+  std::vector<StateBuffer> buffers_;
 };
 
 }  // namespace larmor

@@ -10,7 +10,8 @@ int batch_size_for(const Model& model, const Block& block, int granule, double b
   // The two slopes, and for the bracket h and χ of both velocities in ±n, padded by half in x.
   const int arrays = model.parameters.nonlinear ? 2 + 12 : 2;
   const double per_granule =
-      static_cast<double>(granule * arrays * sizeof(Complex)) * block.n_points();
+      static_cast<double>(granule * arrays * bytes_per_value(precision_of(model))) *
+      block.n_points();
   const int granules = block.pairs().widened(granule).count / granule;
   const int most = static_cast<int>(std::clamp<double>(bytes / per_granule, 1, granules));
   return granule * divide_up(granules, divide_up(granules, most));
@@ -25,13 +26,13 @@ RightHandSide::RightHandSide(const PhaseSpace& space)
                          static_cast<double>(space.device.batch_bytes()))))) {
   const PhaseSpaceView& view = space.view();
   const int max_pairs = std::min(batch_size_, view.n_pairs);
-  slopes_ = {space.device, space.per_point(2 * max_pairs)};
+  slopes_ = space.state_buffer(space.per_point(2 * max_pairs));
   if (!space.model.parameters.nonlinear) return;
   if (space.team.toroidal.size() > 1) {
     transposed_bracket_.emplace(space, max_pairs);
   } else {
     bracket_ = space.device.make_bracket(
-        {view.n_radial, view.n_toroidal, view.n_theta, view.n_field, max_pairs});
+        {view.n_radial, view.n_toroidal, view.n_theta, view.n_field, max_pairs, space.precision()});
   }
 }
 

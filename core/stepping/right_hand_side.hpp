@@ -24,7 +24,7 @@ class RightHandSide {
   const PhaseSpace& space_;
   LinearTerms linear_;
   int batch_size_;
-  Buffer<Complex> slopes_;
+  StateBuffer slopes_;
   std::unique_ptr<Bracket> bracket_;
   std::optional<TransposedBracket> transposed_bracket_;
 };

@@ -14,7 +14,7 @@ class RungeKutta {
  public:
   // Takes the slope of `input` and applies `update`, as RightHandSide::advance does. `at_start`
   // says that the input is the state as the step found it, for the first time.
-  using Slope = std::function<void(const Complex* input, bool at_start, const StageUpdate& update,
+  using Slope = std::function<void(StatePointer input, bool at_start, const StageUpdate& update,
                                    Complex* norms)>;
 
   RungeKutta(Device& device, const TimeStepping& options, Communicator ranks = {});

@@ -17,23 +17,25 @@ class Riccati {
  public:
   Riccati(Integrator integrator, double step, double tolerance, Number coefficient)
       : method(*host_, {integrator, step, tolerance, 0, 0, false}), coefficient_(coefficient) {
-    *registers_.state() = {1, 0};
+    *registers_.state().as<double>() = {1, 0};
   }
 
   void advance() {
     method.advance(
         registers_,
-        [&](const Complex* y, bool /*at_start*/, const StageUpdate& update, Complex* sums) {
+        [&](StatePointer input, bool /*at_start*/, const StageUpdate& update, Complex* sums) {
+          const Complex* y = input.as<double>();
           const Number slope = coefficient_ * Number(y->re, y->im) * Number(y->re, y->im);
           *sums += update.apply(OneLane{}, 0, {slope.real(), slope.imag()});
           if (update.is_last) history.emplace_back(method.accepted, method.rejected);
         },
-        [&] { return OneLane::abs(*registers_.state()); }, &norms);
+        [&] { return OneLane::abs(*registers_.state().as<double>()); }, &norms);
   }
 
   double error_at(double time) const {
-    return std::abs(Number(registers_.state()->re, registers_.state()->im) -
-                    1.0 / (1.0 - coefficient_ * time));
+    return std::abs(
+        Number(registers_.state().as<double>()->re, registers_.state().as<double>()->im) -
+        1.0 / (1.0 - coefficient_ * time));
   }
 
  private:

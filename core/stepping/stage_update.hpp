@@ -18,12 +18,12 @@ struct StageUpdate {
   int n_sources;
   int n_targets;
   bool is_last;  // then target 0 is the solution, and combination `n_targets` is its error
-  const Complex* sources[capacity];
-  Complex* targets[capacity];
+  StatePointer sources[capacity];
+  StatePointer targets[capacity];
   Combination combinations[capacity];
 
   // Stores the slope as it is.
-  static LARMOR_INLINE StageUpdate storing(Complex* target) {
+  static LARMOR_INLINE StageUpdate storing(StatePointer target) {
     return {0, 1, false, {}, {target}, {{1, {}}}};
   }
 
@@ -67,13 +67,14 @@ struct ApplyStageUpdate {
   StageUpdate update;
   int first_velocity;
   int n_velocities;
-  Complex* slopes;
+  StatePointer slopes;
 
   Extent extent() const { return {space.n_points, 1, n_velocities}; }
+  Precision precision() const { return slopes.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int point, int /*y*/, int velocity) const {
-    Complex* slope = space.slice(slopes, velocity) + point;
+    const StatePointer slope = space.slice(slopes, velocity) + point;
     const Offset index = static_cast<Offset>(first_velocity + velocity) * space.n_points + point;
     const auto norms = update.apply(lanes, index, Lanes::load(slope));
     if (update.is_last) Lanes::store(slope, norms);

@@ -14,9 +14,10 @@ struct FillDistribution {
   PhaseSpaceView space;
   const double* shape;
   const Profile* profiles;  // [θ][pair]
-  Complex* h;
+  StatePointer h;
 
   Extent extent() const { return {space.n_radial, space.n_rows(), space.n_pairs}; }
+  Precision precision() const { return h.precision(); }
 
   template <class Lanes>
   LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair) const {

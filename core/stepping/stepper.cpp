@@ -28,7 +28,7 @@ std::size_t register_size(const PhaseSpace& space) {
 Stepper::Stepper(const PhaseSpace& phase_space)
     : space(phase_space),
       integrator(space.device, space.model.parameters.time, space.team.all),
-      registers(space.device, integrator.n_registers(), register_size(space)),
+      registers(space.device, integrator.n_registers(), register_size(space), space.precision()),
       field_solver(space),
       right_hand_side_(space),
       collisions_(make_collision_step(space, registers)),
@@ -60,7 +60,7 @@ void Stepper::advance(const std::function<void()>& observe) {
 
   integrator.advance(
       registers,
-      [&](const Complex* h, bool at_start, const StageUpdate& update, Complex* stage_norms) {
+      [&](StatePointer h, bool at_start, const StageUpdate& update, Complex* stage_norms) {
         if (!at_start) field_solver.solve(h);
         const Complex* lag = at_start && source ? source->lag.data() : nullptr;
         right_hand_side_.advance({h, fields, field_solver.upwind_moment(), lag}, update,

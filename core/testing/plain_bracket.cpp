@@ -46,8 +46,8 @@ Numbers convolved_bracket(const Rig& rig, const Numbers& h, const Numbers& chi) 
   return bracket;
 }
 
-BracketTask bare_bracket_task(const PhaseSpaceView& space, const Complex* h, const Complex* fields,
-                              Complex* out) {
+BracketTask bare_bracket_task(const PhaseSpaceView& space, StatePointer h, const Complex* fields,
+                              StatePointer out) {
   return {space,
           h,
           fields,

@@ -9,7 +9,7 @@ namespace larmor::testing {
 Numbers convolved_bracket(const Rig& rig, const Numbers& h, const Numbers& chi);
 
 // A task for all velocities whose stage update stores just the bracket.
-BracketTask bare_bracket_task(const PhaseSpaceView& space, const Complex* h, const Complex* fields,
-                              Complex* out);
+BracketTask bare_bracket_task(const PhaseSpaceView& space, StatePointer h, const Complex* fields,
+                              StatePointer out);
 
 }  // namespace larmor::testing

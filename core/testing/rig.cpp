@@ -8,6 +8,15 @@
 #include "support/math.hpp"
 
 namespace larmor::testing {
+namespace {
+
+Numbers from_plain(const std::vector<Complex>& plain) {
+  Numbers values;
+  for (const Complex& value : plain) values.emplace_back(value.re, value.im);
+  return values;
+}
+
+}  // namespace
 
 Device& test_device() {
   const char* name = std::getenv("LARMOR_TEST_BACKEND");
@@ -85,11 +94,8 @@ std::vector<Complex> to_plain(const Numbers& values) {
 
 Buffer<Complex> to_device(const Numbers& values) { return {test_device(), to_plain(values)}; }
 
-Numbers to_host(const Buffer<Complex>& buffer) {
-  Numbers values;
-  for (const Complex& value : buffer.download()) values.emplace_back(value.re, value.im);
-  return values;
-}
+Numbers to_host(const Buffer<Complex>& buffer) { return from_plain(buffer.download()); }
+Numbers to_host(const StateBuffer& buffer) { return from_plain(buffer.download(buffer.size())); }
 
 double relative_error(const Numbers& actual, const Numbers& expected) {
   double difference = 0;

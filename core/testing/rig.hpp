@@ -42,6 +42,7 @@ Numbers random_numbers(std::size_t count, unsigned seed);
 std::vector<Complex> to_plain(const Numbers& values);
 Buffer<Complex> to_device(const Numbers& values);
 Numbers to_host(const Buffer<Complex>& buffer);
+Numbers to_host(const StateBuffer& buffer);
 
 // ‖actual − expected‖/‖expected‖, which is NaN if either has one.
 double relative_error(const Numbers& actual, const Numbers& expected);

@@ -31,16 +31,17 @@ class Plane {
         line_(std::max(2 * x_.length(), signals * y_.length())),
         rows_(static_cast<std::size_t>(x_.length()) * (2 * n_toroidal_ - 1)) {}
 
+  template <class Stored>
   Complex advance(const BracketTask& task, int pair_in_batch, int theta) {
     for (int n = 0; n < n_toroidal_; ++n) {
-      load_row(task, task.first_pair + pair_in_batch, theta, n);
+      load_row<Stored>(task, task.first_pair + pair_in_batch, theta, n);
       differentiate_along_x(n);
     }
     for (int tile = 0; tile < x_.length() / width; ++tile) multiply_along_y(tile);
     Complex norms{};
     for (int n = 0; n < n_toroidal_; n += 2) {
       return_along_x(n);
-      norms += update_rows(task, pair_in_batch, theta, n);
+      norms += update_rows<Stored>(task, pair_in_batch, theta, n);
     }
     return norms;
   }
@@ -57,10 +58,11 @@ class Plane {
     return number < 0 ? number + x_.length() : number;
   }
 
+  template <class Stored>
   void load_row(const BracketTask& task, int pair, int theta, int n) {
     const PhaseSpaceView& space = task.space;
     for (int p = 0; p < n_radial_; p += width) {
-      const ZeroPadded<SimdLanes> read{space.row_start(theta, n), p, n_radial_};
+      const ZeroPadded<SimdLanesOf<Stored>> read{space.row_start(theta, n), p, n_radial_};
       const auto h = space.distribution(read, task.h, pair);
       const auto chi = space.potential(read, task.fields, pair, theta).both();
       Value block[width] = {h.plus, chi.plus, h.minus, chi.minus};
@@ -143,6 +145,7 @@ class Plane {
     x_.to_modes(line_.data());
   }
 
+  template <class Stored>
   Complex update_rows(const BracketTask& task, int pair_in_batch, int theta, int first_n) {
     const double scale = 0.5 / x_.length() / y_.length();
     const int count = 2 * std::min(2, n_toroidal_ - first_n);
@@ -155,7 +158,7 @@ class Plane {
       const int velocity = 2 * pair_in_batch + lane % 2;
       const int point = task.space.row_start(theta, first_n + lane / 2) + p;
       auto slope = bracket;
-      if (task.linear_terms != nullptr)
+      if (!task.linear_terms.is_null())
         slope += lanes.load(task.linear_terms + task.in_batch(velocity) + point);
       return task.update.apply(lanes, task.in_state(velocity) + point, slope);
     };
@@ -167,14 +170,15 @@ class Plane {
       std::copy_n(&modes_[p], width, block);
       SimdLanes::transpose(block);
       for (int lane = 0; lane < count; ++lane)
-        vector_norms += update(SimdLanes{}, lane, p, block[lane]);
+        vector_norms += update(SimdLanesOf<Stored>{}, lane, p, block[lane]);
     }
     Complex norms{};
     for (int lane = 0; lane < width; ++lane)
       norms += {vector_norms.re[lane], vector_norms.im[lane]};
     for (; p < n_radial_; ++p) {
       for (int lane = 0; lane < count; ++lane) {
-        norms += update(OneLane{}, lane, p, Complex{modes_[p].re[lane], modes_[p].im[lane]});
+        norms +=
+            update(OneLaneOf<Stored>{}, lane, p, Complex{modes_[p].re[lane], modes_[p].im[lane]});
       }
     }
     return norms;
@@ -199,8 +203,10 @@ class CpuBracket final : public Bracket {
     norms_.resize(count);
 #pragma omp parallel for schedule(dynamic) num_threads(planes_.size())
     for (int i = 0; i < count; ++i) {
-      norms_[i] = planes_[omp_get_thread_num()].advance(task, i % task.n_pairs,
-                                                        task.first_theta + i / task.n_pairs);
+      norms_[i] = with_stored_type(task.h.precision(), [&]<class Stored>(Stored) {
+        return planes_[omp_get_thread_num()].advance<Stored>(task, i % task.n_pairs,
+                                                             task.first_theta + i / task.n_pairs);
+      });
     }
     if (!task.update.is_last) return;
     for (const Complex& share : norms_) *norms += share;

@@ -71,12 +71,12 @@ class CpuDevice final : public TimedDevice<HostClock> {
 
   void wait() override {}
 
-  template <class Kernel>
+  template <class Stored, class Kernel>
   void run(const Kernel& kernel) {
     const Extent extent = kernel.extent();
 #pragma omp parallel for collapse(2) schedule(static) firstprivate(kernel)
     for (int z = 0; z < extent.z; ++z) {
-      for (int y = 0; y < extent.y; ++y) run_row(kernel, extent.x, y, z);
+      for (int y = 0; y < extent.y; ++y) run_row<Stored>(kernel, extent.x, y, z);
     }
   }
 
@@ -93,10 +93,12 @@ class CpuDevice final : public TimedDevice<HostClock> {
     }
   }
 
-  void accumulate(const Complex* values, Offset count, int segments, Complex* totals) override {
+  void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
     for (int s = 0; s < segments; ++s) {
       Complex sum{};
-      for (Offset i = 0; i < count; ++i) sum += values[s * count + i];
+      with_stored_type(values.precision(), [&]<class Stored>(Stored) {
+        for (Offset i = 0; i < count; ++i) sum += OneLaneOf<Stored>::load(values + s * count + i);
+      });
       totals[s] += sum;
     }
   }
@@ -113,13 +115,14 @@ class CpuDevice final : public TimedDevice<HostClock> {
   }
 
  private:
-  template <class Kernel>
+  template <class Stored, class Kernel>
   __attribute__((flatten)) static void run_row(const Kernel& kernel, int length, int y, int z) {
+    using Lanes = SimdLanesOf<Stored>;
     int x = 0;
-    if constexpr (std::is_invocable_v<Kernel, SimdLanes, int, int, int>) {
-      for (; x + SimdLanes::width <= length; x += SimdLanes::width) kernel(SimdLanes{}, x, y, z);
+    if constexpr (std::is_invocable_v<Kernel, Lanes, int, int, int>) {
+      for (; x + Lanes::width <= length; x += Lanes::width) kernel(Lanes{}, x, y, z);
     }
-    for (; x < length; ++x) kernel(OneLane{}, x, y, z);
+    for (; x < length; ++x) kernel(OneLaneOf<Stored>{}, x, y, z);
   }
 
   int sharers_;

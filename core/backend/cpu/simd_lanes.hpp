@@ -7,10 +7,12 @@
 namespace larmor {
 
 // Four values of x at once, with real and imaginary parts in separate vectors. See OneLane.
-struct SimdLanes {
+template <class Stored>
+struct SimdLanesOf {
   static constexpr int width = 4;
   using Real = double __attribute__((vector_size(width * sizeof(double))));
   using Value = ComplexOf<Real>;
+  using One = OneLaneOf<Stored>;
 
   static LARMOR_INLINE Real load(const double* address) {
     Real value;
@@ -25,20 +27,29 @@ struct SimdLanes {
             __builtin_shufflevector(low, high, 1, 3, 5, 7)};
   }
 
-  template <class T>
-  static LARMOR_INLINE auto load_periodic(const T* row, int index, int size) {
+  static LARMOR_INLINE Value load(const ComplexOf<float>* address) {
+    Floats both;
+    std::memcpy(&both, address, sizeof both);
+    return {__builtin_convertvector(__builtin_shufflevector(both, both, 0, 2, 4, 6), Real),
+            __builtin_convertvector(__builtin_shufflevector(both, both, 1, 3, 5, 7), Real)};
+  }
+
+  static LARMOR_INLINE Value load(StatePointer address) { return load(address.as<Stored>()); }
+
+  template <class Array>
+  static LARMOR_INLINE auto load_periodic(Array row, int index, int size) {
     if (index >= size) index -= size;
     if (index + width <= size) return load(row + index);
-    T values[width];
-    for (int i = 0; i < width; ++i) values[i] = OneLane::load_periodic(row, index + i, size);
+    decltype(One::load(row)) values[width];
+    for (int i = 0; i < width; ++i) values[i] = One::load_periodic(row, index + i, size);
     return load(values);
   }
 
-  template <class T>
-  static LARMOR_INLINE auto load_or_zero(const T* row, int index, int size) {
+  template <class Array>
+  static LARMOR_INLINE auto load_or_zero(Array row, int index, int size) {
     if (index >= 0 && index + width <= size) return load(row + index);
-    T values[width];
-    for (int i = 0; i < width; ++i) values[i] = OneLane::load_or_zero(row, index + i, size);
+    decltype(One::load(row)) values[width];
+    for (int i = 0; i < width; ++i) values[i] = One::load_or_zero(row, index + i, size);
     return load(values);
   }
 
@@ -49,7 +60,21 @@ struct SimdLanes {
     std::memcpy(&address[2].re, &high, sizeof high);
   }
 
-  static LARMOR_INLINE void prefetch(const void* address) { __builtin_prefetch(address); }
+  static LARMOR_INLINE void store(ComplexOf<float>* address, const Value& value) {
+    const Floats both = __builtin_shufflevector(__builtin_convertvector(value.re, HalfFloats),
+                                                __builtin_convertvector(value.im, HalfFloats), 0, 4,
+                                                1, 5, 2, 6, 3, 7);
+    std::memcpy(&address->re, &both, sizeof both);
+  }
+
+  static LARMOR_INLINE void store(StatePointer address, const Value& value) {
+    store(address.as<Stored>(), value);
+  }
+
+  template <class Array>
+  static LARMOR_INLINE void prefetch(Array address) {
+    One::prefetch(address);
+  }
 
   static LARMOR_INLINE Real abs(const Value& z) {
     const Real squared = z.re * z.re + z.im * z.im;
@@ -63,6 +88,9 @@ struct SimdLanes {
   }
 
  private:
+  using Floats = float __attribute__((vector_size(2 * width * sizeof(float))));
+  using HalfFloats = float __attribute__((vector_size(width * sizeof(float))));
+
   static LARMOR_INLINE void transpose(Real& a, Real& b, Real& c, Real& d) {
     const Real even_ab = __builtin_shufflevector(a, b, 0, 4, 2, 6);
     const Real odd_ab = __builtin_shufflevector(a, b, 1, 5, 3, 7);
@@ -74,5 +102,7 @@ struct SimdLanes {
     d = __builtin_shufflevector(odd_ab, odd_cd, 2, 3, 6, 7);
   }
 };
+
+using SimdLanes = SimdLanesOf<double>;
 
 }  // namespace larmor

@@ -123,7 +123,7 @@ class BracketKernels {
       if (!line.exists) return;
       const int velocity = 2 * line.pair + signal % 2;
       const int point = line.first_point() + sector * per_sector;
-      if (task.linear_terms != nullptr)
+      if (!task.linear_terms.is_null())
         OneLane::prefetch(task.linear_terms + task.in_batch(velocity) + point);
       task.update.prefetch(OneLane{}, task.in_state(velocity) + point);
     });
@@ -259,8 +259,9 @@ class BracketKernels {
     LARMOR_UNROLL
     for (int r = 0; r < AlongX::first_radix; ++r) {
       if (!RadialModes::is_kept(j, r)) continue;
-      const Complex linear =
-          task.linear_terms == nullptr ? Complex{} : task.linear_terms[in_batch + mode(r)];
+      const Complex linear = task.linear_terms.is_null()
+                                 ? Complex{}
+                                 : OneLane::load(task.linear_terms + in_batch + mode(r));
       legs[r] = linear + scale * task.strength_at(line.n, mode(r)) * legs[r];
     }
     Complex norms{};

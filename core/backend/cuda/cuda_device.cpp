@@ -148,7 +148,7 @@ class CudaDevice final : public TimedDevice<EventClock> {
                                            p.a_stride, &nothing, p.c, pitch, p.stride, p.count));
   }
 
-  void accumulate(const Complex* values, Offset count, int segments, Complex* totals) override {
+  void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
     constexpr Offset one_block = 8192;
     if (segments == 1 && count > one_block) {
       const Offset range = std::max(one_block / 4, divide_up<Offset>(count, partial_sums_.size()));

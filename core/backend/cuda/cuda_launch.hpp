@@ -4,7 +4,7 @@
 
 #include <typeindex>
 
-#include "device/complex.hpp"
+#include "device/state_pointer.hpp"
 
 namespace larmor {
 
@@ -14,7 +14,7 @@ namespace larmor {
 void launch_on_gpu(cudaStream_t stream, std::type_index type, const void* kernel);
 
 // Splits the values into consecutive ranges of `range`, and adds range i to sums[i].
-void add_ranges_on_gpu(cudaStream_t stream, const Complex* values, Offset count, Offset range,
+void add_ranges_on_gpu(cudaStream_t stream, StatePointer values, Offset count, Offset range,
                        Complex* sums);
 
 // Fails if this build has no code that the current GPU can run.

@@ -18,21 +18,19 @@ class CudaPort final : public DevicePort {
   void mark_ready() override { check_cuda(cudaEventRecord(ready_.get(), queue_), doing); }
   void wait_until_ready() override { check_cuda(cudaEventSynchronize(ready_.get()), doing); }
 
-  Complex* host_buffer(Offset count) override {
-    if (count > capacity_) {
+  char* host_buffer(Offset bytes) override {
+    if (bytes > capacity_) {
       pinned_.reset();
       void* memory = nullptr;
-      check_cuda(cudaMallocHost(&memory, count * sizeof(Complex)),
-                 "pinning host memory for messages");
+      check_cuda(cudaMallocHost(&memory, bytes), "pinning host memory for messages");
       pinned_.reset(memory);
-      capacity_ = count;
+      capacity_ = bytes;
     }
-    return static_cast<Complex*>(pinned_.get());
+    return static_cast<char*>(pinned_.get());
   }
 
-  void copy(Complex* to, const Complex* from, Offset count) override {
-    check_cuda(cudaMemcpyAsync(to, from, count * sizeof(Complex), cudaMemcpyDefault, copies_.get()),
-               doing);
+  void copy(char* to, const char* from, Offset bytes) override {
+    check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, copies_.get()), doing);
   }
   void wait_for_copies() override { check_cuda(cudaStreamSynchronize(copies_.get()), doing); }
 
