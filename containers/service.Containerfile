@@ -16,7 +16,7 @@ RUN npm run build
 
 FROM ${GO_IMAGE} AS program
 WORKDIR /source
-COPY go.mod go.sum ./
+COPY go.mod go.sum VERSION version.go ./
 COPY deploy deploy
 COPY examples examples
 COPY web/*.go web/

@@ -31,6 +31,7 @@ ENV CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER
 
 FROM toolchain AS cpu-build
 RUN DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends libopenmpi-dev
+COPY VERSION /source/
 COPY core /source/core
 ARG LARMOR_ARCH=x86-64-v3
 RUN --mount=type=cache,target=/var/cache/ccache \
@@ -50,6 +51,7 @@ CMD ["larmor-solve", "--help"]
 # Debian's Open MPI is not CUDA-aware, so conda-forge's is used. The compiler's 2 GB are removed in
 # the step that installs them, and so are never written to a layer.
 FROM toolchain AS cuda-build
+COPY VERSION /source/
 COPY core /source/core
 ARG CUDA_LIBRARIES
 ARG CUDA_ARCHITECTURES="80-real;90"

@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
-project(Larmor VERSION 0.1.0 LANGUAGES CXX)
+file(STRINGS ../VERSION version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../VERSION)
+project(Larmor VERSION ${version} LANGUAGES CXX)
 
 option(LARMOR_TESTS "Build the unit tests" ON)
 option(LARMOR_SANITIZE "Stop at the first memory error or undefined behaviour in host code" OFF)

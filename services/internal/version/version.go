@@ -1,5 +1,11 @@
 // Package version names this release of Larmor.
 package version
 
-// Number is the version in core/CMakeLists.txt, which the solver reports too.
-const Number = "0.1.0"
+import (
+	"strings"
+
+	"larmor"
+)
+
+// Number is the one in the file VERSION, which the solver and the packages take too.
+var Number = strings.TrimSpace(larmor.VersionFile)
