@@ -15,6 +15,7 @@ dependencies:
   - nlohmann_json
   - gtest
   - openmpi
+  - libnetcdf
   - go-nocgo=1.26
   - python=3.12
   - nodejs=22

@@ -39,6 +39,13 @@ have_node() {
     { at_least 22.13 "$version" || { [[ $version == 20.* ]] && at_least 20.19 "$version"; }; }
 }
 
+# Prints the apt package of the library that `larmor export` loads. Its name changes with the release.
+netcdf_package() {
+  local name
+  name=$(apt-cache search --names-only '^libnetcdf[0-9]+(t64)?$' | sort --version-sort | awk 'END {print $1}')
+  echo "${name:-libnetcdf-dev}"
+}
+
 # Where web/playwright.config.ts looks for it.
 have_chromium() {
   have "${CHROMIUM:-chromium-headless-shell}" || have chromium || have chromium-browser || have google-chrome

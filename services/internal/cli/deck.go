@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"larmor/examples"
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
@@ -36,19 +35,12 @@ func addDeckFlags(command *cobra.Command) *deckFlags {
 	return d
 }
 
-func exampleIDs() (ids []string) {
-	for _, example := range examples.All() {
-		ids = append(ids, example.GetId())
-	}
-	return ids
-}
-
 // scratchCopy puts the deck in a new directory, which the caller removes.
 func (d *deckFlags) scratchCopy(args []string) (rundir.Dir, error) {
 	if d.example != "" {
-		example, ok := examples.Get(d.example)
-		if !ok {
-			return "", badInput("there is no example %q: choose from %s", d.example, strings.Join(exampleIDs(), ", "))
+		example, err := findExample(d.example)
+		if err != nil {
+			return "", err
 		}
 		return rundir.Scratch(example.GetDeck())
 	}

@@ -68,8 +68,8 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("alone", "Without a service:",
-		newRunCommand(),
-		newCheckCommand(), newPlanCommand(), newBenchCommand(), newManifestCommand(),
+		newExampleCommand(), newRunCommand(),
+		newExportCommand(), newCheckCommand(), newPlanCommand(), newBenchCommand(), newManifestCommand(),
 	)
 	group("client", "With a service:",
 		newSubmitCommand(), newGetCommand(), newListCommand(), newWatchCommand(), newLogsCommand(),

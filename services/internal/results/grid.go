@@ -17,6 +17,9 @@ type grid struct {
 	firstRadial   int
 	theta         []float64
 	extendedAngle []float64
+	energy, xi    []float64
+	// nGlobal is N_GLOBAL, the highest radial harmonic of the fluxes.
+	nGlobal float64
 	// ky is |ky·ρs| for each toroidal mode.
 	ky []float64
 }
@@ -73,10 +76,10 @@ func readGrid(dir rundir.Dir) (grid, error) {
 		rest = rest[count:]
 		return list
 	}
-	g.length = math.Abs(values[8])
+	g.length, g.nGlobal = math.Abs(values[8]), values[9]
 	first := take(g.nRadial)[0]
 	g.theta = take(g.nTheta)
-	take(nEnergy + nXi)
+	g.energy, g.xi = take(nEnergy), take(nXi)
 	g.extendedAngle = take(nExtended)
 	g.ky = take(g.nToroidal)
 	for n, ky := range g.ky {

@@ -16,6 +16,8 @@ type plasma struct {
 	species []*v1.Species
 	// realBytes is the size of a real in the binary files.
 	realBytes int
+	// equilibrium has the numbers before the species', and speciesNumbers those as [species][number].
+	equilibrium, speciesNumbers []float64
 }
 
 // Places in out.cgyro.equilibrium.
@@ -38,6 +40,7 @@ func readPlasma(dir rundir.Dir, nSpecies int) (plasma, error) {
 			ErrMalformed, name, len(values), nSpecies, speciesEnd)
 	}
 	p := plasma{rho: math.Abs(values[rhoIndex]), sheared: math.Abs(values[exbShearIndex]) > 0, realBytes: 4}
+	p.equilibrium, p.speciesNumbers = values[:firstSpeciesIndex], values[firstSpeciesIndex:speciesEnd]
 	// Older versions of CGYRO end the file before HIPREC_FLAG.
 	if flag := speciesEnd + 2*nSpecies + 2; flag < len(values) && values[flag] == 1 {
 		p.realBytes = 8

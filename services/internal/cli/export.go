@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sys/unix"
+
+	"larmor/services/internal/export"
+	"larmor/services/internal/export/netcdf"
+	"larmor/services/internal/results"
+	"larmor/services/internal/rundir"
+)
+
+func newExportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "export DIR",
+		Short: "Write a run's output as one NetCDF file",
+		Long: `Write the output in DIR, Larmor's or CGYRO's, as one NetCDF-4 file with named dimensions and units,
+and print the file's path. The run may still be going. It needs libnetcdf, which $LARMOR_NETCDF can name.`,
+		Example: `  larmor export my-case
+  larmor export my-case --compact -o fluxes.nc`,
+		Args:              operands("DIR"),
+		ValidArgsFunction: completeDirectory,
+	}
+	output := command.Flags().StringP("output", "o", "", "the `FILE` to write or replace (default DIR/larmor.nc)")
+	compact := command.Flags().Bool("compact", false, "leave out the fields, moments and distribution, which are most of a large run")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
+		defer stop()
+		dir, err := rundir.Resolve(args[0])
+		if err != nil {
+			return withStatus(statusBadInput, err)
+		}
+		path := *output
+		if path == "" {
+			path = filepath.Join(args[0], "larmor.nc")
+		}
+		if err := checkExportPath(path); err != nil {
+			return err
+		}
+		err = export.Write(ctx, dir, path, export.Options{
+			Compact: *compact,
+			Warn:    func(message string) { fmt.Fprintln(command.ErrOrStderr(), "warning:", message) },
+		})
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return badInput("%s has no run's output to export (%v)", args[0], err)
+		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge):
+			return withStatus(statusBadInput, err)
+		case errors.Is(err, export.ErrNoRoom), errors.Is(err, netcdf.ErrNoLibrary):
+			return withStatus(statusNoResources, err)
+		case err != nil:
+			return err
+		}
+		_, err = fmt.Fprintln(command.OutOrStdout(), path)
+		return err
+	}
+	return command
+}
+
+// checkExportPath keeps a slip, such as naming a deck, from replacing something that is no export.
+func checkExportPath(path string) error {
+	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || !strings.EqualFold(filepath.Ext(path), ".nc")) {
+		return badInput("%s is there already, and is not a .nc file: give another name with --output", path)
+	}
+	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
+		return badInput("cannot write in %s (%v): give another place with --output", filepath.Dir(path), err)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+// Package export writes a run directory, Larmor's or CGYRO's, as one NetCDF file. docs/export.md describes it.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"larmor/services/internal/export/netcdf"
+	"larmor/services/internal/results"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/version"
+)
+
+// formatVersion goes up when a variable changes its name, dimensions or meaning, but not for a new one.
+const formatVersion = 1
+
+// ErrNoRoom means that the file would not fit on its disk.
+var ErrNoRoom = errors.New("not enough disk space")
+
+// Options say what to export.
+type Options struct {
+	// Compact leaves out the fields, the moments and the distribution, which are nearly all of a large run.
+	Compact bool
+	// Warn is told of data that is missing from the export.
+	Warn func(message string)
+}
+
+// Write exports the run as it is now. It replaces the file at path only once the new one is whole.
+// The error is fs.ErrNotExist if the run has no output.
+func Write(ctx context.Context, dir rundir.Dir, path string, options Options) error {
+	raw, err := results.OpenRaw(dir)
+	if err != nil {
+		return err
+	}
+	contents := &contents{Raw: raw, dir: dir, Options: options}
+	defer contents.close()
+	if err := contents.gather(); err != nil {
+		return err
+	}
+
+	// A folder, so that the file gets the usual permissions and not those of a temporary one.
+	staging, err := os.MkdirTemp(filepath.Dir(path), ".export-")
+	if err != nil {
+		return fmt.Errorf("cannot write in %s: %v", filepath.Dir(path), errors.Unwrap(err)) //nolint:errorlint // not the run's ErrNotExist
+	}
+	defer os.RemoveAll(staging)
+	if err := checkRoom(staging, contents.bytes()); err != nil {
+		return err
+	}
+	// The library would take a path that looks like a URL for one.
+	draft, err := filepath.Abs(filepath.Join(staging, "draft.nc"))
+	if err != nil {
+		return err
+	}
+	err = netcdf.Write(draft, func(file *netcdf.File) error {
+		describe(file.Global(), dir)
+		return contents.write(ctx, file)
+	})
+	if err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+// checkRoom asks first, because the library reports a full disk only as "HDF error".
+func checkRoom(folder string, needed float64) error {
+	var disk unix.Statfs_t
+	if unix.Statfs(folder, &disk) != nil || disk.Blocks == 0 {
+		return nil //nolint:nilerr // some file systems do not say
+	}
+	if free := float64(disk.Bavail) * float64(disk.Bsize); needed > free {
+		return fmt.Errorf("%w: the export takes %.0f MB, and %.0f are free", ErrNoRoom, needed/1e6, free/1e6)
+	}
+	return nil
+}
+
+func describe(global netcdf.Variable, dir rundir.Dir) {
+	global.SetText("title", "Gyrokinetic simulation "+strings.ToValidUTF8(filepath.Base(string(dir)), "?"))
+	global.SetText("format", "larmor-export")
+	global.SetInteger("format_version", formatVersion)
+	global.SetText("history", "Exported by larmor "+version.Number)
+	global.SetText("normalisation", "a is the plasma's minor radius, m_D the deuteron's mass, c_s = sqrt(T_e/m_D), "+
+		"B_unit = (q/r) dpsi/dr, rho_s = m_D c_s/(e B_unit) and rho = rho_s/a. Gamma_GB = rho^2 n_e c_s, "+
+		"Q_GB = Gamma_GB T_e, Pi_GB = rho^2 n_e T_e a and S_GB = Q_GB/a. A linear run's fluxes are over its mean |phi|^2.")
+	if deck, err := rundir.ReadDeck(string(dir)); err == nil {
+		global.SetText("input_cgyro", deck.GetInputCgyro())
+	}
+	if summary, err := readSummary(dir); err == nil {
+		global.SetText("summary_json", summary)
+	}
+}
+
+func readSummary(dir rundir.Dir) (string, error) {
+	const mostBytes = 16 << 20
+	file, err := dir.Open("summary.json")
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, mostBytes))
+	return string(text), err
+}
+
+// isAbsent says whether a file failed to open because there is none, and warns if there is a link instead.
+func (c *contents) isAbsent(name string, err error) bool {
+	if !errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	if _, err := os.Lstat(filepath.Join(string(c.dir), name)); err == nil {
+		c.Warn(name + " is not a plain file, and is left out")
+	}
+	return true
+}
