@@ -1,0 +1,129 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/events"
+	"larmor/services/internal/results"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
+)
+
+const (
+	// historyPoints leaves room to zoom, as a page cannot ask for more.
+	historyPoints = 10_000
+	// timingPoints is as in the dashboard.
+	timingPoints = 300
+	maxWarnings  = 20
+)
+
+// ErrNoRun means that no solver has written in a directory.
+var ErrNoRun = errors.New("no run's output")
+
+// Summarizer works out a run's answer from its files.
+type Summarizer func(context.Context, rundir.Dir) (*v1.RunSummary, error)
+
+// ReadRun gathers what a page shows of a run, Larmor's or CGYRO's, which may still be going. A plot whose
+// file is damaged is left out, with a warning.
+func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.StoredRun, error) {
+	index, err := results.Index(ctx, dir, nil)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := solver.ReadSummary(dir)
+	// CGYRO may have gone on with the run since, and knows nothing of that file.
+	if err != nil || summary.GetRows() != index.GetRows().GetCount() {
+		if summary, err = summarize(ctx, dir); err != nil {
+			return nil, err
+		}
+	}
+	if index.GetRows().GetCount() == 0 && summary.GetSolver() == "" {
+		return nil, ErrNoRun
+	}
+
+	r := &reader{dir: dir, run: &v1.StoredRun{Summary: summary, Index: index}}
+	deck, err := rundir.ReadDeck(string(dir))
+	r.run.Deck = deck.GetInputCgyro()
+	r.note("the deck", err)
+	if summary.GetSolver() != "cgyro" {
+		r.readEvents(ctx)
+	}
+	if summary.GetNonlinear() {
+		r.readNonlinear(ctx)
+	} else {
+		r.readLinear(ctx)
+	}
+	return r.run, ctx.Err()
+}
+
+type reader struct {
+	dir rundir.Dir
+	run *v1.StoredRun
+}
+
+// note turns the failure to read one part into a warning.
+func (r *reader) note(part string, err error) {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		warning := fmt.Sprintf("This report lacks %s: %v", part, err)
+		r.run.Warnings = append(r.run.Warnings, strings.ToValidUTF8(warning, "\uFFFD"))
+	}
+}
+
+func (r *reader) readLinear(ctx context.Context) {
+	var err error
+	r.run.FrequencyHistory, err = results.FrequencyHistory(ctx, r.dir, &v1.GetFrequencyHistoryRequest{MaxPoints: historyPoints})
+	r.note("the frequencies", err)
+	r.run.Eigenfunction, err = results.Eigenfunction(ctx, r.dir, new(v1.GetEigenfunctionRequest))
+	r.note("the eigenfunction", err)
+}
+
+func (r *reader) readNonlinear(ctx context.Context) {
+	var err error
+	r.run.FluxHistory, err = results.FluxHistory(ctx, r.dir, &v1.GetFluxHistoryRequest{MaxPoints: historyPoints})
+	r.note("the fluxes", err)
+
+	var window *v1.TimeRange
+	if means := r.run.GetSummary().GetFluxes(); means != nil {
+		window = &v1.TimeRange{Start: new(means.GetStartTime()), End: new(means.GetEndTime())}
+	}
+	r.run.FluxSpectra, err = results.FluxSpectra(ctx, r.dir, &v1.GetFluxSpectraRequest{Window: window})
+	r.note("the spectra", err)
+
+	for _, field := range r.run.GetIndex().GetSnapshotFields() {
+		request := &v1.GetFieldSnapshotRequest{Field: field}
+		whole, errWhole := results.FieldSnapshot(ctx, r.dir, request)
+		request.Time, request.OmitZonal = new(whole.GetTime()), true
+		eddies, errEddies := results.FieldSnapshot(ctx, r.dir, request)
+		if err := errors.Join(errWhole, errEddies); err != nil {
+			r.note("a picture of a field", err)
+			continue
+		}
+		r.run.Snapshots = append(r.run.Snapshots, whole)
+		r.run.SnapshotsWithoutZonal = append(r.run.SnapshotsWithoutZonal, eddies)
+	}
+}
+
+// readEvents takes the timings, and the warnings of the latest attempt.
+func (r *reader) readEvents(ctx context.Context) {
+	var attempt uint32
+	var warnings []string
+	_, err := events.Scan(r.dir, 0, func(event *v1.Event) {
+		if event.GetAttempt() != attempt {
+			attempt, warnings = event.GetAttempt(), nil
+		}
+		if notice := event.GetNotice(); notice.GetWarning() && len(warnings) < maxWarnings {
+			warnings = append(warnings, notice.GetMessage())
+		}
+	})
+	r.run.Warnings = slices.Concat(warnings, r.run.GetWarnings())
+	if err == nil {
+		r.run.Timings, err = new(results.TimingCache).Timings(ctx, "", r.dir, &v1.GetTimingsRequest{MaxPoints: timingPoints})
+	}
+	r.note("the timings", err)
+}
