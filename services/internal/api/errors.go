@@ -32,7 +32,7 @@ func codeOf(err error) connect.Code {
 	switch {
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, fs.ErrNotExist):
 		return connect.CodeNotFound
-	case errors.As(err, new(*queue.InvalidDeckError)), errors.Is(err, rundir.ErrBadName):
+	case errors.As(err, new(*executor.InvalidDeckError)), errors.Is(err, rundir.ErrBadName):
 		return connect.CodeInvalidArgument
 	case errors.As(err, new(executor.Refusal)), errors.As(err, new(*job.TransitionError)):
 		return connect.CodeFailedPrecondition
@@ -69,7 +69,7 @@ func toConnect(ctx context.Context, err error) *connect.Error {
 		message = message[:longestMessage] + "…"
 	}
 	coded := connect.NewError(codeOf(err), errors.New(strings.ToValidUTF8(message, "")))
-	if bad, ok := errors.AsType[*queue.InvalidDeckError](err); ok {
+	if bad, ok := errors.AsType[*executor.InvalidDeckError](err); ok {
 		if detail, err := connect.NewErrorDetail(abridged(bad.Validation)); err == nil {
 			coded.AddDetail(detail)
 		}

@@ -17,11 +17,9 @@ import (
 //
 // An executor does not judge how a run went. The queue reads that from events.jsonl.
 type Executor interface {
+	Allocator
 	// Capacity says what all jobs together may hold. It does not change.
 	Capacity() Capacity
-	// Allocate decides what a job will run on, from the solver's plans for its deck, and returns
-	// the one that it took. It returns a Refusal, with the nearest plan, if the job could never run.
-	Allocate(ctx context.Context, request *v1.Resources, plan Planner) (*v1.Allocation, *v1.Plan, error)
 	// Start has the solver run with --until, unless this launch exists already. What it prints must
 	// be appended to rundir.LogFile. A Refusal fails the job; after any other error, which the user
 	// is shown, the queue tries again.
@@ -34,6 +32,13 @@ type Executor interface {
 	// Remove kills what is left of the launch and frees what it held, but not the run directory. It
 	// is repeated until it reports that all is gone: nothing of it may write to the directory again.
 	Remove(ctx context.Context, launch Launch) (gone bool, err error)
+}
+
+// Allocator sizes runs.
+type Allocator interface {
+	// Allocate decides what a job will run on, from the solver's plans for its deck, and returns
+	// the one that it took. It returns a Refusal, with the nearest plan, if the job could never run.
+	Allocate(ctx context.Context, request *v1.Resources, plan Planner) (*v1.Allocation, *v1.Plan, error)
 }
 
 // Planner asks the solver to plan a job's deck for a target. Allocate returns its errors as they are.

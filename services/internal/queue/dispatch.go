@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 )
@@ -21,22 +22,22 @@ func (q *Queue) dispatch(ctx context.Context) {
 // behind it can use only what it will not need, and a large job is never starved by small ones.
 // It returns how soon to look again even if nothing changes.
 func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
-	whole, left, again := emptyRoom(q.capacity), q.roomLeft(), time.Hour
+	whole, left, again := executor.EmptyRoom(q.capacity), q.roomLeft(), time.Hour
 	for _, next := range q.line.all() {
-		if left.isFull() || ctx.Err() != nil {
+		if left.IsFull() || ctx.Err() != nil {
 			break
 		}
 		var err error
 		switch delay := time.Until(next.notBefore); {
-		case !whole.fits(next.allocation):
+		case !whole.Fits(next.allocation):
 			err = q.dismiss(ctx, next)
 		case delay > 0:
 			again = min(again, delay)
-			left.claim(next.allocation)
-		case left.fits(next.allocation):
-			err = q.launch(ctx, next, left.claim(next.allocation))
+			left.Claim(next.allocation)
+		case left.Fits(next.allocation):
+			err = q.launch(ctx, next, left.Claim(next.allocation))
 		default:
-			left.claim(next.allocation)
+			left.Claim(next.allocation)
 		}
 		if err != nil && ctx.Err() == nil {
 			q.Log.Error("cannot launch a job", "job_id", next.id, "error", err)
@@ -46,13 +47,13 @@ func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
 	return again
 }
 
-func (q *Queue) roomLeft() room {
+func (q *Queue) roomLeft() *executor.Room {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	left := emptyRoom(q.capacity)
+	left := executor.EmptyRoom(q.capacity)
 	for _, follower := range q.followers {
 		record := follower.record.Load()
-		left.hold(record.GetAllocation(), record.Launch.GPUs)
+		left.Hold(record.GetAllocation(), record.Launch.GPUs)
 	}
 	return left
 }

@@ -188,7 +188,7 @@ func (f *follower) conclude(ctx context.Context) (done bool, err error) {
 	if err := f.readEvents(); err != nil {
 		return false, err
 	}
-	lastWords := lastLines(f.launch.Directory, rundir.LogFile)
+	lastWords := f.launch.Directory.LastLines(rundir.LogFile)
 	record, err := f.queue.change(ctx, f.launch.JobID, func(record *job.Record) error {
 		if record.GetState() == job.Deleting {
 			return errUnchanged

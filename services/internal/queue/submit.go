@@ -17,7 +17,7 @@ import (
 	"larmor/services/internal/store"
 )
 
-// Why a submission can be refused, apart from an InvalidDeckError and an executor.Refusal.
+// Why a submission can be refused, apart from an executor.InvalidDeckError and an executor.Refusal.
 var (
 	ErrFull          = errors.New("the queue is full")
 	ErrRequestReused = errors.New("this request_id was used for a different request")

@@ -2,13 +2,10 @@ package queue
 
 import (
 	"fmt"
-	"io"
-	"strings"
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
-	"larmor/services/internal/rundir"
 )
 
 // judge moves a job whose launch is over to its next state. lastWords is the end of its log.
@@ -64,21 +61,4 @@ func (p Policy) retry(record *job.Record, lastWords string) error {
 	record.Failures++
 	record.Restarts++
 	return record.MoveTo(job.Queued, fmt.Sprintf("%s: retry %d of %d", cause, record.Failures, p.MaxRetries))
-}
-
-// lastLines returns the end of a text file, or nothing if it cannot be read.
-func lastLines(dir rundir.Dir, name string) string {
-	const mostBytes = 1500
-	size, _ := dir.Size(name)
-	file, err := dir.Open(name)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	tail, _ := io.ReadAll(io.NewSectionReader(file, max(size-mostBytes, 0), mostBytes))
-	text := string(tail)
-	if _, whole, ok := strings.Cut(text, "\n"); ok && size > mostBytes {
-		text = whole
-	}
-	return strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")
 }

@@ -5,6 +5,7 @@ package rundir
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -75,6 +76,23 @@ func (d Dir) Size(name string) (int64, error) {
 		return 0, err
 	}
 	return info.Size(), nil
+}
+
+// LastLines returns the end of a text file, or nothing if it cannot be read.
+func (d Dir) LastLines(name string) string {
+	const mostBytes = 1500
+	size, _ := d.Size(name)
+	file, err := d.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	tail, _ := io.ReadAll(io.NewSectionReader(file, max(size-mostBytes, 0), mostBytes))
+	text := string(tail)
+	if _, whole, ok := strings.Cut(text, "\n"); ok && size > mostBytes {
+		text = whole
+	}
+	return strings.ToValidUTF8(strings.TrimSpace(text), "\uFFFD")
 }
 
 // List describes the plain files that are not hidden, by name. A missing directory has none.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os/exec"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
@@ -50,4 +52,14 @@ func (p Program) Summary(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, e
 		return summary, nil
 	}
 	return p.Summarize(ctx, dir)
+}
+
+// Brief returns a summary with only the parameters that say when the run was to end. The rest would be
+// most of a list of jobs or points.
+func Brief(summary *v1.RunSummary) *v1.RunSummary {
+	brief := proto.CloneOf(summary)
+	maps.DeleteFunc(brief.GetParameters(), func(key string, _ float64) bool {
+		return key != "MAX_TIME" && key != "FREQ_TOL" && key != "FLUX_TOL"
+	})
+	return brief
 }

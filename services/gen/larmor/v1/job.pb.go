@@ -207,7 +207,8 @@ type Job struct {
 	Adopted bool `protobuf:"varint,20,opt,name=adopted,proto3" json:"adopted,omitempty"`
 	// "scans/{id}" if it is a point of a scan.
 	Scan string `protobuf:"bytes,21,opt,name=scan,proto3" json:"scan,omitempty"`
-	// Its summary.json without `parameters`, once it has succeeded. GetRunSummary gives the whole, at any time.
+	// Its summary.json, once it has succeeded. Of `parameters` it has only MAX_TIME, FREQ_TOL and FLUX_TOL.
+	// GetRunSummary gives the whole, at any time.
 	Answer        *RunSummary `protobuf:"bytes,22,opt,name=answer,proto3" json:"answer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

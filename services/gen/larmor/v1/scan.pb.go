@@ -399,8 +399,10 @@ type ScanPoint struct {
 	Job string `protobuf:"bytes,5,opt,name=job,proto3" json:"job,omitempty"`
 	// The share of its run that is done, from 0 to 1.
 	Fraction float64 `protobuf:"fixed64,6,opt,name=fraction,proto3" json:"fraction,omitempty"`
-	// Its summary.json without `parameters`. Present only if it is converged or unconverged.
-	Answer        *RunSummary `protobuf:"bytes,7,opt,name=answer,proto3" json:"answer,omitempty"`
+	// As in a Job. Present only if it is converged or unconverged.
+	Answer *RunSummary `protobuf:"bytes,7,opt,name=answer,proto3" json:"answer,omitempty"`
+	// The solver's reason for ending, where it gave one.
+	Outcome       Outcome `protobuf:"varint,8,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -482,6 +484,13 @@ func (x *ScanPoint) GetAnswer() *RunSummary {
 		return x.Answer
 	}
 	return nil
+}
+
+func (x *ScanPoint) GetOutcome() Outcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return Outcome_OUTCOME_UNSPECIFIED
 }
 
 // The number of a scan's points in each state.
@@ -588,7 +597,7 @@ var File_larmor_v1_scan_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\n" +
-	"\x14larmor/v1/scan.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13larmor/v1/job.proto\x1a\x17larmor/v1/summary.proto\"\xda\x03\n" +
+	"\x14larmor/v1/scan.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\x1a\x17larmor/v1/summary.proto\"\xda\x03\n" +
 	"\x04Scan\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
@@ -610,7 +619,7 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12\x1f\n" +
 	"\vvalues_text\x18\x03 \x01(\tR\n" +
 	"valuesText\x12)\n" +
-	"\x10follows_previous\x18\x04 \x01(\bR\x0ffollowsPrevious\"\xdd\x01\n" +
+	"\x10follows_previous\x18\x04 \x01(\bR\x0ffollowsPrevious\"\x8b\x02\n" +
 	"\tScanPoint\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12+\n" +
@@ -618,7 +627,8 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\amessage\x18\x04 \x01(\tR\amessage\x12\x10\n" +
 	"\x03job\x18\x05 \x01(\tR\x03job\x12\x1a\n" +
 	"\bfraction\x18\x06 \x01(\x01R\bfraction\x12-\n" +
-	"\x06answer\x18\a \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\"\xc8\x01\n" +
+	"\x06answer\x18\a \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\x12,\n" +
+	"\aoutcome\x18\b \x01(\x0e2\x12.larmor.v1.OutcomeR\aoutcome\"\xc8\x01\n" +
 	"\n" +
 	"ScanCounts\x12\x14\n" +
 	"\x05total\x18\x01 \x01(\rR\x05total\x12\x18\n" +
@@ -670,6 +680,7 @@ var file_larmor_v1_scan_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 	(*Resources)(nil),             // 7: larmor.v1.Resources
 	(*RunSummary)(nil),            // 8: larmor.v1.RunSummary
+	(Outcome)(0),                  // 9: larmor.v1.Outcome
 }
 var file_larmor_v1_scan_proto_depIdxs = []int32{
 	0, // 0: larmor.v1.Scan.state:type_name -> larmor.v1.ScanState
@@ -680,11 +691,12 @@ var file_larmor_v1_scan_proto_depIdxs = []int32{
 	4, // 5: larmor.v1.Scan.points:type_name -> larmor.v1.ScanPoint
 	1, // 6: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
 	8, // 7: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	9, // 8: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_scan_proto_init() }
@@ -692,6 +704,7 @@ func file_larmor_v1_scan_proto_init() {
 	if File_larmor_v1_scan_proto != nil {
 		return
 	}
+	file_larmor_v1_events_proto_init()
 	file_larmor_v1_job_proto_init()
 	file_larmor_v1_summary_proto_init()
 	type x struct{}

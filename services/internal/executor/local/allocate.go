@@ -19,19 +19,25 @@ const (
 )
 
 // Allocate implements executor.Executor.
-func (e *Executor) Allocate(_ context.Context, request *v1.Resources, plan executor.Planner) (*v1.Allocation, *v1.Plan, error) {
-	machine := machine(e.machine)
+func (e *Executor) Allocate(ctx context.Context, request *v1.Resources, plan executor.Planner) (*v1.Allocation, *v1.Plan, error) {
+	return machine(e.machine).Allocate(ctx, request, plan)
+}
+
+// NewAllocator returns the policy by which an Executor sizes runs for a machine.
+func NewAllocator(m executor.Machine) executor.Allocator { return machine(m) }
+
+func (m machine) Allocate(_ context.Context, request *v1.Resources, plan executor.Planner) (*v1.Allocation, *v1.Plan, error) {
 	target := solver.Target{
 		Backend:        v1.Backend_BACKEND_CPU,
 		Ranks:          cmp.Or(request.GetRanks(), 1),
 		ThreadsPerRank: cmp.Or(request.GetThreadsPerRank(), 1),
 	}
-	size := machine.sizeForCores
-	if backend := request.GetBackend(); backend == v1.Backend_BACKEND_CUDA || (backend == v1.Backend_BACKEND_UNSPECIFIED && len(machine.GPUs) > 0) {
-		if len(machine.GPUs) == 0 {
+	size := m.sizeForCores
+	if backend := request.GetBackend(); backend == v1.Backend_BACKEND_CUDA || (backend == v1.Backend_BACKEND_UNSPECIFIED && len(m.GPUs) > 0) {
+		if len(m.GPUs) == 0 {
 			return nil, nil, executor.Refuse("this service has no GPU that its solver can use")
 		}
-		target.Backend, target.GPUMemoryBytes, size = v1.Backend_BACKEND_CUDA, machine.GPUMemoryBytes, machine.sizeForGPUs
+		target.Backend, target.GPUMemoryBytes, size = v1.Backend_BACKEND_CUDA, m.GPUMemoryBytes, m.sizeForGPUs
 	}
 	problem, planned, err := plan(target)
 	if err != nil {
@@ -49,7 +55,7 @@ func (e *Executor) Allocate(_ context.Context, request *v1.Resources, plan execu
 		Backend: sized.Backend, Ranks: sized.Ranks, ThreadsPerRank: sized.ThreadsPerRank,
 		Nodes: 1, MemoryPerRankBytes: planned.GetHostMemoryPerRankBytes(),
 	}
-	if err := machine.check(allocation, planned); err != nil {
+	if err := m.check(allocation, planned); err != nil {
 		return nil, planned, err
 	}
 	return allocation, planned, nil
@@ -59,11 +65,7 @@ func (e *Executor) Allocate(_ context.Context, request *v1.Resources, plan execu
 type machine executor.Machine
 
 func (m machine) sizeForCores(ranks uint32, problem *v1.Problem, _ *v1.Plan) (_, threads uint32) {
-	grid := problem.GetGrid()
-	points := 1.0
-	for _, size := range []uint32{grid.GetRadial(), grid.GetToroidal(), grid.GetTheta(), grid.GetEnergy(), grid.GetXi(), grid.GetSpecies()} {
-		points *= float64(size)
-	}
+	points := executor.GridPoints(problem.GetGrid())
 	return ranks, uint32(max(min(points/pointsPerThread, float64(m.Cores))/float64(ranks), 1))
 }
 

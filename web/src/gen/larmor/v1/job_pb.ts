@@ -174,7 +174,8 @@ export type Job = Message<"larmor.v1.Job"> & {
   scan: string;
 
   /**
-   * Its summary.json without `parameters`, once it has succeeded. GetRunSummary gives the whole, at any time.
+   * Its summary.json, once it has succeeded. Of `parameters` it has only MAX_TIME, FREQ_TOL and FLUX_TOL.
+   * GetRunSummary gives the whole, at any time.
    *
    * @generated from field: larmor.v1.RunSummary answer = 22;
    */

@@ -6,6 +6,8 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Outcome } from "./events_pb";
+import { file_larmor_v1_events } from "./events_pb";
 import type { Resources } from "./job_pb";
 import { file_larmor_v1_job } from "./job_pb";
 import type { RunSummary } from "./summary_pb";
@@ -16,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/scan.proto.
  */
 export const file_larmor_v1_scan: GenFile = /*@__PURE__*/
-  fileDesc("ChRsYXJtb3IvdjEvc2Nhbi5wcm90bxIJbGFybW9yLnYxIuoCCgRTY2FuEg8KB3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIKCgJpZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDQoFb3duZXIYBSABKAkSIwoFc3RhdGUYBiABKA4yFC5sYXJtb3IudjEuU2NhblN0YXRlEi8KC2NyZWF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIhCgRheGVzGAggAygLMhMubGFybW9yLnYxLlNjYW5BeGlzEhEKCW5vbmxpbmVhchgJIAEoCBInCglyZXNvdXJjZXMYCiABKAsyFC5sYXJtb3IudjEuUmVzb3VyY2VzEiUKBmNvdW50cxgLIAEoCzIVLmxhcm1vci52MS5TY2FuQ291bnRzEiQKBnBvaW50cxgMIAMoCzIULmxhcm1vci52MS5TY2FuUG9pbnQSEAoId2FybmluZ3MYDSADKAkiVgoIU2NhbkF4aXMSCwoDa2V5GAEgASgJEg4KBnZhbHVlcxgCIAMoARITCgt2YWx1ZXNfdGV4dBgDIAEoCRIYChBmb2xsb3dzX3ByZXZpb3VzGAQgASgIIqcBCglTY2FuUG9pbnQSDQoFbGFiZWwYASABKAkSDgoGdmFsdWVzGAIgAygBEiQKBXN0YXRlGAMgASgOMhUubGFybW9yLnYxLlBvaW50U3RhdGUSDwoHbWVzc2FnZRgEIAEoCRILCgNqb2IYBSABKAkSEAoIZnJhY3Rpb24YBiABKAESJQoGYW5zd2VyGAcgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkihgEKClNjYW5Db3VudHMSDQoFdG90YWwYASABKA0SDwoHd2FpdGluZxgCIAEoDRIPCgdydW5uaW5nGAMgASgNEhEKCWNvbnZlcmdlZBgEIAEoDRITCgt1bmNvbnZlcmdlZBgFIAEoDRIOCgZmYWlsZWQYBiABKA0SDwoHc3RvcHBlZBgHIAEoDSqIAQoJU2NhblN0YXRlEhoKFlNDQU5fU1RBVEVfVU5TUEVDSUZJRUQQABIWChJTQ0FOX1NUQVRFX1JVTk5JTkcQARIYChRTQ0FOX1NUQVRFX1NVQ0NFRURFRBACEhUKEVNDQU5fU1RBVEVfRkFJTEVEEAMSFgoSU0NBTl9TVEFURV9TVE9QUEVEEAQqxAEKClBvaW50U3RhdGUSGwoXUE9JTlRfU1RBVEVfVU5TUEVDSUZJRUQQABIXChNQT0lOVF9TVEFURV9XQUlUSU5HEAESFwoTUE9JTlRfU1RBVEVfUlVOTklORxACEhkKFVBPSU5UX1NUQVRFX0NPTlZFUkdFRBADEhsKF1BPSU5UX1NUQVRFX1VOQ09OVkVSR0VEEAQSFgoSUE9JTlRfU1RBVEVfRkFJTEVEEAUSFwoTUE9JTlRfU1RBVEVfU1RPUFBFRBAGYgZwcm90bzM", [file_google_protobuf_timestamp, file_larmor_v1_job, file_larmor_v1_summary]);
+  fileDesc("ChRsYXJtb3IvdjEvc2Nhbi5wcm90bxIJbGFybW9yLnYxIuoCCgRTY2FuEg8KB3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIKCgJpZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDQoFb3duZXIYBSABKAkSIwoFc3RhdGUYBiABKA4yFC5sYXJtb3IudjEuU2NhblN0YXRlEi8KC2NyZWF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIhCgRheGVzGAggAygLMhMubGFybW9yLnYxLlNjYW5BeGlzEhEKCW5vbmxpbmVhchgJIAEoCBInCglyZXNvdXJjZXMYCiABKAsyFC5sYXJtb3IudjEuUmVzb3VyY2VzEiUKBmNvdW50cxgLIAEoCzIVLmxhcm1vci52MS5TY2FuQ291bnRzEiQKBnBvaW50cxgMIAMoCzIULmxhcm1vci52MS5TY2FuUG9pbnQSEAoId2FybmluZ3MYDSADKAkiVgoIU2NhbkF4aXMSCwoDa2V5GAEgASgJEg4KBnZhbHVlcxgCIAMoARITCgt2YWx1ZXNfdGV4dBgDIAEoCRIYChBmb2xsb3dzX3ByZXZpb3VzGAQgASgIIswBCglTY2FuUG9pbnQSDQoFbGFiZWwYASABKAkSDgoGdmFsdWVzGAIgAygBEiQKBXN0YXRlGAMgASgOMhUubGFybW9yLnYxLlBvaW50U3RhdGUSDwoHbWVzc2FnZRgEIAEoCRILCgNqb2IYBSABKAkSEAoIZnJhY3Rpb24YBiABKAESJQoGYW5zd2VyGAcgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkSIwoHb3V0Y29tZRgIIAEoDjISLmxhcm1vci52MS5PdXRjb21lIoYBCgpTY2FuQ291bnRzEg0KBXRvdGFsGAEgASgNEg8KB3dhaXRpbmcYAiABKA0SDwoHcnVubmluZxgDIAEoDRIRCgljb252ZXJnZWQYBCABKA0SEwoLdW5jb252ZXJnZWQYBSABKA0SDgoGZmFpbGVkGAYgASgNEg8KB3N0b3BwZWQYByABKA0qiAEKCVNjYW5TdGF0ZRIaChZTQ0FOX1NUQVRFX1VOU1BFQ0lGSUVEEAASFgoSU0NBTl9TVEFURV9SVU5OSU5HEAESGAoUU0NBTl9TVEFURV9TVUNDRUVERUQQAhIVChFTQ0FOX1NUQVRFX0ZBSUxFRBADEhYKElNDQU5fU1RBVEVfU1RPUFBFRBAEKsQBCgpQb2ludFN0YXRlEhsKF1BPSU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASFwoTUE9JTlRfU1RBVEVfV0FJVElORxABEhcKE1BPSU5UX1NUQVRFX1JVTk5JTkcQAhIZChVQT0lOVF9TVEFURV9DT05WRVJHRUQQAxIbChdQT0lOVF9TVEFURV9VTkNPTlZFUkdFRBAEEhYKElBPSU5UX1NUQVRFX0ZBSUxFRBAFEhcKE1BPSU5UX1NUQVRFX1NUT1BQRUQQBmIGcHJvdG8z", [file_google_protobuf_timestamp, file_larmor_v1_events, file_larmor_v1_job, file_larmor_v1_summary]);
 
 /**
  * One deck, run at each of many values of some of its keys. docs/scans.md describes it.
@@ -219,11 +221,18 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
   fraction: number;
 
   /**
-   * Its summary.json without `parameters`. Present only if it is converged or unconverged.
+   * As in a Job. Present only if it is converged or unconverged.
    *
    * @generated from field: larmor.v1.RunSummary answer = 7;
    */
   answer?: RunSummary | undefined;
+
+  /**
+   * The solver's reason for ending, where it gave one.
+   *
+   * @generated from field: larmor.v1.Outcome outcome = 8;
+   */
+  outcome: Outcome;
 };
 
 /**

@@ -1,0 +1,131 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
+)
+
+// What a scan's directory holds.
+const (
+	ScanFile     = "scan.json"
+	CSVFile      = "table.csv"
+	JSONFile     = "table.json"
+	PlotFile     = "plot.html"
+	PointsFolder = "points"
+	// LockFile is locked by `larmor scan` and by its solvers, until the last of them has ended.
+	LockFile = ".lock"
+)
+
+// PointDir returns the run directory of a point, in the scan's directory at path.
+func PointDir(path, label string) rundir.Dir {
+	return rundir.Dir(filepath.Join(path, PointsFolder, label))
+}
+
+// Load reads a scan's directory. The error is fs.ErrNotExist if path is not one.
+func Load(path string) (*v1.Scan, error) {
+	file := filepath.Join(path, ScanFile)
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	scan := new(v1.Scan)
+	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, scan); err != nil {
+		return nil, &InvalidError{fmt.Errorf("%s: %w", file, err)}
+	}
+	if scan.GetVersion() != Version {
+		return nil, &InvalidError{fmt.Errorf("%s has version %d, and this Larmor reads version %d", file, scan.GetVersion(), Version)}
+	}
+	for _, point := range scan.GetPoints() {
+		if rundir.CheckName(point.GetLabel()) != nil || len(point.GetValues()) != len(scan.GetAxes()) {
+			return nil, &InvalidError{fmt.Errorf("%s: the point %.60q does not suit the axes", file, point.GetLabel())}
+		}
+	}
+	if IsRunning(scan) && !isLocked(path) {
+		catchUp(path, scan)
+	}
+	return scan, nil
+}
+
+func isLocked(path string) bool {
+	lock := flock.New(filepath.Join(path, LockFile), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	isFree, err := lock.TryRLock()
+	return err == nil && !isFree
+}
+
+// catchUp mends the record of a scan that was killed, or copied while it ran.
+func catchUp(path string, scan *v1.Scan) {
+	for _, point := range scan.GetPoints() {
+		if point.GetState() != Waiting && point.GetState() != Running {
+			continue
+		}
+		if summary, _ := solver.ReadSummary(PointDir(path, point.GetLabel())); job.IsAnswer(summary.GetOutcome()) {
+			Answer(point, summary)
+		} else {
+			point.State, point.Message = Stopped, ""
+		}
+	}
+	Tally(scan)
+}
+
+// CheckFolder returns an InvalidError unless a scan can be written at path with no harm to what is there.
+func CheckFolder(path string) error {
+	entries, err := os.ReadDir(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return &InvalidError{err}
+	}
+	if _, err := Load(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), ".") {
+			return &InvalidError{fmt.Errorf("%s is not a scan's directory, and is not empty: name another", path)}
+		}
+	}
+	return nil
+}
+
+// Save writes the scan and its table in the directory at path.
+func Save(path string, scan *v1.Scan) error {
+	text, err := protojson.MarshalOptions{Multiline: true}.Marshal(scan)
+	if err != nil {
+		return err
+	}
+	table, err := Table(scan)
+	if err != nil {
+		return err
+	}
+	// It comes first, because it is what marks the directory as a scan's.
+	if err := Replace(filepath.Join(path, ScanFile), string(text)+"\n"); err != nil {
+		return err
+	}
+	return errors.Join(Replace(filepath.Join(path, CSVFile), table.GetCsv()), Replace(filepath.Join(path, JSONFile), table.GetJson()))
+}
+
+// Replace writes a file so that a kill leaves either the old one or the new.
+func Replace(path, text string) error {
+	draft := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".part")
+	file, err := os.Create(draft)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}

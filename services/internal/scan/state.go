@@ -1,0 +1,118 @@
+package scan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
+	"larmor/services/internal/solver"
+)
+
+// The states of a point, whose meanings are in scan.proto.
+const (
+	Waiting     = v1.PointState_POINT_STATE_WAITING
+	Running     = v1.PointState_POINT_STATE_RUNNING
+	Converged   = v1.PointState_POINT_STATE_CONVERGED
+	Unconverged = v1.PointState_POINT_STATE_UNCONVERGED
+	Failed      = v1.PointState_POINT_STATE_FAILED
+	Stopped     = v1.PointState_POINT_STATE_STOPPED
+)
+
+// PointStateName returns a point's state as a word, such as "converged".
+func PointStateName(state v1.PointState) string {
+	return strings.ToLower(strings.TrimPrefix(state.String(), "POINT_STATE_"))
+}
+
+// StateName returns a scan's state as a word, such as "running".
+func StateName(state v1.ScanState) string {
+	return strings.ToLower(strings.TrimPrefix(state.String(), "SCAN_STATE_"))
+}
+
+// IsRunning reports whether any of the scan's points is waiting or under way.
+func IsRunning(scan *v1.Scan) bool { return scan.GetState() == v1.ScanState_SCAN_STATE_RUNNING }
+
+// HasAnswer reports whether the point has run to its end.
+func HasAnswer(point *v1.ScanPoint) bool {
+	return point.GetState() == Converged || point.GetState() == Unconverged
+}
+
+// IsFinal reports whether a run that left this summary has nothing more to do for the deck.
+func IsFinal(summary *v1.RunSummary, deck *v1.Deck) bool {
+	if summary.GetOutcome() == v1.Outcome_OUTCOME_COMPLETED {
+		return max(summary.GetParameters()[endKey], summary.GetSimulatedTime()) >= EndOf(deck)
+	}
+	return job.IsAnswer(summary.GetOutcome())
+}
+
+// Answer gives a point the summary of a run that has succeeded.
+func Answer(point *v1.ScanPoint, summary *v1.RunSummary) {
+	point.State, point.Fraction, point.Outcome, point.Answer = Converged, 1, summary.GetOutcome(), solver.Brief(summary)
+	if point.Message = doubt(summary); point.GetMessage() != "" {
+		point.State = Unconverged
+	}
+}
+
+// doubt says why an answer is only provisional, if it is.
+func doubt(summary *v1.RunSummary) string {
+	end, modes := summary.GetSimulatedTime(), summary.GetEigenvalues()
+	switch {
+	case summary.GetOutcome() != v1.Outcome_OUTCOME_COMPLETED:
+		return ""
+	case summary.GetRows() == 0:
+		return "it ended before its first row of output"
+	case summary.GetNonlinear() && !summary.GetFluxes().GetEstimated():
+		return fmt.Sprintf("no error estimate by t = %.6g: %s", end, summary.GetFluxes().GetReason())
+	case summary.GetNonlinear() && summary.GetParameters()["FLUX_TOL"] > 0:
+		return fmt.Sprintf("the energy flux had not met FLUX_TOL by t = %.6g", end)
+	case slices.ContainsFunc(modes, func(mode *v1.ModeAnswer) bool { return !mode.GetConverged() }):
+		return fmt.Sprintf("the frequency had not met FREQ_TOL by t = %.6g", end)
+	default:
+		return ""
+	}
+}
+
+// Follow makes a point show how its job stands. A job that is nil has been deleted.
+func Follow(point *v1.ScanPoint, found *v1.Job) {
+	point.Job, point.Message, point.Outcome = found.GetName(), found.GetStateMessage(), found.GetOutcome()
+	point.Fraction, point.Answer = found.GetProgress().GetFraction(), nil
+	switch found.GetState() {
+	case job.Queued, job.Starting:
+		point.State = Waiting
+	case job.Running, job.Suspending, job.Cancelling:
+		point.State = Running
+	case job.Suspended, job.Cancelled:
+		point.State = Stopped
+	case job.Failed:
+		point.State = Failed
+	case job.Succeeded:
+		if point.State, point.Message = Failed, "its "+solver.SummaryFile+" could not be read"; found.GetAnswer() != nil {
+			Answer(point, found.GetAnswer())
+		}
+	default:
+		point.State, point.Message = Stopped, "its job was deleted"
+	}
+}
+
+// Tally sets the scan's counts and state from its points'.
+func Tally(scan *v1.Scan) {
+	in := map[v1.PointState]uint32{}
+	for _, point := range scan.GetPoints() {
+		in[point.GetState()]++
+	}
+	scan.Counts = &v1.ScanCounts{
+		Total: uint32(len(scan.GetPoints())), Waiting: in[Waiting], Running: in[Running],
+		Converged: in[Converged], Unconverged: in[Unconverged], Failed: in[Failed], Stopped: in[Stopped],
+	}
+	switch {
+	case in[Waiting]+in[Running] > 0:
+		scan.State = v1.ScanState_SCAN_STATE_RUNNING
+	case in[Stopped] > 0:
+		scan.State = v1.ScanState_SCAN_STATE_STOPPED
+	case in[Failed] > 0:
+		scan.State = v1.ScanState_SCAN_STATE_FAILED
+	default:
+		scan.State = v1.ScanState_SCAN_STATE_SUCCEEDED
+	}
+}

@@ -1,0 +1,157 @@
+package scan
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	v1 "larmor/services/gen/larmor/v1"
+)
+
+// column is one of the table's. A cell is a float64, a string, or nil where there is no value.
+type column struct {
+	Name string `json:"name"`
+	Unit string `json:"unit,omitempty"`
+	cell func(*v1.ScanPoint) any
+}
+
+// LeadingMode returns the fastest growing of a linear run's modes, or nil if it has none.
+func LeadingMode(answer *v1.RunSummary) *v1.ModeAnswer {
+	if len(answer.GetEigenvalues()) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(answer.GetEigenvalues(), func(a, b *v1.ModeAnswer) int { return cmp.Compare(a.GetGrowthRate(), b.GetGrowthRate()) })
+}
+
+func finite(value *float64) any {
+	if value == nil || math.IsNaN(*value) || math.IsInf(*value, 0) {
+		return nil
+	}
+	return *value
+}
+
+// number is a column of a field of the part of an answer that find returns, if there is that part.
+func number[Part any](name, unit string, find func(*v1.RunSummary) *Part, field func(*Part) *float64) column {
+	return column{name, unit, func(point *v1.ScanPoint) any {
+		if part := find(point.GetAnswer()); part != nil {
+			return finite(field(part))
+		}
+		return nil
+	}}
+}
+
+func columnsOf(scan *v1.Scan) []column {
+	var columns []column
+	for i, axis := range scan.GetAxes() {
+		columns = append(columns, column{Name: axis.GetKey(), cell: func(point *v1.ScanPoint) any { return point.GetValues()[i] }})
+	}
+	columns = append(columns, column{Name: "status", cell: func(point *v1.ScanPoint) any { return PointStateName(point.GetState()) }})
+	if !scan.GetNonlinear() || slices.ContainsFunc(scan.GetPoints(), func(point *v1.ScanPoint) bool { return LeadingMode(point.GetAnswer()) != nil }) {
+		columns = append(columns,
+			number("growth_rate", "cs/a", LeadingMode, func(mode *v1.ModeAnswer) *float64 { return &mode.GrowthRate }),
+			number("frequency", "cs/a", LeadingMode, func(mode *v1.ModeAnswer) *float64 { return &mode.Frequency }),
+			number("drift", "", LeadingMode, func(mode *v1.ModeAnswer) *float64 { return mode.Drift }),
+			number("mode_ky", "1/rho_s", LeadingMode, func(mode *v1.ModeAnswer) *float64 { return &mode.Ky }),
+		)
+	}
+	if scan.GetNonlinear() {
+		columns = append(columns, fluxColumns(scan)...)
+	}
+	whole := func(answer *v1.RunSummary) *v1.RunSummary { return answer }
+	return append(columns,
+		number("end_time", "a/cs", whole, func(answer *v1.RunSummary) *float64 { return &answer.SimulatedTime }),
+		column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }},
+	)
+}
+
+func fluxColumns(scan *v1.Scan) []column {
+	var columns []column
+	add := func(name, unit string, find func(*v1.RunSummary) *v1.MeanFlux) {
+		columns = append(columns,
+			number(name, unit, find, func(flux *v1.MeanFlux) *float64 { return &flux.Mean }),
+			number(name+"_error", unit, find, func(flux *v1.MeanFlux) *float64 { return flux.StandardError }))
+	}
+	add("energy_flux", "Q_GB", func(answer *v1.RunSummary) *v1.MeanFlux { return answer.GetFluxes().GetTotalEnergy() })
+	species, hasExchange := 0, false
+	for _, point := range scan.GetPoints() {
+		means := point.GetAnswer().GetFluxes().GetSpecies()
+		species, hasExchange = max(species, len(means)), hasExchange || (len(means) > 0 && means[0].GetExchange() != nil)
+	}
+	for index := range species {
+		addOfSpecies := func(name, unit string, kind func(*v1.SpeciesMeans) *v1.MeanFlux) {
+			add(fmt.Sprint(name, "_", index+1), unit, func(answer *v1.RunSummary) *v1.MeanFlux {
+				if means := answer.GetFluxes().GetSpecies(); index < len(means) {
+					return kind(means[index])
+				}
+				return nil
+			})
+		}
+		addOfSpecies("energy_flux", "Q_GB", (*v1.SpeciesMeans).GetEnergy)
+		addOfSpecies("particle_flux", "Gamma_GB", (*v1.SpeciesMeans).GetParticle)
+		addOfSpecies("momentum_flux", "Pi_GB", (*v1.SpeciesMeans).GetMomentum)
+		if hasExchange {
+			addOfSpecies("exchange", "S_GB", (*v1.SpeciesMeans).GetExchange)
+		}
+	}
+	return append(columns, number("start_time", "a/cs", (*v1.RunSummary).GetFluxes, func(fluxes *v1.FluxAnswer) *float64 { return &fluxes.StartTime }))
+}
+
+// Remarks returns a point's message and the warnings about its answer, on one line.
+func Remarks(point *v1.ScanPoint) string {
+	var remarks []string
+	if message := point.GetMessage(); message != "" {
+		remarks = append(remarks, message)
+	}
+	for _, warning := range point.GetAnswer().GetWarnings() {
+		remarks = append(remarks, warning.GetMessage())
+	}
+	return strings.Join(strings.Fields(strings.Join(remarks, "; ")), " ")
+}
+
+// Table returns the scan's answers, with a row for each point.
+func Table(scan *v1.Scan) (*v1.ScanTable, error) {
+	columns := columnsOf(scan)
+	records, rows := [][]string{nil}, make([]map[string]any, len(scan.GetPoints()))
+	for _, column := range columns {
+		records[0] = append(records[0], column.Name)
+	}
+	for i, point := range scan.GetPoints() {
+		record := make([]string, len(columns))
+		rows[i] = map[string]any{}
+		for j, column := range columns {
+			cell := column.cell(point)
+			record[j], rows[i][column.Name] = spreadsheetText(cell), cell
+		}
+		records = append(records, record)
+	}
+	var text bytes.Buffer
+	if err := csv.NewWriter(&text).WriteAll(records); err != nil {
+		return nil, err
+	}
+	document, err := json.MarshalIndent(struct {
+		Version int              `json:"version"`
+		Columns []column         `json:"columns"`
+		Rows    []map[string]any `json:"rows"`
+	}{Version, columns, rows}, "", "  ")
+	return &v1.ScanTable{Csv: text.String(), Json: string(document) + "\n"}, err
+}
+
+func spreadsheetText(cell any) string {
+	switch value := cell.(type) {
+	case float64:
+		return FormatValue(value)
+	case string:
+		// A spreadsheet would take it for a formula.
+		if strings.IndexAny(value, "=+-@") == 0 {
+			return "'" + value
+		}
+		return value
+	default:
+		return ""
+	}
+}

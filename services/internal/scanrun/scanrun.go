@@ -1,0 +1,142 @@
+// Package scanrun runs a scan on this machine, with no service. The points' own directories are its
+// only record of what has been done, so it can be killed at any moment.
+package scanrun
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
+	"larmor/services/internal/executor/local"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
+	"larmor/services/internal/solver"
+)
+
+// savePeriod spares the disk when points end in quick succession.
+const savePeriod = 2 * time.Second
+
+// Runner takes one scan to its end.
+type Runner struct {
+	// Scan is from scan.New, and is kept current.
+	Scan *v1.Scan
+	Deck *v1.Deck
+	// Path is the scan's directory, which need not exist.
+	Path    string
+	Solver  solver.Program
+	Machine executor.Machine
+	// Overwrite discards the points that were run with another deck, where otherwise they are an error.
+	Overwrite bool
+	// Kill ends the solvers at once when it is closed.
+	Kill <-chan struct{}
+
+	// Planned is called once the points have been checked, with those that are to run.
+	Planned func([]scan.Task)
+	// Ended is called for each of those that was started.
+	Ended func(*v1.ScanPoint)
+	// Save writes the scan in its directory.
+	Save func() error
+
+	lock *os.File
+}
+
+// Run does what is missing. When ctx ends, the points under way write checkpoints and the rest are not
+// started. Neither that nor a point's failure is an error: the scan's state tells of them.
+func (r *Runner) Run(ctx context.Context) error {
+	if err := scan.CheckFolder(r.Path); err != nil {
+		return err
+	}
+	var err error
+	if r.lock, err = lockFolder(ctx, r.Path); err != nil {
+		return err
+	}
+	defer r.lock.Close()
+	stale, err := r.findStale()
+	if err != nil {
+		return err
+	}
+	allocator := local.NewAllocator(r.Machine)
+	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, r.takeAnswers(stale),
+		func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
+			return executor.Plan(ctx, r.Solver, allocator, dir, resources)
+		})
+	if err != nil {
+		discardIfEmpty(r.Path)
+		return err
+	}
+	for _, label := range stale {
+		if err := discardPoint(r.Path, label); err != nil {
+			return err
+		}
+	}
+	if err := r.save(); err != nil {
+		return err
+	}
+	r.Planned(tasks)
+	if len(tasks) == 0 {
+		return nil
+	}
+	r.runAll(ctx, tasks)
+	return r.save()
+}
+
+// takeAnswers fills in the points that are done, and returns the others.
+func (r *Runner) takeAnswers(stale []string) (missing []*v1.ScanPoint) {
+	for _, point := range r.Scan.GetPoints() {
+		summary, err := solver.ReadSummary(scan.PointDir(r.Path, point.GetLabel()))
+		if err != nil || slices.Contains(stale, point.GetLabel()) || !scan.IsFinal(summary, scan.DeckOf(r.Deck, point.GetLabel())) {
+			missing = append(missing, point)
+			continue
+		}
+		scan.Answer(point, summary)
+		r.Scan.Nonlinear = r.Scan.GetNonlinear() || summary.GetNonlinear()
+	}
+	return missing
+}
+
+func (r *Runner) save() error {
+	scan.Tally(r.Scan)
+	return r.Save()
+}
+
+// runAll starts the tasks in order, as there is room for them.
+func (r *Runner) runAll(ctx context.Context, tasks []scan.Task) {
+	room := executor.EmptyRoom(executor.Capacity{Jobs: len(tasks), Machine: &r.Machine})
+	// Only this goroutine touches the scan and the room, so each run sends it what is to be done.
+	endings, running := make(chan func()), 0
+	var due <-chan time.Time
+	for {
+		for len(tasks) > 0 && ctx.Err() == nil && room.Fits(tasks[0].Allocation) {
+			task, gpus := tasks[0], room.Claim(tasks[0].Allocation)
+			task.Point.State, tasks, running = scan.Running, tasks[1:], running+1
+			go func() {
+				summary := r.solve(ctx, task, gpus)
+				endings <- func() {
+					room.Release(task.Allocation, gpus)
+					conclude(task.Point, summary)
+					scan.Tally(r.Scan)
+					r.Ended(task.Point)
+				}
+			}()
+		}
+		if running == 0 {
+			break
+		}
+		select {
+		case end := <-endings:
+			end()
+			if running--; due == nil {
+				due = time.After(savePeriod)
+			}
+		case <-due:
+			due = nil
+			_ = r.save() // the last one's error is what counts
+		}
+	}
+	for _, task := range tasks {
+		task.Point.State = scan.Stopped
+	}
+}
