@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collisions/row_window.hpp"
 #include "fields/field_kernels.hpp"
 
 namespace larmor {
@@ -30,16 +31,18 @@ struct FormCollisionSource {
   TermTiles responses;
   const Complex* amplitudes;  // [term][point]
   bool implicit_fields;
+  RowWindow window;
   Complex* out;
 
   Extent extent() const {
     const PhaseSpaceView& space = explicit_part.space;
-    return {space.n_radial, space.n_rows(), space.n_species};
+    return {space.n_radial, window.n_rows, space.n_species};
   }
   Precision precision() const { return explicit_part.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int species) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int y, int species) const {
+    const int row = window.first_row + y;
     using Value = typename Lanes::Value;
     const PhaseSpaceView& space = explicit_part.space;
     const Contiguous<Lanes> read{row * space.n_radial + p};
@@ -57,12 +60,12 @@ struct FormCollisionSource {
           space.prefetch(lanes, explicit_part.h, pair + 2, read.index);
         }
         Both<Value> sum =
-            tile == 0 ? unrestored(read, row, pair) : space.distribution(read, out, pair);
+            tile == 0 ? unrestored(read, row, pair) : window.load(lanes, out, pair, row, p);
         if (tile < tiles) {
           const Both<Value> change = restoration(read, amplitude, tile, pair).both();
           sum = {sum.plus - change.plus, sum.minus - change.minus};
         }
-        space.store(lanes, out, pair, read.index, sum);
+        window.store(lanes, out, pair, row, p, sum);
       }
     }
   }
@@ -109,30 +112,33 @@ struct SolveShifted {
   int size;  // of R, of which there is one for each θ and block of velocities
   bool triangular;
   const double* reduced;  // [block][θ][size][size]
+  RowWindow window;
   Complex* x;
 
-  Extent extent() const { return {space.n_radial, space.n_rows(), 2 * space.n_pairs / size}; }
+  Extent extent() const { return {space.n_radial, window.n_rows, 2 * space.n_pairs / size}; }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int block) const {
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int y, int block) const {
+    const int row = window.first_row + y;
     const Contiguous<Lanes> read{row * space.n_radial + p};
     const double* matrix =
         reduced + static_cast<Offset>(block * space.n_theta + row / space.n_toroidal) * size * size;
     const auto shift = read(scaled_wavenumber) * read(scaled_wavenumber);
     const auto entry = [&](int i, int j) { return shift * matrix[i * size + j]; };
-    const auto unknown = [&](int i) { return space.slice(x, block * size + i); };
+    const auto unknown = [&](int i) { return window.at(x, block * size + i, row, p); };
     const auto remainder = [&](int i, int solved) {
       constexpr int ahead = 4;
-      if (i >= ahead) Lanes::prefetch(unknown(i - ahead) + read.index);
-      auto value = read(unknown(i));
-      for (int j = solved; triangular && j < size; ++j) value -= entry(i, j) * read(unknown(j));
+      if (i >= ahead) Lanes::prefetch(unknown(i - ahead));
+      auto value = Lanes::load(unknown(i));
+      for (int j = solved; triangular && j < size; ++j)
+        value -= entry(i, j) * Lanes::load(unknown(j));
       return value;
     };
     for (int i = size - 1; i >= 0; --i) {
       const auto lower = remainder(i, i + 1);
       const auto d = 1 + entry(i, i);
       if (i == 0 || matrix[i * size + i - 1] == 0) {
-        Lanes::store(unknown(i) + read.index, (1 / d) * lower);
+        Lanes::store(unknown(i), (1 / d) * lower);
         continue;
       }
       const auto upper = remainder(i - 1, i + 1);
@@ -140,8 +146,8 @@ struct SolveShifted {
       const auto b = entry(i - 1, i);
       const auto c = entry(i, i - 1);
       const auto inverse = 1 / (a * d - b * c);
-      Lanes::store(unknown(i) + read.index, inverse * (a * lower - c * upper));
-      Lanes::store(unknown(--i) + read.index, inverse * (d * upper - b * lower));
+      Lanes::store(unknown(i), inverse * (a * lower - c * upper));
+      Lanes::store(unknown(--i), inverse * (d * upper - b * lower));
     }
   }
 };
@@ -153,15 +159,17 @@ struct ProjectOntoTerms {
   const double* density;  // [θ][species]
   const double* charge;   // [species]
   bool implicit_fields;
+  RowWindow window;
   const Complex* y;
   Complex* moments;  // [term][point]
 
   Extent extent() const {
-    return {space.n_radial, space.n_rows(), tiles.count > 0 ? tiles.count : 1};
+    return {space.n_radial, window.n_rows, tiles.count > 0 ? tiles.count : 1};
   }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int tile) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int row_in_window, int tile) const {
+    const int row = window.first_row + row_in_window;
     using Value = typename Lanes::Value;
     const int theta = row / space.n_toroidal;
     const Contiguous<Lanes> read{row * space.n_radial + p};
@@ -171,8 +179,12 @@ struct ProjectOntoTerms {
       Value sums[TermTiles::slots] = {};
       for (int pair = s * space.pairs_per_species; pair < (s + 1) * space.pairs_per_species;
            ++pair) {
-        if (pair + 2 < space.n_pairs) space.prefetch(lanes, y, pair + 2, read.index);
-        const auto [plus, minus] = space.distribution(read, y, pair);
+        if (pair + 2 < space.n_pairs) {
+          Lanes::prefetch(window.at(y, 2 * pair + 4, row, p));
+          Lanes::prefetch(window.at(y, 2 * pair + 5, row, p));
+          Lanes::prefetch(space.slice(space.bessel_zero, pair + 2) + read.index);
+        }
+        const auto [plus, minus] = window.load(lanes, y, pair, row, p);
         const auto ring = read(space.slice(space.bessel_zero, pair));
         const Value even = ring * (plus + minus);
         const Value odd = ring * (plus - minus);
@@ -287,15 +299,17 @@ struct ApplyCapacitance {
 
   PhaseSpaceView space;
   PointMatrices matrices;
+  RowWindow window;
   const Complex* moments;
   Complex* amplitudes;
 
   Extent extent() const {
-    return {space.n_radial, space.n_rows(), (matrices.order + tile - 1) / tile};
+    return {space.n_radial, window.n_rows, (matrices.order + tile - 1) / tile};
   }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int z) const {
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int y, int z) const {
+    const int row = window.first_row + y;
     using Value = typename Lanes::Value;
     const Contiguous<Lanes> read{row * space.n_radial + p};
     Value sums[tile] = {};
@@ -320,41 +334,44 @@ struct ApplyCapacitance {
 struct ApplyDensePropagator {
   PhaseSpaceView space;
   const double* propagators;  // [row][velocity][velocity′][p]
+  RowWindow window;
   const Complex* source;
   Complex* out;
 
-  Extent extent() const { return {space.n_radial, space.n_pairs, space.n_rows()}; }
+  Extent extent() const { return {space.n_radial, space.n_pairs, window.n_rows}; }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int pair, int row) const {
-    const Contiguous<Lanes> read{row * space.n_radial + p};
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int pair, int z) const {
+    const int row = window.first_row + z;
     const Offset size = 2 * space.n_pairs;
     const double* plus = propagators + (row * size + 2 * pair) * size * space.n_radial + p;
     const double* minus = plus + size * space.n_radial;
     Both<typename Lanes::Value> sum = {};
     for (int j = 0; j < size; ++j) {
-      const auto value = read(space.slice(source, j));
+      const auto value = Lanes::load(window.at(source, j, row, p));
       sum.plus += Lanes::load(plus + j * space.n_radial) * value;
       sum.minus += Lanes::load(minus + j * space.n_radial) * value;
     }
-    space.store(lanes, out, pair, read.index, sum);
+    window.store(lanes, out, pair, row, p, sum);
   }
 };
 
 // With y = H + H′, the new h is h + (I − P)·y − 2(I − P)·H.
 struct FinishCollisions {
   FormNonadiabatic explicit_part;  // its `out` is h
+  RowWindow window;
   const Complex* y;
   const Complex* fields_of_y;  // null if y already holds (I − P)·y
 
-  Extent extent() const { return explicit_part.extent(); }
+  Extent extent() const { return {window.n_radial, window.n_rows, explicit_part.space.n_pairs}; }
   Precision precision() const { return explicit_part.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int row_in_window, int pair) const {
+    const int row = window.first_row + row_in_window;
     const PhaseSpaceView& space = explicit_part.space;
     const Contiguous<Lanes> read{row * space.n_radial + p};
-    auto sum = space.distribution(read, y, pair);
+    auto sum = window.load(lanes, y, pair, row, p);
     if (fields_of_y != nullptr) {
       const auto chi = space.potential(read, fields_of_y, pair, row / space.n_toroidal).both();
       sum.plus -= space.pairs[pair].coupling * chi.plus;

@@ -9,7 +9,6 @@
 #include "fields/field_solver.hpp"
 #include "linear/trapping.hpp"
 #include "linear/velocity_mixing.hpp"
-#include "support/error.hpp"
 #include "support/math.hpp"
 
 namespace larmor {
@@ -94,9 +93,6 @@ double count_restoring_terms(const Model& model) {
 
 std::unique_ptr<CollisionStep> make_collision_step(const PhaseSpace& space, Registers& scratch) {
   if (is_simple(space.model)) return std::make_unique<SimpleCollisionStep>(space);
-  if (space.precision() == Precision::float32) {
-    throw InputError("SINGLE_PRECISION_FLAG=1 needs COLLISION_MODEL=5");
-  }
   const Factory make_step = coupled_steps(space.model, scratch);
   if (space.team.velocity.size() == 1) return make_step(space);
   return std::make_unique<TransposedCollisionStep>(space, make_step);
@@ -107,6 +103,13 @@ bool collisions_need_fields(const Model& model, const Block& block) {
 }
 
 bool collisions_couple_species(const Model& model) { return !is_simple(model); }
+
+Offset register_size(const Model& model, const Decomposition& decomposition, GridPosition at) {
+  const Offset size = decomposition.state(at).size();
+  if (is_simple(model)) return size;
+  return std::max(
+      size, CollisionScratch::register_size(decomposition.collisions(at), precision_of(model)));
+}
 
 CollisionBytes::CollisionBytes(const Model& model) : dense(is_dense(model)) {
   const double velocities = model.velocity.size();

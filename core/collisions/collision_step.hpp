@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "collisions/collision_scratch.hpp"
 #include "collisions/collision_terms.hpp"
 #include "fields/phase_space.hpp"
 #include "stepping/registers.hpp"
@@ -21,25 +22,14 @@ class CollisionStep {
   virtual void apply(Registers& registers, const Complex* fields) = 0;
 };
 
-// Arrays of a block's size: the state, and two for scratch.
-struct CollisionArrays {
-  StatePointer h;
-  Complex* source;
-  Complex* spare;
-
-  static CollisionArrays in(Registers& registers) {
-    return {registers.state(), registers[1].as_doubles(), registers[2].as_doubles()};
-  }
-};
-
 // A step that couples all velocities, and so works on a block that has them all, in place.
 class CoupledCollisionStep : public CollisionStep {
  public:
   void apply(Registers& registers, const Complex* fields) final {
-    advance(CollisionArrays::in(registers), fields);
+    advance(registers.state(), fields, CollisionScratch::in(registers[1], registers[2]));
   }
 
-  virtual void advance(const CollisionArrays& arrays, const Complex* fields) = 0;
+  virtual void advance(StatePointer h, const Complex* fields, const CollisionScratch& scratch) = 0;
 };
 
 // The form that suits the deck's collision model.
@@ -50,6 +40,10 @@ bool collisions_need_fields(const Model& model, const Block& block);
 
 // Whether a step couples all velocities, so that velocity ranks must transpose the state for it.
 bool collisions_couple_species(const Model& model);
+
+// The values in each of a rank's registers. A step may transpose the state within them, into a
+// block of another size.
+Offset register_size(const Model& model, const Decomposition& decomposition, GridPosition at);
 
 // What a step keeps on the device.
 struct CollisionBytes {

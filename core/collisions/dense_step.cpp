@@ -76,15 +76,18 @@ DenseCollisionStep::DenseCollisionStep(const PhaseSpace& space, const Operator& 
   }
 }
 
-void DenseCollisionStep::advance(const CollisionArrays& arrays, const Complex* fields) {
+void DenseCollisionStep::advance(StatePointer h, const Complex* fields,
+                                 const CollisionScratch& scratch) {
   Device& device = space_.device;
   const PhaseSpaceView& view = space_.view();
   const int explicit_modes = space_.modes_below(coupling_.explicit_modes());
-  const auto [h, source, result] = arrays;
-  device.launch(
-      FormCollisionSource{{view, h, fields, explicit_modes, {}}, {}, nullptr, false, source});
-  device.launch(ApplyDensePropagator{view, propagators_.data(), source, result});
-  device.launch(FinishCollisions{{view, h, fields, explicit_modes, h}, result, nullptr});
+  const FormNonadiabatic explicit_part{view, h, fields, explicit_modes, h};
+  for (const RowWindow& window : scratch.windows(space_)) {
+    device.launch(FormCollisionSource{explicit_part, {}, nullptr, false, window, scratch.source});
+    device.launch(
+        ApplyDensePropagator{view, propagators_.data(), window, scratch.source, scratch.spare});
+    device.launch(FinishCollisions{explicit_part, window, scratch.spare, nullptr});
+  }
 }
 
 }  // namespace larmor

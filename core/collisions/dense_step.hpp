@@ -15,7 +15,7 @@ class DenseCollisionStep final : public CoupledCollisionStep {
 
   DenseCollisionStep(const PhaseSpace& space, const Operator& collisions);
 
-  void advance(const CollisionArrays& arrays, const Complex* fields) override;
+  void advance(StatePointer h, const Complex* fields, const CollisionScratch& scratch) override;
 
  private:
   const PhaseSpace& space_;

@@ -22,7 +22,7 @@ FactoredCollisionStep::FactoredCollisionStep(const PhaseSpace& space, const Coll
   std::vector<double> charges;
   for (const Species& species : model.plasma.species) charges.push_back(species.charge);
   charge_ = {space.device, charges};
-  if (rank_ > 0) invert_capacitance(terms, scratch);
+  if (rank_ > 0) invert_capacitance(terms, CollisionScratch::in(scratch[1], scratch[2]));
 }
 
 FactoredCollisionStep::TileTables FactoredCollisionStep::tile_tables(const CollisionTerms& terms,
@@ -53,9 +53,12 @@ FactoredCollisionStep::TileTables FactoredCollisionStep::tile_tables(const Colli
   return tables;
 }
 
-void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms, Registers& scratch) {
+void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms,
+                                               const CollisionScratch& scratch) {
   const Model& model = space_.model;
   const PointMatrices matrices{rank_, capacitance_.data()};
+
+  const FormNonadiabatic no_state{space_.view(), {}, nullptr, 0, {}};
 
   // Two columns at a time, as the real and imaginary parts of the amplitudes.
   const std::vector<Complex> real_unit(space_.block.n_points(), {1, 0});
@@ -64,9 +67,10 @@ void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms, Regi
     amplitudes_.zero();
     amplitudes_.upload(real_unit, space_.per_point(column));
     if (column + 1 < rank_) amplitudes_.upload(imaginary_unit, space_.per_point(column + 1));
-    project(solve_species({nullptr, scratch[1].as_doubles(), scratch[2].as_doubles()}, nullptr,
-                          amplitudes_.data()),
-            matrices.column_pair(space_.view(), 0, column));
+    for (const RowWindow& window : scratch.windows(space_)) {
+      project(window, solve_species(no_state, amplitudes_.data(), window, scratch),
+              matrices.column_pair(space_.view(), 0, column));
+    }
   }
 
   std::vector<Buffer<double>> tables;
@@ -88,39 +92,40 @@ void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms, Regi
       InvertCapacitance{space_.view(), matrices, weight_list.data(), amplitudes_.data()});
 }
 
-const Complex* FactoredCollisionStep::solve_species(const CollisionArrays& arrays,
-                                                    const Complex* fields,
-                                                    const Complex* amplitudes) {
-  const auto [h, source, spare] = arrays;
-  space_.device.launch(FormCollisionSource{
-      {space_.view(), h, fields, space_.modes_below(coupling_.explicit_modes()), {}},
-      responses_.view,
-      amplitudes,
-      n_field_terms_ > 0,
-      source});
-  return species_.solve(source, spare);
+const Complex* FactoredCollisionStep::solve_species(const FormNonadiabatic& explicit_part,
+                                                    const Complex* amplitudes,
+                                                    const RowWindow& window,
+                                                    const CollisionScratch& scratch) {
+  space_.device.launch(FormCollisionSource{explicit_part, responses_.view, amplitudes,
+                                           n_field_terms_ > 0, window, scratch.source});
+  return species_.solve(window, scratch.source, scratch.spare);
 }
 
-void FactoredCollisionStep::project(const Complex* y, Complex* moments) {
+void FactoredCollisionStep::project(const RowWindow& window, const Complex* y, Complex* moments) {
   space_.device.launch(ProjectOntoTerms{space_.view(), moment_tables_.view, density_.data(),
-                                        charge_.data(), n_field_terms_ > 0, y, moments});
+                                        charge_.data(), n_field_terms_ > 0, window, y, moments});
 }
 
-void FactoredCollisionStep::advance(const CollisionArrays& arrays, const Complex* fields) {
+void FactoredCollisionStep::advance(StatePointer h, const Complex* fields,
+                                    const CollisionScratch& scratch) {
   Device& device = space_.device;
-  const StatePointer h = arrays.h;
-  const Complex* y = solve_species(arrays, fields, nullptr);
-  if (rank_ > 0) {
-    project(y, moments_.data());
-    device.launch(ApplyCapacitance{
-        space_.view(), {rank_, capacitance_.data()}, moments_.data(), amplitudes_.data()});
-    y = solve_species(arrays, fields, amplitudes_.data());
+  const FormNonadiabatic explicit_part{space_.view(), h, fields,
+                                       space_.modes_below(coupling_.explicit_modes()), h};
+  for (const RowWindow& window : scratch.windows(space_)) {
+    const Complex* y = solve_species(explicit_part, nullptr, window, scratch);
+    if (rank_ > 0) {
+      project(window, y, moments_.data());
+      device.launch(ApplyCapacitance{space_.view(),
+                                     {rank_, capacitance_.data()},
+                                     window,
+                                     moments_.data(),
+                                     amplitudes_.data()});
+      y = solve_species(explicit_part, amplitudes_.data(), window, scratch);
+    }
+    // The fields' amplitudes are the fields of y.
+    device.launch(FinishCollisions{explicit_part, window, y,
+                                   n_field_terms_ > 0 ? amplitudes_.data() : nullptr});
   }
-  // The fields' amplitudes are the fields of y.
-  device.launch(FinishCollisions{
-      {space_.view(), h, fields, space_.modes_below(coupling_.explicit_modes()), h},
-      y,
-      n_field_terms_ > 0 ? amplitudes_.data() : nullptr});
 }
 
 }  // namespace larmor

@@ -16,7 +16,7 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   FactoredCollisionStep(const PhaseSpace& space, const CollisionTerms& terms, Registers& scratch,
                         double condition_limit = SpeciesSolver::default_condition_limit);
 
-  void advance(const CollisionArrays& arrays, const Complex* fields) override;
+  void advance(StatePointer h, const Complex* fields, const CollisionScratch& scratch) override;
 
   bool uses_schur_form() const { return species_.uses_schur_form(); }
 
@@ -29,12 +29,12 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   enum class Side { response, moment };
 
   TileTables tile_tables(const CollisionTerms& terms, Side side) const;
-  void invert_capacitance(const CollisionTerms& terms, Registers& scratch);
+  void invert_capacitance(const CollisionTerms& terms, const CollisionScratch& scratch);
 
   // M⁻¹·(2(I − P)H − U·amplitudes), in a scratch array. Either h or amplitudes may be null.
-  const Complex* solve_species(const CollisionArrays& arrays, const Complex* fields,
-                               const Complex* amplitudes);
-  void project(const Complex* y, Complex* moments);
+  const Complex* solve_species(const FormNonadiabatic& explicit_part, const Complex* amplitudes,
+                               const RowWindow& window, const CollisionScratch& scratch);
+  void project(const RowWindow& window, const Complex* y, Complex* moments);
 
   const PhaseSpace& space_;
   FieldCoupling coupling_;

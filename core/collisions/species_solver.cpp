@@ -88,30 +88,32 @@ SpeciesSolver::SpeciesSolver(const PhaseSpace& space, const CollisionTerms& term
   out_of_basis_ = gather(space.device, factors, &Factors::out_of_basis);
 }
 
-Complex* SpeciesSolver::solve(Complex* r, Complex* scratch) const {
-  multiply(into_basis_, r, scratch);
+Complex* SpeciesSolver::solve(const RowWindow& window, Complex* r, Complex* scratch) const {
+  multiply(into_basis_, window, r, scratch);
   if (reduced_.empty()) return scratch;
   space_.device.launch(SolveShifted{space_.view(), space_.scaled_wavenumber(), size_, triangular_,
-                                    reduced_.data(), scratch});
-  multiply(out_of_basis_, scratch, r);
+                                    reduced_.data(), window, scratch});
+  multiply(out_of_basis_, window, scratch, r);
   return r;
 }
 
 // The matrices are real, so real and imaginary parts are just more columns.
-void SpeciesSolver::multiply(const Buffer<double>& matrices, const Complex* in,
-                             Complex* out) const {
+void SpeciesSolver::multiply(const Buffer<double>& matrices, const RowWindow& window,
+                             const Complex* in, Complex* out) const {
   const PhaseSpaceView& view = space_.view();
   const Offset entries = static_cast<Offset>(size_) * size_;
-  const int columns = 2 * view.n_toroidal * view.n_radial;
+  const int first_theta = window.first_row / view.n_toroidal;
+  const int n_modes = std::min(window.n_rows, view.n_toroidal);
+  const int columns = 2 * n_modes * view.n_radial;
   for (int block = 0; block < 2 * view.n_pairs / size_; ++block) {
-    space_.device.multiply({.count = view.n_theta,
+    space_.device.multiply({.count = window.n_rows / n_modes,
                             .size = size_,
                             .columns = columns,
-                            .a = matrices.data() + entries * block * view.n_theta,
+                            .a = matrices.data() + entries * (block * view.n_theta + first_theta),
                             .a_stride = entries,
-                            .b = &view.slice(in, block * size_)->re,
-                            .c = &view.slice(out, block * size_)->re,
-                            .pitch = 2 * static_cast<Offset>(view.n_points),
+                            .b = &window.at(in, block * size_, window.first_row, 0)->re,
+                            .c = &window.at(out, block * size_, window.first_row, 0)->re,
+                            .pitch = 2 * static_cast<Offset>(window.n_points()),
                             .stride = columns});
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collisions/collision_terms.hpp"
+#include "collisions/row_window.hpp"
 #include "fields/phase_space.hpp"
 
 namespace larmor {
@@ -22,10 +23,11 @@ class SpeciesSolver {
   bool uses_schur_form() const { return triangular_; }
 
   // Overwrites both arrays, and returns the one that holds y.
-  Complex* solve(Complex* r, Complex* scratch) const;
+  Complex* solve(const RowWindow& window, Complex* r, Complex* scratch) const;
 
  private:
-  void multiply(const Buffer<double>& matrices, const Complex* in, Complex* out) const;
+  void multiply(const Buffer<double>& matrices, const RowWindow& window, const Complex* in,
+                Complex* out) const;
 
   const PhaseSpace& space_;
   int size_;  // of M's diagonal blocks

@@ -82,10 +82,9 @@ void TransposedCollisionStep::collide(Window& window, Registers& registers,
                  block.with_slices(each_field), window.fields.data());
   }
   // A lone window may fill register 0, but then register 1 has nothing left to send.
-  Complex* spare =
-      windows_.size() == 1 ? registers[1].as_doubles() : registers[0].as_doubles() + block.size();
-  window.step->advance({registers[2].data() + window.first, registers[0].as_doubles(), spare},
-                       window.fields.data());
+  window.step->advance(registers[2].data() + window.first, window.fields.data(),
+                       windows_.size() == 1 ? CollisionScratch::in(registers[0], registers[1])
+                                            : CollisionScratch::in_halves_of(registers[0]));
 }
 
 void TransposedCollisionStep::send_back(Window& window, Registers& registers) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <string>
 #include <typeindex>
@@ -65,6 +66,10 @@ class Device {
 
   // How much scratch space one batch of velocities should use.
   virtual std::size_t batch_bytes() const = 0;
+
+  // How much scratch space stays in cache through a series of kernels. A GPU's would be too little
+  // to keep it busy, so it has no limit.
+  virtual std::size_t window_bytes() const { return std::numeric_limits<std::size_t>::max(); }
 
   // Zero-filled. Throws ResourceError.
   virtual void* allocate(std::size_t bytes) = 0;

@@ -24,6 +24,7 @@ class StateBuffer {
 
   // The same memory as scratch for doubles, of which it may hold only half as many.
   Complex* as_doubles() const { return reinterpret_cast<Complex*>(bytes_.data()); }
+  Offset size_as_doubles() const { return static_cast<Offset>(bytes_.size() / sizeof(Complex)); }
 
   void upload(const std::vector<Complex>& values) { larmor::upload(*device_, data(), values); }
   std::vector<Complex> download(std::size_t count) const {

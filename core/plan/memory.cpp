@@ -24,6 +24,11 @@ constexpr double gpu_host_bytes = 1536 * mebibyte;
 // Shares grow towards the last rank.
 GridPosition fullest_of(const ProcessGrid& grid) { return {grid.velocity - 1, grid.toroidal - 1}; }
 
+// Sizes are counted in complex doubles, and this is what a value of the state takes of one.
+double state_share(const Model& model) {
+  return static_cast<double>(bytes_per_value(precision_of(model))) / sizeof(Complex);
+}
+
 // The two Bessel factors are real and even in ξ, so together they are half a distribution.
 double bessel_values(const Block& block) { return 0.5 * static_cast<double>(block.size()); }
 
@@ -68,7 +73,7 @@ double MemoryModel::batch_values(const Decomposition& decomposition, GridPositio
                   ? 0
                   : 2.0 * (foreign + std::min(coupled, block.pairs().count)) * block.n_points();
   }
-  if (!model_.parameters.nonlinear) return values;
+  if (!model_.parameters.nonlinear) return state_share(model_) * values;
 
   const bool transposed = decomposition.grid.toroidal > 1;
   const int pairs = velocities / 2;
@@ -76,11 +81,13 @@ double MemoryModel::batch_values(const Decomposition& decomposition, GridPositio
       transposed ? 2 * divide_up(pairs, Decomposition::n_bracket_windows(pairs)) : velocities;
 
   // Each velocity has h and χ in ±n, padded by half in x. A CPU thread holds one pair at one θ.
-  values += 6 * (machine_.gpu ? at_once * planes.n_points()
-                              : 2.0 * machine_.threads * model_.plane_size());
-  if (!transposed) return values;
-  return values + bessel_values(planes) +
-         (2 * velocities + at_once + model_.n_field()) * planes.n_points();
+  if (machine_.gpu) values += 6 * at_once * planes.n_points();
+  double doubles = machine_.gpu ? 0 : 12.0 * machine_.threads * model_.plane_size();
+  if (transposed) {
+    values += (2 * velocities + at_once) * planes.n_points();
+    doubles += bessel_values(planes) + model_.n_field() * planes.n_points();
+  }
+  return state_share(model_) * values + doubles;
 }
 
 double MemoryModel::bytes(const Decomposition& decomposition, GridPosition at) const {
@@ -88,7 +95,8 @@ double MemoryModel::bytes(const Decomposition& decomposition, GridPosition at) c
   const bool coupled = collisions_couple_species(model_);
   const Block colliding = coupled ? decomposition.collisions(at) : block;
 
-  double values = registers_ * static_cast<double>(std::max(block.size(), colliding.size())) +
+  double values = state_share(model_) * registers_ *
+                      static_cast<double>(register_size(model_, decomposition, at)) +
                   bessel_values(block) + values_per_point(decomposition) * block.n_points() +
                   batch_values(decomposition, at);
   if (coupled && decomposition.grid.velocity > 1) values += bessel_values(colliding);
@@ -141,12 +149,13 @@ double MemoryModel::most_host_bytes(const Decomposition& decomposition) const {
   // Staged messages, in both directions.
   if (grid.velocity > 1) {
     values += 3 * (model_.n_field() + species) * block.n_points();
-    if (coupled) values += static_cast<double>(block.size() + colliding.size());
+    if (coupled)
+      values += state_share(model_) * static_cast<double>(block.size() + colliding.size());
     if (!coupled || model_.parameters.time.explicit_trapping)
-      values += 8.0 * trapping_block_size(model_) * block.n_points();
+      values += state_share(model_) * 8 * trapping_block_size(model_) * block.n_points();
   }
   if (grid.toroidal > 1 && model_.parameters.nonlinear) {
-    values += static_cast<double>(batch_velocities(block) + model_.n_field()) *
+    values += (state_share(model_) * batch_velocities(block) + model_.n_field()) *
               (block.n_points() + decomposition.bracket(fullest_of(grid)).n_points());
   }
 

@@ -98,8 +98,8 @@ Plan make_plan(const Model& model, const Machine& machine, const GridRequest& re
 
 std::optional<int> fewest_ranks(const Model& model, const Machine& machine) {
   const MemoryModel memory(model, machine);
-  const double state =
-      static_cast<double>(sizeof(Complex)) * model.n_points() * model.velocity.size();
+  const double state = static_cast<double>(bytes_per_value(precision_of(model))) *
+                       model.n_points() * model.velocity.size();
   const double at_least = std::clamp<double>(3 * state / machine.memory, 1, max_ranks + 1);
   const ProcessGrid largest = Decomposition::largest_grid(model);
   std::optional<int> fewest;

@@ -15,20 +15,14 @@ enum Norm { integration_norm, field_norm, state_norm, norms_per_step };
 // A state that is exactly zero has no error.
 double ratio(double error, double size) { return error == 0 ? 0 : error / size; }
 
-// Collisions may transpose the state within the registers, into a block of another size.
-std::size_t register_size(const PhaseSpace& space) {
-  const Offset transposed = collisions_couple_species(space.model)
-                                ? space.decomposition.collisions(space.team.position).size()
-                                : 0;
-  return std::max(space.block.size(), transposed);
-}
-
 }  // namespace
 
 Stepper::Stepper(const PhaseSpace& phase_space)
     : space(phase_space),
       integrator(space.device, space.model.parameters.time, space.team.all),
-      registers(space.device, integrator.n_registers(), register_size(space), space.precision()),
+      registers(space.device, integrator.n_registers(),
+                register_size(space.model, space.decomposition, space.team.position),
+                space.precision()),
       field_solver(space),
       right_hand_side_(space),
       collisions_(make_collision_step(space, registers)),

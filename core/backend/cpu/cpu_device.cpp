@@ -40,6 +40,7 @@ class CpuDevice final : public TimedDevice<HostClock> {
   int concurrency() const override { return omp_get_max_threads(); }
 
   std::size_t batch_bytes() const override { return cpu_batch_bytes(concurrency()); }
+  std::size_t window_bytes() const override { return concurrency() * (std::size_t{2} << 20); }
 
   void* allocate(std::size_t bytes) override {
     constexpr std::size_t cache_line = 64;
@@ -81,7 +82,8 @@ class CpuDevice final : public TimedDevice<HostClock> {
   }
 
   void multiply(const MatrixProducts& products) override {
-    constexpr int panel = 1024;
+    const int panel =
+        std::min(1024, divide_up(products.columns, divide_up(concurrency(), products.count)));
 #pragma omp parallel for collapse(2) schedule(static)
     for (int i = 0; i < products.count; ++i) {
       for (int column = 0; column < products.columns; column += panel) {
