@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "collisions/collision_kernels.hpp"
+#include "device/ceiling_kernels.hpp"
 #include "diagnostics/diagnostic_kernels.hpp"
 #include "fields/field_kernels.hpp"
 #include "linear/linear_kernels.hpp"
@@ -51,6 +52,8 @@ void launch_listed(Backend& backend, std::type_index type, const void* kernel) {
                      CopyBox, AddParts,
                      // shear
                      ShiftRadialModes, DampZonalProfile,
+                     // ceilings
+                     AddInPlace, MultiplyAndAdd<double>, MultiplyAndAdd<float>,
                      // diagnostics
                      CorrelateFluxes, SampleMoments>();
   launchers.at(type)(backend, kernel);

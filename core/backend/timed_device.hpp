@@ -17,7 +17,7 @@ class TimedDevice : public Device {
   explicit TimedDevice(Clock clock) : clock_(std::move(clock)) {}
 
   void begin_phase(Phase phase) final {
-    if (marks_.empty() || marks_.back().phase != phase)
+    if (is_timing() && (marks_.empty() || marks_.back().phase != phase))
       marks_.push_back({phase, false, clock_.now()});
   }
 
@@ -27,7 +27,9 @@ class TimedDevice : public Device {
   }
 
   // A step lasts until this call; the gap to the next step's first phase belongs to that phase.
-  void end_step() final { marks_.push_back({std::nullopt, false, clock_.now()}); }
+  void end_step() final {
+    if (is_timing()) marks_.push_back({std::nullopt, false, clock_.now()});
+  }
 
   std::vector<PhaseTimes> finished_steps() final {
     std::size_t last_end = 0;

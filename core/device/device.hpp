@@ -106,8 +106,15 @@ class Device {
   // The times of the steps that have ended since the last call.
   virtual std::vector<PhaseTimes> finished_steps() = 0;
 
+  // Called before any mark, this makes all of them do nothing, so that their cost can be measured.
+  void stop_timing() { is_timing_ = false; }
+  bool is_timing() const { return is_timing_; }
+
  protected:
   virtual void launch_by_type(std::type_index type, const void* kernel) = 0;
+
+ private:
+  bool is_timing_ = true;
 };
 
 }  // namespace larmor

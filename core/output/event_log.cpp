@@ -123,7 +123,8 @@ void EventLog::steps(const StepBatch& batch) {
                   {"phases", phases},
                   {"peakMemoryBytes", batch.peak_bytes},
                   {"traffic", json_of(batch.sent)},
-                  {"maxRankBytes", static_cast<Offset>(batch.most_sent)}});
+                  {"maxRankBytes", static_cast<Offset>(batch.most_sent)},
+                  {"substeps", batch.substeps}});
 }
 
 void EventLog::report(const PrintStep& print) {

@@ -4,6 +4,7 @@
 
 #include "output/console.hpp"
 #include "output/json.hpp"
+#include "plan/least_work.hpp"
 
 namespace larmor {
 namespace {
@@ -39,6 +40,19 @@ Json json_of_problem(const Model& model) {
       {"fluxSurface", {{"majorRadius", outline.major_radius}, {"elevation", outline.elevation}}}};
 }
 
+Json json_of_work(const Model& model) {
+  Json phases = Json::array();
+  for (const PhaseWork& work : least_work(model)) {
+    phases.push_back({{"phase", phase_names[static_cast<int>(work.phase)]},
+                      {"bytesPerStep", work.per_step.bytes},
+                      {"bytesPerSubstep", work.per_substep.bytes},
+                      {"operationsPerStep", work.per_step.operations},
+                      {"operationsPerSubstep", work.per_substep.operations},
+                      {"singlePrecision", work.single_precision}});
+  }
+  return phases;
+}
+
 Json json_of_plan(const CheckResult& result) {
   const Plan& plan = result.plan;
   const auto whole = [](double bytes) { return static_cast<Offset>(std::min(bytes, 9e18)); };
@@ -55,7 +69,8 @@ Json json_of_plan(const CheckResult& result) {
           {"gpuMemoryBytes", whole(result.gpu_memory)},
           {"fewestGpus", result.fewest_gpus.value_or(0)},
           {"hostMemoryPerRankBytes", whole(plan.host_memory_per_rank)},
-          {"memoryTrafficPerStepBytes", plan.memory_traffic}};
+          {"memoryTrafficPerStepBytes", plan.memory_traffic},
+          {"leastWork", json_of_work(result.model)}};
 }
 
 }  // namespace
@@ -119,6 +134,25 @@ std::string describe_network(const std::vector<NetworkSample>& samples, const La
   answer.update(json_of(layout));
   answer["samples"] = rows;
   return text_of(answer, indent);
+}
+
+std::string describe_ceilings(const Ceilings& ceilings, const Device& device,
+                              const Machine& machine, bool json) {
+  if (!json) {
+    return fmt::format(
+        "{} × {} ({}): {:.1f} GB/s, and {:.1f} GFLOP/s or {:.1f} in single precision\n",
+        machine.ranks(), device.backend(), device.description(), ceilings.bytes_per_second / 1e9,
+        ceilings.operations_per_second / 1e9, ceilings.single_operations_per_second / 1e9);
+  }
+  return text_of({{"version", report_version},
+                  {"backend", device.backend()},
+                  {"device", device.description()},
+                  {"ranks", machine.ranks()},
+                  {"memoryPerRankBytes", static_cast<Offset>(machine.memory)},
+                  {"bytesPerSecond", ceilings.bytes_per_second},
+                  {"operationsPerSecond", ceilings.operations_per_second},
+                  {"singleOperationsPerSecond", ceilings.single_operations_per_second}},
+                 indent);
 }
 
 }  // namespace larmor

@@ -6,12 +6,13 @@
 
 #include "input/findings.hpp"
 #include "output/progress.hpp"
+#include "parallel/device_benchmark.hpp"
 #include "parallel/network_benchmark.hpp"
 #include "plan/planner.hpp"
 
 namespace larmor {
 
-// What --check and --benchmark-network print.
+// What --check, --benchmark-network and --benchmark-device print.
 
 struct CheckResult {
   const Model& model;
@@ -34,5 +35,8 @@ std::string describe_check_as_json(const Verdict& verdict, const CheckResult* re
 
 std::string describe_network(const std::vector<NetworkSample>& samples, const Layout& layout,
                              bool json);
+
+std::string describe_ceilings(const Ceilings& ceilings, const Device& device,
+                              const Machine& machine, bool json);
 
 }  // namespace larmor

@@ -37,6 +37,7 @@ struct Start {
 struct StepBatch {
   Offset first_step = 0;
   Offset count = 0;
+  Offset substeps = 0;
   double simulated_time = 0;
   double progress = 0;
   double remaining_seconds = 0;

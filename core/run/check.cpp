@@ -97,4 +97,17 @@ ExitStatus measure_network(const World& world, const Options& options) {
   return guard(world, work, [](const Error& error) { Console(true).failed(error.what()); });
 }
 
+ExitStatus measure_device(const World& world, const Options& options) {
+  const auto work = [&] {
+    require_expected_world(world, options);
+    const Site site(world, options);
+    Device& device = *site.chosen.device;
+    const Ceilings ceilings = benchmark_device(world.ranks(), device);
+    if (world.ranks().is_root())
+      std::cout << describe_ceilings(ceilings, device, site.machine, options.json);
+    return ExitStatus::finished;
+  };
+  return guard(world, work, [](const Error& error) { Console(true).failed(error.what()); });
+}
+
 }  // namespace larmor

@@ -14,5 +14,6 @@ ExitStatus solve(const World& world, const Options& options);
 ExitStatus check(const World& world, const Options& options);
 
 ExitStatus measure_network(const World& world, const Options& options);
+ExitStatus measure_device(const World& world, const Options& options);
 
 }  // namespace larmor

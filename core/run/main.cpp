@@ -30,6 +30,8 @@ void add_run_options(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
   app.add_option("--until", options.until, "Runs to this simulated time, whatever MAX_TIME is")
       ->type_name("TIME");
+  app.add_flag("--no-step-events", options.no_step_events,
+               "Neither times the steps nor logs them, to measure what that costs");
 }
 
 void add_parallel_options(CLI::App& app, Options& options) {
@@ -110,6 +112,9 @@ ExitStatus run(const World& world, int argc, char** argv) {
       ->check(within(0.001, 16000))
       ->capture_default_str()
       ->needs(benchmark);
+  CLI::Option* ceilings = app.add_flag("--benchmark-device")
+                              ->description("Measures the device's memory bandwidth and arithmetic")
+                              ->excludes(directory, checking, benchmark);
   app.add_flag("--json", options.json, "Prints the plan or the benchmark as JSON");
   app.add_option("--schema", schema, "Prints the table of input keys and exits")
       ->check(CLI::IsMember({"json", "markdown"}))
@@ -120,9 +125,10 @@ ExitStatus run(const World& world, int argc, char** argv) {
   bool is_answered = false;
   try {
     app.parse(argc, argv);
-    if (schema.empty() && directory->empty() && benchmark->empty()) throw CLI::RequiredError("DIR");
-    if (options.json && checking->empty() && benchmark->empty()) {
-      throw CLI::RequiresError("--json", "--check or --benchmark-network");
+    const bool measures = !benchmark->empty() || !ceilings->empty();
+    if (schema.empty() && directory->empty() && !measures) throw CLI::RequiredError("DIR");
+    if (options.json && checking->empty() && !measures) {
+      throw CLI::RequiresError("--json", "--check or a benchmark");
     }
   } catch (const CLI::ParseError& error) {
     is_answered = error.get_exit_code() == 0;
@@ -137,9 +143,10 @@ ExitStatus run(const World& world, int argc, char** argv) {
     return ExitStatus::bad_input;
   }
   if (is_answered) return ExitStatus::finished;
-  if (schema.empty() && benchmark->empty() && checking->empty()) return solve(world, options);
+  if (!directory->empty() && checking->empty()) return solve(world, options);
   stop_listening();
   if (!benchmark->empty()) return measure_network(world, options);
+  if (!ceilings->empty()) return measure_device(world, options);
   if (schema.empty()) return check(world, options);
   if (ranks.is_root())
     std::cout << (schema == "json" ? parameter_schema_json() : parameter_reference_markdown());

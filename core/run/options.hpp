@@ -17,6 +17,7 @@ struct Options {
   std::optional<double> until;
   GridRequest grid;
   bool stage_messages = false;  // even if MPI is CUDA-aware
+  bool no_step_events = false;
   bool json = false;
 
   // The world outside which the solver refuses to run.

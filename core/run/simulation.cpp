@@ -131,6 +131,8 @@ void Simulation::take_step() {
   const Offset next_print = position_.last_print_step + model_.parameters.output.print_step;
   const Offset steps_to_print = std::max<Offset>(next_print - position_.step - 1, 0);
   std::optional<Measurement> measurement;
+  const auto substeps = [&] { return stepper_.integrator.accepted + stepper_.integrator.rejected; };
+  const Offset earlier_substeps = substeps();
   stepper_.advance([&] {
     if (steps_to_print == 0) {
       measurement = diagnostics_.measure();
@@ -141,14 +143,14 @@ void Simulation::take_step() {
   if (++position_.step == last_step_) position_.outcome = Outcome::completed;
   if (measurement) print(std::move(*measurement));
   device_.end_step();
-  unpublished_traffic_.push_back(std::exchange(team_.sent, {}));
+  unpublished_.push_back({{}, std::exchange(team_.sent, {}), substeps() - earlier_substeps});
 
   const Offset queued = position_.step - checked_step_;
   if (measurement) {
     publish_times();
     files_.add_timing(std::exchange(since_print_, {}));
-  } else if (queued >=
-             std::min<Offset>(clock_.steps_between_updates(), Stepper::max_queued_steps)) {
+  } else if (queued >= Stepper::max_queued_steps ||
+             (device_.is_timing() && queued >= clock_.steps_between_updates())) {
     check_queued_steps();
     publish_times();
   }
@@ -197,9 +199,10 @@ void Simulation::publish_times(bool flush) {
   std::vector<StepRecord> steps;
   for (const PhaseTimes& times : device_.finished_steps()) {
     since_print_ += times;
-    steps.push_back({times, unpublished_traffic_.at(steps.size())});
+    steps.push_back(unpublished_.at(steps.size()));
+    steps.back().times = times;
   }
-  unpublished_traffic_.clear();
+  unpublished_.clear();
   for (const StepBatch& batch : clock_.add(steps, device_.peak_bytes(), flush)) {
     reporter_.events.steps(batch);
     reporter_.console.steps(batch);

@@ -47,7 +47,7 @@ class Simulation {
   Offset checked_step_ = 0;
   int prints_since_checkpoint_ = 0;
   StepClock clock_;
-  std::vector<Traffic> unpublished_traffic_;  // of each step
+  std::vector<StepRecord> unpublished_;  // their times are still with the device
   PhaseTimes since_print_;
 };
 

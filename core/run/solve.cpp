@@ -55,6 +55,7 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   const Model model(deck.parameters, plasma);
 
   const Site site(world, options);
+  if (options.no_step_events) site.chosen.device->stop_timing();
   if (!site.chosen.why_not_cuda.empty())
     reporter.notice(false, "using the CPU: " + site.chosen.why_not_cuda);
   const CheckpointStore store(options.directory, model.parameters.output.restart_preservation);

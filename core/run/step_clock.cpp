@@ -32,6 +32,7 @@ std::vector<StepBatch> StepClock::add(const std::vector<StepRecord>& steps, std:
     if (batch_.count++ == 0) batch_.first_step = first_step_ + count_;
     batch_.times += steps[i].times;
     batch_.sent += steps[i].sent;
+    batch_.substeps += steps[i].substeps;
     batch_.slowest_seconds = std::max(batch_.slowest_seconds, seconds[i]);
     ++count_;
     seconds_ += seconds[i];

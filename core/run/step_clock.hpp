@@ -12,6 +12,7 @@ namespace larmor {
 struct StepRecord {
   PhaseTimes times;
   Traffic sent;
+  Offset substeps = 0;
 };
 
 // Gathers all ranks' steps into batches, and estimates the time that is left. Every rank makes the

@@ -653,7 +653,10 @@ type Steps struct {
 	// What all ranks sent in these steps, apart from output and control.
 	Traffic []*Traffic `protobuf:"bytes,10,rep,name=traffic,proto3" json:"traffic,omitempty"`
 	// The most of it that one rank sent.
-	MaxRankBytes  uint64 `protobuf:"varint,11,opt,name=max_rank_bytes,json=maxRankBytes,proto3" json:"max_rank_bytes,omitempty"`
+	MaxRankBytes uint64 `protobuf:"varint,11,opt,name=max_rank_bytes,json=maxRankBytes,proto3" json:"max_rank_bytes,omitempty"`
+	// The Runge-Kutta steps that they tried, rejected ones too. It is `count` unless the integrator is
+	// adaptive, and 0 from a solver that does not count them.
+	Substeps      uint64 `protobuf:"varint,12,opt,name=substeps,proto3" json:"substeps,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -761,6 +764,13 @@ func (x *Steps) GetTraffic() []*Traffic {
 func (x *Steps) GetMaxRankBytes() uint64 {
 	if x != nil {
 		return x.MaxRankBytes
+	}
+	return 0
+}
+
+func (x *Steps) GetSubsteps() uint64 {
+	if x != nil {
+		return x.Substeps
 	}
 	return 0
 }
@@ -1509,7 +1519,7 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"\x06energy\x18\x04 \x01(\rR\x06energy\x12\x0e\n" +
 	"\x02xi\x18\x05 \x01(\rR\x02xi\x12\x18\n" +
 	"\aspecies\x18\x06 \x01(\rR\aspecies\x12\x16\n" +
-	"\x06fields\x18\a \x01(\rR\x06fields\"\x9d\x03\n" +
+	"\x06fields\x18\a \x01(\rR\x06fields\"\xb9\x03\n" +
 	"\x05Steps\x12\x1d\n" +
 	"\n" +
 	"first_step\x18\x01 \x01(\x04R\tfirstStep\x12\x14\n" +
@@ -1523,7 +1533,8 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"\x11peak_memory_bytes\x18\t \x01(\x04R\x0fpeakMemoryBytes\x12,\n" +
 	"\atraffic\x18\n" +
 	" \x03(\v2\x12.larmor.v1.TrafficR\atraffic\x12$\n" +
-	"\x0emax_rank_bytes\x18\v \x01(\x04R\fmaxRankBytes\"\x95\x01\n" +
+	"\x0emax_rank_bytes\x18\v \x01(\x04R\fmaxRankBytes\x12\x1a\n" +
+	"\bsubsteps\x18\f \x01(\x04R\bsubsteps\"\x95\x01\n" +
 	"\aTraffic\x12\"\n" +
 	"\fcommunicator\x18\x01 \x01(\tR\fcommunicator\x12\x1c\n" +
 	"\toperation\x18\x02 \x01(\tR\toperation\x12\"\n" +

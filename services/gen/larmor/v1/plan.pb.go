@@ -412,8 +412,10 @@ type Plan struct {
 	HostMemoryPerRankBytes uint64 `protobuf:"varint,13,opt,name=host_memory_per_rank_bytes,json=hostMemoryPerRankBytes,proto3" json:"host_memory_per_rank_bytes,omitempty"`
 	// What the busiest rank is modelled to read and write in its device's memory in a step.
 	MemoryTrafficPerStepBytes float64 `protobuf:"fixed64,14,opt,name=memory_traffic_per_step_bytes,json=memoryTrafficPerStepBytes,proto3" json:"memory_traffic_per_step_bytes,omitempty"`
-	unknownFields             protoimpl.UnknownFields
-	sizeCache                 protoimpl.SizeCache
+	// The least that all ranks together must do in a step, for the phases that take most of the time.
+	LeastWork     []*PhaseWork `protobuf:"bytes,15,rep,name=least_work,json=leastWork,proto3" json:"least_work,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Plan) Reset() {
@@ -544,6 +546,106 @@ func (x *Plan) GetMemoryTrafficPerStepBytes() float64 {
 	return 0
 }
 
+func (x *Plan) GetLeastWork() []*PhaseWork {
+	if x != nil {
+		return x.LeastWork
+	}
+	return nil
+}
+
+// The least work of one phase. Bytes are those of its inputs and outputs that are the size of the
+// distribution, and not of intermediate results. A multiply-add is two operations, and a complex
+// transform of length N is 5·N·log₂N.
+type PhaseWork struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in PhaseTime.
+	Phase string `protobuf:"bytes,1,opt,name=phase,proto3" json:"phase,omitempty"`
+	// Read and written once in a step.
+	BytesPerStep float64 `protobuf:"fixed64,2,opt,name=bytes_per_step,json=bytesPerStep,proto3" json:"bytes_per_step,omitempty"`
+	// Read and written in each of its sub-steps.
+	BytesPerSubstep float64 `protobuf:"fixed64,3,opt,name=bytes_per_substep,json=bytesPerSubstep,proto3" json:"bytes_per_substep,omitempty"`
+	// Done once in a step.
+	OperationsPerStep float64 `protobuf:"fixed64,4,opt,name=operations_per_step,json=operationsPerStep,proto3" json:"operations_per_step,omitempty"`
+	// Done in each of its sub-steps.
+	OperationsPerSubstep float64 `protobuf:"fixed64,5,opt,name=operations_per_substep,json=operationsPerSubstep,proto3" json:"operations_per_substep,omitempty"`
+	// Whether the operations are in single precision.
+	SinglePrecision bool `protobuf:"varint,6,opt,name=single_precision,json=singlePrecision,proto3" json:"single_precision,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
+}
+
+func (x *PhaseWork) Reset() {
+	*x = PhaseWork{}
+	mi := &file_larmor_v1_plan_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PhaseWork) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PhaseWork) ProtoMessage() {}
+
+func (x *PhaseWork) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_plan_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PhaseWork.ProtoReflect.Descriptor instead.
+func (*PhaseWork) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PhaseWork) GetPhase() string {
+	if x != nil {
+		return x.Phase
+	}
+	return ""
+}
+
+func (x *PhaseWork) GetBytesPerStep() float64 {
+	if x != nil {
+		return x.BytesPerStep
+	}
+	return 0
+}
+
+func (x *PhaseWork) GetBytesPerSubstep() float64 {
+	if x != nil {
+		return x.BytesPerSubstep
+	}
+	return 0
+}
+
+func (x *PhaseWork) GetOperationsPerStep() float64 {
+	if x != nil {
+		return x.OperationsPerStep
+	}
+	return 0
+}
+
+func (x *PhaseWork) GetOperationsPerSubstep() float64 {
+	if x != nil {
+		return x.OperationsPerSubstep
+	}
+	return 0
+}
+
+func (x *PhaseWork) GetSinglePrecision() bool {
+	if x != nil {
+		return x.SinglePrecision
+	}
+	return false
+}
+
 var File_larmor_v1_plan_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_plan_proto_rawDesc = "" +
@@ -570,7 +672,7 @@ const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\fflux_surface\x18\x05 \x01(\v2\x16.larmor.v1.FluxSurfaceR\vfluxSurface\"N\n" +
 	"\vFluxSurface\x12!\n" +
 	"\fmajor_radius\x18\x01 \x03(\x01R\vmajorRadius\x12\x1c\n" +
-	"\televation\x18\x02 \x03(\x01R\televation\"\xa2\x05\n" +
+	"\televation\x18\x02 \x03(\x01R\televation\"\xd7\x05\n" +
 	"\x04Plan\x12\x18\n" +
 	"\abackend\x18\x01 \x01(\tR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x129\n" +
@@ -587,7 +689,16 @@ const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\vfewest_gpus\x18\f \x01(\rR\n" +
 	"fewestGpus\x12:\n" +
 	"\x1ahost_memory_per_rank_bytes\x18\r \x01(\x04R\x16hostMemoryPerRankBytes\x12@\n" +
-	"\x1dmemory_traffic_per_step_bytes\x18\x0e \x01(\x01R\x19memoryTrafficPerStepBytes*a\n" +
+	"\x1dmemory_traffic_per_step_bytes\x18\x0e \x01(\x01R\x19memoryTrafficPerStepBytes\x123\n" +
+	"\n" +
+	"least_work\x18\x0f \x03(\v2\x14.larmor.v1.PhaseWorkR\tleastWork\"\x84\x02\n" +
+	"\tPhaseWork\x12\x14\n" +
+	"\x05phase\x18\x01 \x01(\tR\x05phase\x12$\n" +
+	"\x0ebytes_per_step\x18\x02 \x01(\x01R\fbytesPerStep\x12*\n" +
+	"\x11bytes_per_substep\x18\x03 \x01(\x01R\x0fbytesPerSubstep\x12.\n" +
+	"\x13operations_per_step\x18\x04 \x01(\x01R\x11operationsPerStep\x124\n" +
+	"\x16operations_per_substep\x18\x05 \x01(\x01R\x14operationsPerSubstep\x12)\n" +
+	"\x10single_precision\x18\x06 \x01(\bR\x0fsinglePrecision*a\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSEVERITY_ERROR\x10\x01\x12\x14\n" +
@@ -609,7 +720,7 @@ func file_larmor_v1_plan_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_larmor_v1_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_larmor_v1_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_larmor_v1_plan_proto_goTypes = []any{
 	(Severity)(0),       // 0: larmor.v1.Severity
 	(*Validation)(nil),  // 1: larmor.v1.Validation
@@ -617,24 +728,26 @@ var file_larmor_v1_plan_proto_goTypes = []any{
 	(*Problem)(nil),     // 3: larmor.v1.Problem
 	(*FluxSurface)(nil), // 4: larmor.v1.FluxSurface
 	(*Plan)(nil),        // 5: larmor.v1.Plan
-	(*Grid)(nil),        // 6: larmor.v1.Grid
-	(*ProcessGrid)(nil), // 7: larmor.v1.ProcessGrid
-	(*Traffic)(nil),     // 8: larmor.v1.Traffic
+	(*PhaseWork)(nil),   // 6: larmor.v1.PhaseWork
+	(*Grid)(nil),        // 7: larmor.v1.Grid
+	(*ProcessGrid)(nil), // 8: larmor.v1.ProcessGrid
+	(*Traffic)(nil),     // 9: larmor.v1.Traffic
 }
 var file_larmor_v1_plan_proto_depIdxs = []int32{
 	2, // 0: larmor.v1.Validation.findings:type_name -> larmor.v1.Finding
 	3, // 1: larmor.v1.Validation.problem:type_name -> larmor.v1.Problem
 	5, // 2: larmor.v1.Validation.plan:type_name -> larmor.v1.Plan
 	0, // 3: larmor.v1.Finding.severity:type_name -> larmor.v1.Severity
-	6, // 4: larmor.v1.Problem.grid:type_name -> larmor.v1.Grid
+	7, // 4: larmor.v1.Problem.grid:type_name -> larmor.v1.Grid
 	4, // 5: larmor.v1.Problem.flux_surface:type_name -> larmor.v1.FluxSurface
-	7, // 6: larmor.v1.Plan.process_grid:type_name -> larmor.v1.ProcessGrid
-	8, // 7: larmor.v1.Plan.traffic_per_step:type_name -> larmor.v1.Traffic
-	8, // [8:8] is the sub-list for method output_type
-	8, // [8:8] is the sub-list for method input_type
-	8, // [8:8] is the sub-list for extension type_name
-	8, // [8:8] is the sub-list for extension extendee
-	0, // [0:8] is the sub-list for field type_name
+	8, // 6: larmor.v1.Plan.process_grid:type_name -> larmor.v1.ProcessGrid
+	9, // 7: larmor.v1.Plan.traffic_per_step:type_name -> larmor.v1.Traffic
+	6, // 8: larmor.v1.Plan.least_work:type_name -> larmor.v1.PhaseWork
+	9, // [9:9] is the sub-list for method output_type
+	9, // [9:9] is the sub-list for method input_type
+	9, // [9:9] is the sub-list for extension type_name
+	9, // [9:9] is the sub-list for extension extendee
+	0, // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_plan_proto_init() }
@@ -649,7 +762,7 @@ func file_larmor_v1_plan_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_plan_proto_rawDesc), len(file_larmor_v1_plan_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/plan.proto.
  */
 export const file_larmor_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("ChRsYXJtb3IvdjEvcGxhbi5wcm90bxIJbGFybW9yLnYxIpYBCgpWYWxpZGF0aW9uEg8KB3ZlcnNpb24YASABKA0SDQoFdmFsaWQYAiABKAgSJAoIZmluZGluZ3MYAyADKAsyEi5sYXJtb3IudjEuRmluZGluZxIjCgdwcm9ibGVtGAQgASgLMhIubGFybW9yLnYxLlByb2JsZW0SHQoEcGxhbhgFIAEoCzIPLmxhcm1vci52MS5QbGFuImoKB0ZpbmRpbmcSJQoIc2V2ZXJpdHkYASABKA4yEy5sYXJtb3IudjEuU2V2ZXJpdHkSDAoEZmlsZRgCIAEoCRIMCgRsaW5lGAMgASgNEgsKA2tleRgEIAEoCRIPCgdtZXNzYWdlGAUgASgJIo4BCgdQcm9ibGVtEh0KBGdyaWQYASABKAsyDy5sYXJtb3IudjEuR3JpZBIRCglub25saW5lYXIYAiABKAgSEQoJdGltZV9zdGVwGAMgASgBEhAKCG1heF90aW1lGAQgASgBEiwKDGZsdXhfc3VyZmFjZRgFIAEoCzIWLmxhcm1vci52MS5GbHV4U3VyZmFjZSI2CgtGbHV4U3VyZmFjZRIUCgxtYWpvcl9yYWRpdXMYASADKAESEQoJZWxldmF0aW9uGAIgAygBIrIDCgRQbGFuEg8KB2JhY2tlbmQYASABKAkSDQoFcmFua3MYAiABKA0SLAoMcHJvY2Vzc19ncmlkGAMgASgLMhYubGFybW9yLnYxLlByb2Nlc3NHcmlkEh0KFW1lbW9yeV9wZXJfcmFua19ieXRlcxgEIAEoBBIgChhhdmFpbGFibGVfcGVyX3JhbmtfYnl0ZXMYBSABKAQSDAoEZml0cxgGIAEoCBIZChFidXNpZXN0X3Jhbmtfd29yaxgHIAEoARIsChB0cmFmZmljX3Blcl9zdGVwGAggAygLMhIubGFybW9yLnYxLlRyYWZmaWMSJAocbWVhbl9ieXRlc19wZXJfcmFua19wZXJfc3RlcBgJIAEoARIkChxtb3N0X2J5dGVzX3Blcl9yYW5rX3Blcl9zdGVwGAogASgEEhgKEGdwdV9tZW1vcnlfYnl0ZXMYCyABKAQSEwoLZmV3ZXN0X2dwdXMYDCABKA0SIgoaaG9zdF9tZW1vcnlfcGVyX3JhbmtfYnl0ZXMYDSABKAQSJQodbWVtb3J5X3RyYWZmaWNfcGVyX3N0ZXBfYnl0ZXMYDiABKAEqYQoIU2V2ZXJpdHkSGAoUU0VWRVJJVFlfVU5TUEVDSUZJRUQQABISCg5TRVZFUklUWV9FUlJPUhABEhQKEFNFVkVSSVRZX1dBUk5JTkcQAhIRCg1TRVZFUklUWV9OT1RFEANiBnByb3RvMw", [file_larmor_v1_events]);
+  fileDesc("ChRsYXJtb3IvdjEvcGxhbi5wcm90bxIJbGFybW9yLnYxIpYBCgpWYWxpZGF0aW9uEg8KB3ZlcnNpb24YASABKA0SDQoFdmFsaWQYAiABKAgSJAoIZmluZGluZ3MYAyADKAsyEi5sYXJtb3IudjEuRmluZGluZxIjCgdwcm9ibGVtGAQgASgLMhIubGFybW9yLnYxLlByb2JsZW0SHQoEcGxhbhgFIAEoCzIPLmxhcm1vci52MS5QbGFuImoKB0ZpbmRpbmcSJQoIc2V2ZXJpdHkYASABKA4yEy5sYXJtb3IudjEuU2V2ZXJpdHkSDAoEZmlsZRgCIAEoCRIMCgRsaW5lGAMgASgNEgsKA2tleRgEIAEoCRIPCgdtZXNzYWdlGAUgASgJIo4BCgdQcm9ibGVtEh0KBGdyaWQYASABKAsyDy5sYXJtb3IudjEuR3JpZBIRCglub25saW5lYXIYAiABKAgSEQoJdGltZV9zdGVwGAMgASgBEhAKCG1heF90aW1lGAQgASgBEiwKDGZsdXhfc3VyZmFjZRgFIAEoCzIWLmxhcm1vci52MS5GbHV4U3VyZmFjZSI2CgtGbHV4U3VyZmFjZRIUCgxtYWpvcl9yYWRpdXMYASADKAESEQoJZWxldmF0aW9uGAIgAygBItwDCgRQbGFuEg8KB2JhY2tlbmQYASABKAkSDQoFcmFua3MYAiABKA0SLAoMcHJvY2Vzc19ncmlkGAMgASgLMhYubGFybW9yLnYxLlByb2Nlc3NHcmlkEh0KFW1lbW9yeV9wZXJfcmFua19ieXRlcxgEIAEoBBIgChhhdmFpbGFibGVfcGVyX3JhbmtfYnl0ZXMYBSABKAQSDAoEZml0cxgGIAEoCBIZChFidXNpZXN0X3Jhbmtfd29yaxgHIAEoARIsChB0cmFmZmljX3Blcl9zdGVwGAggAygLMhIubGFybW9yLnYxLlRyYWZmaWMSJAocbWVhbl9ieXRlc19wZXJfcmFua19wZXJfc3RlcBgJIAEoARIkChxtb3N0X2J5dGVzX3Blcl9yYW5rX3Blcl9zdGVwGAogASgEEhgKEGdwdV9tZW1vcnlfYnl0ZXMYCyABKAQSEwoLZmV3ZXN0X2dwdXMYDCABKA0SIgoaaG9zdF9tZW1vcnlfcGVyX3JhbmtfYnl0ZXMYDSABKAQSJQodbWVtb3J5X3RyYWZmaWNfcGVyX3N0ZXBfYnl0ZXMYDiABKAESKAoKbGVhc3Rfd29yaxgPIAMoCzIULmxhcm1vci52MS5QaGFzZVdvcmsipAEKCVBoYXNlV29yaxINCgVwaGFzZRgBIAEoCRIWCg5ieXRlc19wZXJfc3RlcBgCIAEoARIZChFieXRlc19wZXJfc3Vic3RlcBgDIAEoARIbChNvcGVyYXRpb25zX3Blcl9zdGVwGAQgASgBEh4KFm9wZXJhdGlvbnNfcGVyX3N1YnN0ZXAYBSABKAESGAoQc2luZ2xlX3ByZWNpc2lvbhgGIAEoCCphCghTZXZlcml0eRIYChRTRVZFUklUWV9VTlNQRUNJRklFRBAAEhIKDlNFVkVSSVRZX0VSUk9SEAESFAoQU0VWRVJJVFlfV0FSTklORxACEhEKDVNFVkVSSVRZX05PVEUQA2IGcHJvdG8z", [file_larmor_v1_events]);
 
 /**
  * The solver's verdict on a deck. `larmor-solve --check --json` prints this message.
@@ -294,6 +294,13 @@ export type Plan = Message<"larmor.v1.Plan"> & {
    * @generated from field: double memory_traffic_per_step_bytes = 14;
    */
   memoryTrafficPerStepBytes: number;
+
+  /**
+   * The least that all ranks together must do in a step, for the phases that take most of the time.
+   *
+   * @generated from field: repeated larmor.v1.PhaseWork least_work = 15;
+   */
+  leastWork: PhaseWork[];
 };
 
 /**
@@ -302,6 +309,64 @@ export type Plan = Message<"larmor.v1.Plan"> & {
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
   messageDesc(file_larmor_v1_plan, 4);
+
+/**
+ * The least work of one phase. Bytes are those of its inputs and outputs that are the size of the
+ * distribution, and not of intermediate results. A multiply-add is two operations, and a complex
+ * transform of length N is 5·N·log₂N.
+ *
+ * @generated from message larmor.v1.PhaseWork
+ */
+export type PhaseWork = Message<"larmor.v1.PhaseWork"> & {
+  /**
+   * As in PhaseTime.
+   *
+   * @generated from field: string phase = 1;
+   */
+  phase: string;
+
+  /**
+   * Read and written once in a step.
+   *
+   * @generated from field: double bytes_per_step = 2;
+   */
+  bytesPerStep: number;
+
+  /**
+   * Read and written in each of its sub-steps.
+   *
+   * @generated from field: double bytes_per_substep = 3;
+   */
+  bytesPerSubstep: number;
+
+  /**
+   * Done once in a step.
+   *
+   * @generated from field: double operations_per_step = 4;
+   */
+  operationsPerStep: number;
+
+  /**
+   * Done in each of its sub-steps.
+   *
+   * @generated from field: double operations_per_substep = 5;
+   */
+  operationsPerSubstep: number;
+
+  /**
+   * Whether the operations are in single precision.
+   *
+   * @generated from field: bool single_precision = 6;
+   */
+  singlePrecision: boolean;
+};
+
+/**
+ * Describes the message larmor.v1.PhaseWork.
+ * Use `create(PhaseWorkSchema)` to create a new message.
+ */
+export const PhaseWorkSchema: GenMessage<PhaseWork> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_plan, 5);
 
 /**
  * How much a finding matters.
