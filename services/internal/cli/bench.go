@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/benchmark"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/timing"
@@ -18,14 +20,22 @@ import (
 
 func newBenchCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "bench DIR | --network",
-		Short: "Time a few steps of a deck, or the network",
-		Long: `Time a few steps of the deck in DIR, from t = 0, and print the solver's figures for each phase.
+		Use:   "bench DIR | --suite [ROW...] | --chart FILE | --network",
+		Short: "Time a few steps of a deck, the benchmark suite, or the network",
+		Long: `Time a few steps of the deck in DIR, from t = 0, and print the solver's figures for each phase, with its
+share of the device's measured bandwidth and arithmetic.
 It runs on a copy under $TMPDIR, which every node must see, and leaves DIR as it is.
+
+With --suite, run the built-in benchmarks that are named, singly or by group, or else all of them. Each is
+printed as it ends. With --json that is one line, and the readable form goes to standard error.
 
 With --network, time all-to-alls among the ranks instead, through the solver's own message layer.`,
 		Example: `  larmor bench my-case -n 4
   larmor bench --example nl03 --steps 100 --json
+  larmor bench --suite --list
+  larmor bench --suite published --checksums --json > results.jsonl
+  larmor bench --chart results.jsonl > chart.svg
+  larmor bench --suite cpu --cgyro $GACODE_ROOT/cgyro/src/cgyro
   larmor bench --network -n 16 --mpirun 'mpirun --hostfile hosts'`,
 	}
 	deck, resources, asJSON := addDeckFlags(command), addResourceFlags(command), addJSONFlag(command)
@@ -34,23 +44,47 @@ With --network, time all-to-alls among the ranks instead, through the solver's o
 	launcher := addLauncherFlag(command)
 	network := flags.Bool("network", false, "time all-to-alls, among 2 ranks unless -n is given")
 	megabytes := flags.Float64("megabytes", 64, "with --network, the most `MB` that a rank sends in one")
+	isSuite := flags.Bool("suite", false, "run rows of the built-in suite")
+	suite := addSuiteFlags(command)
+	chart := flags.String("chart", "", "draw the suite's JSON in this `FILE` as an SVG")
 	for _, flag := range []string{"example", "set", "steps"} {
-		command.MarkFlagsMutuallyExclusive("network", flag)
+		command.MarkFlagsMutuallyExclusive("network", "suite", "chart", flag)
+	}
+	command.ValidArgsFunction = func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		if *isSuite {
+			return benchmark.Names(), cobra.ShellCompDirectiveNoFileComp
+		}
+		return completeDirectory(command, args, typed)
 	}
 	deckArgs := command.Args
 	command.Args = func(command *cobra.Command, args []string) error {
-		if *network {
-			return operands()(command, args)
-		}
-		if flags.Changed("megabytes") {
+		if flags.Changed("megabytes") && !*network {
 			return errors.New("--megabytes needs --network")
 		}
-		return deckArgs(command, args)
+		switch index := slices.IndexFunc(suiteFlagNames, flags.Changed); {
+		case *isSuite:
+			return nil
+		case index >= 0:
+			return fmt.Errorf("--%s needs --suite", suiteFlagNames[index])
+		case *network || flags.Changed("chart"):
+			return operands()(command, args)
+		default:
+			return deckArgs(command, args)
+		}
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if flags.Changed("chart") {
+			return printChart(command.OutOrStdout(), *chart)
+		}
 		program, err := deck.findSolver()
-		if err != nil {
+		if err != nil && !suite.list {
 			return err
+		}
+		options := benchmark.Options{Solver: program, Launcher: launcher(), Layout: benchmark.Layout{
+			Backend: resources.GetBackend(), Ranks: resources.GetRanks(), Threads: resources.GetThreadsPerRank(),
+		}}
+		if *isSuite {
+			return suite.run(command, args, options, *asJSON)
 		}
 		launch := solver.Launch{
 			Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank(), Launcher: launcher(),
@@ -78,7 +112,10 @@ With --network, time all-to-alls among the ranks instead, through the solver's o
 		if *asJSON {
 			return printJSON(command.OutOrStdout(), timings)
 		}
-		return printTimings(command.OutOrStdout(), timings.GetStarted(), timings.GetTotals())
+		if err := printTimings(command.OutOrStdout(), timings.GetStarted(), timings.GetTotals()); err != nil {
+			return err
+		}
+		return printShares(command, benchmark.New(options), dir, deck.overrides)
 	}
 	return command
 }
@@ -140,5 +177,16 @@ func printTimings(w io.Writer, started *v1.Started, totals *v1.TimingTotals) err
 		row(phase.GetPhase(), float64(average.GetSteps()), phase.GetComputeSeconds(), phase.GetCommunicationSeconds())
 	}
 	row("all", 1, average.GetComputeSeconds(), average.GetCommunicationSeconds())
+	return table.Flush()
+}
+
+func printShares(command *cobra.Command, suite *benchmark.Suite, dir rundir.Dir, overrides []string) error {
+	ceilings, phases, err := suite.RateRun(command.Context(), dir, overrides)
+	if err != nil {
+		return err
+	}
+	table := newTable(command.OutOrStdout())
+	fmt.Fprintf(table, "\nThe least work of each phase, against a measured %.0f GB/s and %.0f GFLOP/s:\n", ceilings.BytesPerSecond/1e9, ceilings.OperationsPerSecond/1e9)
+	printPhases(table, "", slices.DeleteFunc(phases, func(phase benchmark.Phase) bool { return phase.BandwidthShare == 0 }))
 	return table.Flush()
 }

@@ -38,14 +38,18 @@ func CheckUntil(until *float64) error {
 // Command returns the command, not yet started. Stop it with RequestStop, never with a signal of
 // your own: mpirun answers SIGTERM and SIGINT by killing the ranks before they have a checkpoint.
 func (p Program) Command(launch Launch) *exec.Cmd {
-	ranks := fmt.Sprint(max(launch.Ranks, 1))
-	words := append([]string{string(p), "--expect-ranks", ranks}, launch.Args...)
+	return launch.Command(string(p), "--expect-ranks", fmt.Sprint(max(launch.Ranks, 1)))
+}
+
+// Command returns the command that launches any MPI program so. Its words come before Args.
+func (launch Launch) Command(program ...string) *exec.Cmd {
+	words := slices.Concat(program, launch.Args)
 	launcher := launch.Launcher
 	if launcher == nil && launch.Ranks > 1 {
 		launcher = mpirun(launch.Ranks)
 	}
 	if launcher != nil {
-		words = slices.Concat(launcher, []string{"-n", ranks}, words)
+		words = slices.Concat(launcher, []string{"-n", fmt.Sprint(max(launch.Ranks, 1))}, words)
 	}
 	command := exec.Command(words[0], words[1:]...) //nolint:noctx // a run outlives any context
 	command.Env = withThreads(os.Environ(), launch.ThreadsPerRank)

@@ -18,7 +18,7 @@ import (
 // It signals the ranks themselves, because some builds of mpirun do not pass SIGUSR1 on.
 func (p Program) RequestStop(pid int) bool {
 	heard := false
-	for _, process := range family(pid) {
+	for _, process := range Family(pid) {
 		// The kernel cuts a process's name short, and the program may be a script that starts the solver.
 		isRank := process.Comm == programName || process.Comm == fmt.Sprintf("%.15s", filepath.Base(string(p)))
 		if isRank && catchesStop(process.PID) {
@@ -30,13 +30,13 @@ func (p Program) RequestStop(pid int) bool {
 
 // Kill ends the process pid and its descendants at once.
 func Kill(pid int) {
-	for _, process := range family(pid) {
+	for _, process := range Family(pid) {
 		_ = syscall.Kill(process.PID, syscall.SIGKILL) // it may have just ended
 	}
 }
 
-// family returns the process pid and its descendants.
-func family(pid int) []procfs.ProcStat {
+// Family returns the process pid and its descendants.
+func Family(pid int) []procfs.ProcStat {
 	all := Processes()
 	members := slices.DeleteFunc(slices.Clone(all), func(p procfs.ProcStat) bool { return p.PID != pid })
 	for i := 0; i < len(members); i++ {

@@ -1,0 +1,131 @@
+package benchmark
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
+)
+
+// trial is a run that the solver has planned, and found room for.
+type trial struct {
+	deck     deck
+	layout   Layout
+	ceilings *Ceilings
+	problem  *v1.Problem
+	plan     *v1.Plan
+	// outputEvery is the deck's own PRINT_STEP, at which output is counted however short the run is.
+	outputEvery int
+	flags       []string
+}
+
+func (s *Suite) launch(layout Layout, args ...string) solver.Launch {
+	if layout.Toroidal > 0 {
+		args = append(args, fmt.Sprintf("--grid=%dx%d", layout.Ranks/layout.Toroidal, layout.Toroidal))
+	}
+	return solver.Launch{
+		Ranks: layout.Ranks, ThreadsPerRank: layout.Threads, Launcher: s.Launcher,
+		Args: append(args, "--backend", solver.BackendName(layout.Backend)),
+	}
+}
+
+// inScratch calls use with a new directory that holds the deck.
+func inScratch(d deck, use func(rundir.Dir) error) error {
+	dir, err := rundir.Scratch(&v1.Deck{InputCgyro: string(d)})
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(dir), dir.Remove())
+}
+
+// target returns what a run on the measured devices is planned for.
+func (c *Ceilings) target(layout Layout) solver.Target {
+	target := solver.Target{Backend: v1.Backend_BACKEND_CPU, Ranks: layout.Ranks, ThreadsPerRank: layout.Threads, CPUMemoryBytes: c.MemoryPerRankBytes}
+	if c.Backend == "cuda" {
+		target.Backend, target.GPUMemoryBytes = v1.Backend_BACKEND_CUDA, c.MemoryPerRankBytes
+	}
+	return target
+}
+
+func (s *Suite) prepare(ctx context.Context, d deck, layout Layout) (*trial, error) {
+	ceilings, err := s.ceilingsOf(ctx, layout)
+	if err != nil {
+		return nil, err
+	}
+	var verdict *v1.Validation
+	if err := inScratch(d, func(dir rundir.Dir) (err error) {
+		verdict, err = s.Solver.Check(ctx, dir, ceilings.target(layout))
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	plan := verdict.GetPlan()
+	if !verdict.GetValid() {
+		return nil, fmt.Errorf("the solver refuses the deck: %s", verdict.GetFindings()[0].GetMessage())
+	} else if !plan.GetFits() {
+		return nil, skip("it needs %s for each rank, and %s (%s) has %s", humanize.IBytes(plan.GetMemoryPerRankBytes()),
+			ceilings.Backend, ceilings.Device, humanize.IBytes(plan.GetAvailablePerRankBytes()))
+	}
+	return &trial{deck: d, layout: layout, ceilings: ceilings, problem: verdict.GetProblem(), plan: plan, outputEvery: d.printStep()}, nil
+}
+
+// stepsIn guesses how many steps take so long, from the bytes that the plan has them move.
+func (t *trial) stepsIn(seconds float64) int {
+	const fewest, shortestStep = 4, 250e-6
+	step := t.plan.GetMemoryTrafficPerStepBytes() * float64(t.plan.GetRanks()) / t.ceilings.BytesPerSecond
+	return max(fewest, int(math.Ceil(seconds/max(step, shortestStep))))
+}
+
+// shorten has the run take about so many steps, in whole print steps of at most printStep, with no checkpoint.
+func (t *trial) shorten(steps, printStep int) {
+	printStep = min(printStep, steps)
+	steps = (steps + printStep/2) / printStep * printStep
+	t.deck = t.deck.with(fmt.Sprintf("PRINT_STEP=%d MAX_TIME=%g RESTART_STEP=0", printStep, float64(steps)*t.problem.GetTimeStep()))
+}
+
+// run returns the solver's figures, and its events too.
+func (s *Suite) run(ctx context.Context, t *trial) (run *Run, log *eventLog, err error) {
+	var ended ending
+	err = inScratch(t.deck, func(dir rundir.Dir) (err error) {
+		ended, err = execute(ctx, s.Solver.Command(s.launch(t.layout, slices.Concat(t.flags, []string{string(dir)})...)))
+		var readErr error
+		log, readErr = readLog(dir)
+		switch {
+		case ctx.Err() != nil || log.finished.GetExitStatus() == 0:
+			return errors.Join(err, readErr)
+		case log.finished.GetOutcome() == v1.Outcome_OUTCOME_NO_RESOURCES:
+			return skip("%s", log.finished.GetMessage())
+		default:
+			return errors.New(log.finished.GetMessage())
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	run = log.describe(t.outputEvery)
+	run.WallSeconds, run.HostBytes = ended.seconds, ended.peakBytes
+	t.ceilings.rate(run.Phases, t.plan, run.SubstepsPerStep)
+	return run, log, nil
+}
+
+// briefly times a deck for about Options.Seconds. It goes on to the first row of output if that is near, or is wanted.
+func (s *Suite) briefly(ctx context.Context, d deck, layout Layout, wantsChecksum bool) (*Run, error) {
+	t, err := s.prepare(ctx, d, layout)
+	if err != nil {
+		return nil, err
+	}
+	steps := t.stepsIn(s.Seconds)
+	if wantsChecksum || 2*steps >= t.outputEvery {
+		steps = max(steps, t.outputEvery)
+	}
+	t.shorten(steps, t.outputEvery)
+	run, _, err := s.run(ctx, t)
+	return run, err
+}
