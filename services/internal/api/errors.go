@@ -18,6 +18,7 @@ import (
 	"larmor/services/internal/job"
 	"larmor/services/internal/queue"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
 	"larmor/services/internal/store"
 )
 
@@ -32,7 +33,7 @@ func codeOf(err error) connect.Code {
 	switch {
 	case errors.Is(err, store.ErrNotFound), errors.Is(err, fs.ErrNotExist):
 		return connect.CodeNotFound
-	case errors.As(err, new(*executor.InvalidDeckError)), errors.Is(err, rundir.ErrBadName):
+	case errors.As(err, new(*executor.InvalidDeckError)), errors.As(err, new(*scan.InvalidError)), errors.Is(err, rundir.ErrBadName):
 		return connect.CodeInvalidArgument
 	case errors.As(err, new(executor.Refusal)), errors.As(err, new(*job.TransitionError)):
 		return connect.CodeFailedPrecondition

@@ -68,7 +68,12 @@ func checkUntil(until *float64) error {
 	return nil
 }
 
-func checkLabels(request *v1.SubmitJobRequest) error {
+type labelled interface {
+	GetDisplayName() string
+	GetRequestId() string
+}
+
+func checkLabels(request labelled) error {
 	name := request.GetDisplayName()
 	switch {
 	case utf8.RuneCountInString(name) > maxDisplayName:

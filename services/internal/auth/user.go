@@ -33,7 +33,7 @@ func CheckOwner(ctx context.Context, owner string) error {
 	case user.GetRole() != v1.Role_ROLE_USER:
 		return &DeniedError{"this token can only read"}
 	case user.GetUsername() != owner:
-		return &DeniedError{fmt.Sprintf("this job is not %s's, and only its owner or an administrator may change it", user.GetUsername())}
+		return &DeniedError{fmt.Sprintf("this is not %s's, and only its owner or an administrator may change it", user.GetUsername())}
 	default:
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 )
@@ -79,6 +80,8 @@ type Launch struct {
 	Allocation *v1.Allocation
 	// GPUs are the launch's share of Machine.GPUs.
 	GPUs []string
+	// Pack is set only for a Packer.
+	Pack *job.Pack
 }
 
 // Phase is how far a launch has come.
@@ -98,6 +101,8 @@ type Status struct {
 	Phase Phase
 	// Reason tells the user why an Alive launch has not begun, or how an Ended one ended, if known.
 	Reason string
+	// IsPassedOver means that it Ended with its pack, before its turn, and so through no fault of its own.
+	IsPassedOver bool
 }
 
 // Refusal is an error that trying again will not mend. Its text is for the user.

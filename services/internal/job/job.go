@@ -38,6 +38,8 @@ type Launch struct {
 	Until float64 `json:"until"`
 	// GPUs are the devices that it holds on a local machine.
 	GPUs []string `json:"gpus,omitempty"`
+	// Pack is set if it shares its start with other jobs.
+	Pack *Pack `json:"pack,omitempty"`
 	// Attempt is that of the solver's latest event, or 0 if this launch has written none.
 	Attempt uint32 `json:"attempt"`
 	// HasStarted is whether its solver has begun to step.
@@ -49,12 +51,24 @@ type Launch struct {
 	Ending *Ending `json:"ending,omitempty"`
 }
 
+// Pack is small jobs that are launched together, and take turns.
+type Pack struct {
+	ID string `json:"id"`
+	// Jobs are their ids, in the order of their turns.
+	Jobs []string `json:"jobs"`
+	// AtOnce is how many run together, and MemoryBytes the most host memory that one needs.
+	AtOnce      int    `json:"atOnce"`
+	MemoryBytes uint64 `json:"memoryBytes"`
+}
+
 // Ending is what is known of a launch's end apart from its events.
 type Ending struct {
 	// Reason is the executor's or the queue's, if either has one.
 	Reason string `json:"reason,omitempty"`
 	// IsRefused means that the executor could never start it.
 	IsRefused bool `json:"isRefused,omitempty"`
+	// IsPassedOver means that its pack ended before its turn.
+	IsPassedOver bool `json:"isPassedOver,omitempty"`
 }
 
 // Clone returns a copy that can be changed while others read the original.

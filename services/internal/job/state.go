@@ -84,7 +84,7 @@ func (r *Record) MoveTo(state v1.JobState, message string) error {
 	case IsAtRest(state):
 		r.EndTime = timestamppb.Now()
 	case state == Queued:
-		r.EndTime, r.Outcome = nil, v1.Outcome_OUTCOME_UNSPECIFIED
+		r.EndTime, r.Outcome, r.Answer = nil, v1.Outcome_OUTCOME_UNSPECIFIED, nil
 	}
 	return nil
 }

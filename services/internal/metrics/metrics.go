@@ -30,6 +30,7 @@ type Store interface {
 	InStates(ctx context.Context, states []v1.JobState, since time.Time, limit int) ([]*job.Record, error)
 	CountByState(ctx context.Context) (map[v1.JobState]int, error)
 	OldestChange(ctx context.Context, state v1.JobState) (time.Time, error)
+	CountScans(ctx context.Context) (total, running int, err error)
 }
 
 // Metrics is those of one service. It reads the jobs when it is scraped, so nothing need tell it of them.

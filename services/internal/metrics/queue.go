@@ -15,6 +15,7 @@ var (
 	queueMetrics descriptions
 
 	storedJobs  = queueMetrics.gauge("larmor_jobs", "Stored jobs.", "state")
+	storedScans = queueMetrics.gauge("larmor_scans", "Stored scans.", "state")
 	longestWait = queueMetrics.gauge("larmor_queue_longest_wait_seconds",
 		"The longest that a queued job has waited since it last changed, or 0.")
 	allocatedCores  = queueMetrics.gauge("larmor_allocated_cores", "Cores held by jobs under way.")
@@ -33,7 +34,8 @@ func (c *queueCollector) Collect(out chan<- prometheus.Metric) {
 	counts, countErr := c.store.CountByState(ctx)
 	oldest, waitErr := c.store.OldestChange(ctx, job.Queued)
 	launched, launchedErr := c.store.InStates(ctx, job.Launched, time.Time{}, -1)
-	if err := errors.Join(countErr, waitErr, launchedErr); err != nil {
+	scans, runningScans, scansErr := c.store.CountScans(ctx)
+	if err := errors.Join(countErr, scansErr, waitErr, launchedErr); err != nil {
 		out <- prometheus.NewInvalidMetric(storedJobs.desc, err)
 		return
 	}
@@ -43,6 +45,8 @@ func (c *queueCollector) Collect(out chan<- prometheus.Metric) {
 			out <- storedJobs.of(float64(counts[state]), job.StateName(state))
 		}
 	}
+	out <- storedScans.of(float64(runningScans), "running")
+	out <- storedScans.of(float64(scans-runningScans), "at_rest")
 	wait := 0.0
 	if !oldest.IsZero() {
 		wait = max(time.Since(oldest).Seconds(), 0)
@@ -51,12 +55,15 @@ func (c *queueCollector) Collect(out chan<- prometheus.Metric) {
 
 	var cores, gpus, memory float64
 	for _, record := range launched {
+		if record.Launch.Pack != nil && !record.Launch.HasStarted {
+			continue // it waits for what others hold
+		}
 		allocation := record.GetAllocation()
 		ranks := float64(allocation.GetRanks())
 		cores += ranks * float64(allocation.GetThreadsPerRank())
 		memory += ranks * float64(allocation.GetMemoryPerRankBytes())
 		if allocation.GetBackend() == v1.Backend_BACKEND_CUDA {
-			gpus += ranks
+			gpus += ranks / float64(max(allocation.GetJobsPerGpu(), 1))
 		}
 	}
 	out <- allocatedCores.of(cores)

@@ -61,11 +61,23 @@ type Run struct {
 
 // Build returns the MPIJob for a run whose back end has a pool.
 func (s *Settings) Build(run Run) *kubeflow.MPIJob {
+	job := s.mpiJob(run.Name, ranksPerNode(run.Allocation), map[kubeflow.MPIReplicaType]*kubeflow.ReplicaSpec{
+		kubeflow.MPIReplicaTypeLauncher: replicas(1, s.launcher(run)),
+		kubeflow.MPIReplicaTypeWorker:   replicas(run.Allocation.GetNodes(), s.worker(run)),
+	})
+	if run.ID != "" {
+		job.Labels[NameLabel] = NameLabelValue
+		job.Annotations = map[string]string{RunIDAnnotation: run.ID}
+	}
+	return job
+}
+
+func (s *Settings) mpiJob(name string, slots uint32, pods map[kubeflow.MPIReplicaType]*kubeflow.ReplicaSpec) *kubeflow.MPIJob {
 	job := &kubeflow.MPIJob{
 		TypeMeta:   metav1.TypeMeta{APIVersion: kubeflow.SchemeGroupVersion.String(), Kind: kubeflow.Kind},
-		ObjectMeta: metav1.ObjectMeta{Name: run.Name, Labels: map[string]string{}},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{}},
 		Spec: kubeflow.MPIJobSpec{
-			SlotsPerWorker:         new(int32(ranksPerNode(run.Allocation))),
+			SlotsPerWorker:         new(int32(slots)),
 			SSHAuthMountPath:       sshDirectory,
 			LauncherCreationPolicy: kubeflow.LauncherCreationPolicyWaitForWorkersReady,
 			RunPolicy: kubeflow.RunPolicy{
@@ -74,15 +86,8 @@ func (s *Settings) Build(run Run) *kubeflow.MPIJob {
 				// Kubernetes cannot tell a lost worker from a numerical failure. The launcher and the service can.
 				BackoffLimit: new(int32(0)),
 			},
-			MPIReplicaSpecs: map[kubeflow.MPIReplicaType]*kubeflow.ReplicaSpec{
-				kubeflow.MPIReplicaTypeLauncher: replicas(1, s.launcher(run)),
-				kubeflow.MPIReplicaTypeWorker:   replicas(run.Allocation.GetNodes(), s.worker(run)),
-			},
+			MPIReplicaSpecs: pods,
 		},
-	}
-	if run.ID != "" {
-		job.Labels[NameLabel] = NameLabelValue
-		job.Annotations = map[string]string{RunIDAnnotation: run.ID}
 	}
 	if s.Queue != "" {
 		job.Labels[QueueLabel] = s.Queue
@@ -161,8 +166,7 @@ func (s *Settings) worker(run Run) *corev1.PodTemplateSpec {
 	if allocation.GetBackend() == v1.Backend_BACKEND_CUDA {
 		devices[GPUResource] = *resource.NewQuantity(slots, resource.DecimalSI)
 	}
-	cpu := resource.NewMilliQuantity(slots*int64(allocation.GetThreadsPerRank())*s.CPUPerThread.MilliValue(), resource.DecimalSI)
-	container.Resources = resources(*cpu, slots*s.podMemoryPerRank(allocation.GetMemoryPerRankBytes()), devices)
+	container.Resources = s.rankResources(slots, allocation.GetThreadsPerRank(), allocation.GetMemoryPerRankBytes(), devices)
 
 	if fabric.LockMemory {
 		// larmor-worker gains the capability from a file, which counts as escalation.
@@ -219,17 +223,26 @@ func (s *Settings) pod(role string, run Run, placement Placement) *corev1.PodTem
 	mount(pod, corev1.VolumeMount{Name: "tmp", MountPath: "/tmp"}, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
 	if run.ID != "" {
 		pod.Spec.Containers[0].WorkingDir = RunDirectory
-		mount(pod, corev1.VolumeMount{Name: "runs", MountPath: RunDirectory, SubPath: run.ID}, corev1.VolumeSource{
-			PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: s.VolumeClaim},
-		})
+		mount(pod, corev1.VolumeMount{Name: runsVolume, MountPath: RunDirectory, SubPath: run.ID}, s.runsSource())
 	}
 	return pod
+}
+
+const runsVolume = "runs"
+
+func (s *Settings) runsSource() corev1.VolumeSource {
+	return corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: s.VolumeClaim}}
 }
 
 func mount(pod *corev1.PodTemplateSpec, at corev1.VolumeMount, source corev1.VolumeSource) {
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: at.Name, VolumeSource: source})
 	container := &pod.Spec.Containers[0]
 	container.VolumeMounts = append(container.VolumeMounts, at)
+}
+
+func (s *Settings) rankResources(ranks int64, threads uint32, memoryPerRank uint64, devices corev1.ResourceList) corev1.ResourceRequirements {
+	cpu := resource.NewMilliQuantity(ranks*int64(threads)*s.CPUPerThread.MilliValue(), resource.DecimalSI)
+	return resources(*cpu, ranks*s.podMemoryPerRank(memoryPerRank), devices)
 }
 
 // CPU has no limit, because one throttled rank holds up all the others.

@@ -104,6 +104,9 @@ func (a *adopter) mirror(ctx context.Context, id string, sighting executor.Sight
 		return false, err
 	}
 	setAdoptedState(next, sighting)
+	if next.GetAnswer() == nil || next.EventsOffset != stored.EventsOffset {
+		next.Answer = q.readAnswer(ctx, id, next.GetOutcome())
+	}
 	measureProgress(next)
 	_, err = q.change(ctx, id, func(record *job.Record) error {
 		isSame := proto.Equal(next.Job, record.Job) && next.EventsOffset == record.EventsOffset && next.Launch.Instance == record.Launch.Instance

@@ -68,14 +68,19 @@ func (q *Queue) Resume(ctx context.Context, id string, until *float64, resources
 		if allocation == nil || !job.IsAtRest(record.GetState()) {
 			return extend(record, end, resources)
 		}
-		if err := cmp.Or(checkNewEnd(record, end), q.checkRoom()); err != nil {
+		if err := cmp.Or(checkNewEnd(record, end), q.checkRoom(1)); err != nil {
 			return err
 		}
-		q.lastOrder++
-		record.Order, record.Failures, record.NotBefore = q.lastOrder, 0, time.Time{}
-		record.Until, record.Allocation, record.Resources = end, allocation, cmp.Or(resources, record.GetResources())
-		return record.MoveTo(job.Queued, "")
+		return q.requeue(record, end, allocation, cmp.Or(resources, record.GetResources()))
 	})
+}
+
+// requeue puts a job that is at rest at the end of the line. It needs the mutex.
+func (q *Queue) requeue(record *job.Record, end float64, allocation *v1.Allocation, resources *v1.Resources) error {
+	q.lastOrder++
+	record.Order, record.Failures, record.NotBefore = q.lastOrder, 0, time.Time{}
+	record.Until, record.Allocation, record.Resources = end, allocation, resources
+	return record.MoveTo(job.Queued, "")
 }
 
 func checkNewEnd(record *job.Record, end float64) error {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -22,20 +23,23 @@ func (q *Queue) dispatch(ctx context.Context) {
 // behind it can use only what it will not need, and a large job is never starved by small ones.
 // It returns how soon to look again even if nothing changes.
 func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
-	whole, left, again := executor.EmptyRoom(q.capacity), q.roomLeft(), time.Hour
-	for _, next := range q.line.all() {
+	waiters, left := q.survey()
+	whole, again, isPacked := executor.EmptyRoom(q.capacity), time.Hour, map[*waiter]bool{}
+	for at, next := range waiters {
 		if left.IsFull() || ctx.Err() != nil {
 			break
 		}
 		var err error
 		switch delay := time.Until(next.notBefore); {
+		case isPacked[next]:
 		case !whole.Fits(next.allocation):
 			err = q.dismiss(ctx, next)
 		case delay > 0:
 			again = min(again, delay)
 			left.Claim(next.allocation)
 		case left.Fits(next.allocation):
-			err = q.launch(ctx, next, left.Claim(next.allocation))
+			members, pack := q.gather(waiters[at:], isPacked)
+			err = q.launch(ctx, members, job.Launch{GPUs: left.Claim(next.allocation), Pack: pack})
 		default:
 			left.Claim(next.allocation)
 		}
@@ -47,44 +51,58 @@ func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
 	return again
 }
 
-func (q *Queue) roomLeft() *executor.Room {
+// survey returns the line and the room that is left, as they are at one moment.
+func (q *Queue) survey() ([]*waiter, *executor.Room) {
 	q.mutex.Lock()
 	defer q.mutex.Unlock()
-	left := executor.EmptyRoom(q.capacity)
+	left, isCounted := executor.EmptyRoom(q.capacity), map[string]bool{}
 	for _, follower := range q.followers {
 		record := follower.record.Load()
+		if pack := record.Launch.Pack; pack != nil {
+			if isCounted[pack.ID] {
+				continue
+			}
+			isCounted[pack.ID] = true
+		}
 		left.Hold(record.GetAllocation(), record.Launch.GPUs)
 	}
-	return left
+	return q.line.all(), left
 }
 
-// changeWaiter edits the job unless a user has changed it since the line was read.
-func (q *Queue) changeWaiter(ctx context.Context, next *waiter, edit func(*job.Record) error) error {
-	_, err := q.change(ctx, next.id, func(record *job.Record) error {
-		if record.GetState() != job.Queued || !proto.Equal(record.GetAllocation(), next.allocation) {
+// changeWaiters edits the jobs, but for any that a user has changed since the line was read.
+func (q *Queue) changeWaiters(ctx context.Context, waiters []*waiter, edit func(*job.Record) error) error {
+	var ids []string
+	for _, next := range waiters {
+		ids = append(ids, next.id)
+	}
+	return q.changeAll(ctx, ids, func(record *job.Record) error {
+		if record.GetState() != job.Queued || !proto.Equal(record.GetAllocation(), waiters[slices.Index(ids, record.GetId())].allocation) {
 			return errUnchanged
 		}
 		return edit(record)
 	})
-	return err
 }
 
-func (q *Queue) launch(ctx context.Context, next *waiter, gpus []string) error {
+// launch gives jobs their next launch, which is like the one given.
+func (q *Queue) launch(ctx context.Context, waiters []*waiter, like job.Launch) error {
 	// What is in the file now, a torn last line included, belongs to earlier launches.
-	offset, err := q.Directory(next.id).Size(rundir.EventsFile)
-	if err != nil {
-		return err
+	offsets := map[string]int64{}
+	for _, next := range waiters {
+		var err error
+		if offsets[next.id], err = q.Directory(next.id).Size(rundir.EventsFile); err != nil {
+			return err
+		}
 	}
-	return q.changeWaiter(ctx, next, func(record *job.Record) error {
-		record.Launch = job.Launch{Number: record.Launch.Number + 1, Until: record.GetUntil(), GPUs: gpus}
-		record.EventsOffset = offset
+	return q.changeWaiters(ctx, waiters, func(record *job.Record) error {
+		like.Number, like.Until = record.Launch.Number+1, record.GetUntil()
+		record.Launch, record.EventsOffset = like, offsets[record.GetId()]
 		return record.MoveTo(job.Starting, "")
 	})
 }
 
 // dismiss fails a job that was accepted when the service had more to give.
 func (q *Queue) dismiss(ctx context.Context, next *waiter) error {
-	return q.changeWaiter(ctx, next, func(record *job.Record) error {
+	return q.changeWaiters(ctx, []*waiter{next}, func(record *job.Record) error {
 		return record.MoveTo(job.Failed, "the service no longer has the cores, GPUs or memory that this job was planned for: resume it to plan it again")
 	})
 }

@@ -46,6 +46,7 @@ func newFollower(q *Queue, record *job.Record) *follower {
 		Until:      record.Launch.Until,
 		Allocation: record.GetAllocation(),
 		GPUs:       record.Launch.GPUs,
+		Pack:       record.Launch.Pack,
 	}}
 	f.record.Store(record)
 	return f
@@ -103,8 +104,8 @@ func (f *follower) attend(ctx context.Context) error {
 	case isUntried && state == job.Starting:
 		return f.start(ctx)
 	case status.Phase != executor.Alive:
-		if isUntried || f.tally.hasOutcome() || f.departed.lasted(true, f.queue.capacity.Lag) {
-			return f.end(ctx, job.Ending{Reason: status.Reason})
+		if isUntried || status.IsPassedOver || f.tally.hasOutcome() || f.departed.lasted(true, f.queue.capacity.Lag) {
+			return f.end(ctx, job.Ending{Reason: status.Reason, IsPassedOver: status.IsPassedOver})
 		}
 		return nil
 	case f.finished.lasted(f.tally.hasOutcome(), exitGrace):
@@ -189,12 +190,16 @@ func (f *follower) conclude(ctx context.Context) (done bool, err error) {
 		return false, err
 	}
 	lastWords := f.launch.Directory.LastLines(rundir.LogFile)
+	answer := f.queue.readAnswer(ctx, f.launch.JobID, f.tally.launch.Outcome)
+	if ctx.Err() != nil {
+		return false, ctx.Err()
+	}
 	record, err := f.queue.change(ctx, f.launch.JobID, func(record *job.Record) error {
 		if record.GetState() == job.Deleting {
 			return errUnchanged
 		}
 		f.tally.writeTo(record)
-		record.Launch.GPUs = nil
+		record.Launch.GPUs, record.Answer = nil, answer
 		return f.queue.Policy.judge(record, lastWords)
 	})
 	return err == nil && record.GetState() != job.Deleting, err

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 )
 
@@ -16,6 +17,9 @@ type waiter struct {
 	order      int64
 	notBefore  time.Time
 	allocation *v1.Allocation
+	// packsWith is the name of its scan, if it is a small point of one.
+	packsWith string
+	nonlinear bool
 }
 
 // line is the queued jobs, in order. It has its own lock, so that readers do not wait for the disk.
@@ -41,7 +45,10 @@ func (l *line) update(record *job.Record) {
 	if l.byID == nil {
 		l.byID = map[string]*waiter{}
 	}
-	added := &waiter{id, record.Order, record.NotBefore, record.GetAllocation()}
+	added := &waiter{id, record.Order, record.NotBefore, record.GetAllocation(), "", record.GetNonlinear()}
+	if executor.IsSmall(record.GetGrid(), record.GetAllocation()) {
+		added.packsWith = record.GetScan()
+	}
 	l.waiters = slices.Insert(l.waiters, l.index(added), added)
 	l.byID[id] = added
 }

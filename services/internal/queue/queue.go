@@ -5,7 +5,6 @@ package queue
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"path/filepath"
 	"runtime"
@@ -57,6 +56,8 @@ type Queue struct {
 	// checks bounds the solvers that are validating decks.
 	checks *semaphore.Weighted
 	line   line
+	// scanLocks maps an owner to the *semaphore.Weighted of holdScansOf.
+	scanLocks sync.Map
 	// changed wakes the dispatcher.
 	changed wake.Signal
 
@@ -135,34 +136,6 @@ func (q *Queue) WithPosition(stored *v1.Job) *v1.Job {
 	placed := proto.CloneOf(stored)
 	placed.QueuePosition = position
 	return placed
-}
-
-// errUnchanged tells change that an edit has nothing to store.
-var errUnchanged = errors.New("unchanged")
-
-// change edits a job, stores it, and acts on its new state. The result must not be modified.
-func (q *Queue) change(ctx context.Context, id string, edit func(*job.Record) error) (*job.Record, error) {
-	q.mutex.Lock()
-	defer q.mutex.Unlock()
-	record, err := q.Store.Get(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	before := record.GetState()
-	if err := edit(record); errors.Is(err, errUnchanged) {
-		return record, nil
-	} else if err != nil {
-		return nil, err
-	}
-	measureProgress(record)
-	if err := q.Store.Update(ctx, record); err != nil {
-		return nil, err
-	}
-	if record.GetState() != before {
-		q.Log.Info("job changed state", "job_id", id, "state", job.StateName(record.GetState()), "message", record.GetStateMessage())
-	}
-	q.track(record)
-	return record, nil
 }
 
 // track makes the line and the followers agree with a stored record. It needs the mutex.

@@ -34,12 +34,9 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 	}
 
 	id := job.NewID()
-	staged := rundir.Dir(filepath.Join(q.Runs, stagingFolder, id))
-	if err := os.Mkdir(string(staged), 0o777); err != nil {
-		return nil, err
-	}
+	staged, err := q.stage(id, request.GetDeck())
 	defer staged.Remove() //nolint:errcheck // the next start clears the folder
-	if err := staged.WriteDeck(request.GetDeck()); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	validation, allocation, err := q.plan(ctx, staged, request.GetResources())
@@ -49,17 +46,32 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 	if err := staged.Sync(); err != nil {
 		return nil, err
 	}
-	problem := validation.GetProblem()
-	record := &job.Record{Job: &v1.Job{
-		Name: job.Name(id), Id: id, DisplayName: request.GetDisplayName(), Owner: owner,
-		State: job.Queued, Until: problem.GetMaxTime(),
-		Resources: request.GetResources(), Allocation: allocation,
-		Grid: problem.GetGrid(), Nonlinear: problem.GetNonlinear(),
-	}}
+	record := newRecord(id, validation.GetProblem(), allocation, request.GetResources())
+	record.DisplayName, record.Owner = request.GetDisplayName(), owner
 	if request.Until != nil {
 		record.Until = request.GetUntil()
 	}
 	return q.enqueue(ctx, record, key, staged)
+}
+
+func (q *Queue) staging(id string) rundir.Dir {
+	return rundir.Dir(filepath.Join(q.Runs, stagingFolder, id))
+}
+
+// stage makes a job's directory, which the caller removes even after an error.
+func (q *Queue) stage(id string, deck *v1.Deck) (rundir.Dir, error) {
+	staged := q.staging(id)
+	if err := os.Mkdir(string(staged), 0o777); err != nil {
+		return staged, err
+	}
+	return staged, staged.WriteDeck(deck)
+}
+
+func newRecord(id string, problem *v1.Problem, allocation *v1.Allocation, resources *v1.Resources) *job.Record {
+	return &job.Record{Job: &v1.Job{
+		Name: job.Name(id), Id: id, State: job.Queued, Until: problem.GetMaxTime(),
+		Resources: resources, Allocation: allocation, Grid: problem.GetGrid(), Nonlinear: problem.GetNonlinear(),
+	}}
 }
 
 // hashOf is stored, so it does not depend on how a library encodes the message. A field that is added
@@ -77,7 +89,7 @@ func (q *Queue) admit(ctx context.Context, owner string, key store.Request) (*v1
 	id, hash, err := q.Store.FindRequest(ctx, owner, key.ID)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
-		return nil, q.checkRoom()
+		return nil, q.checkRoom(1)
 	case err != nil:
 		return nil, err
 	case !bytes.Equal(hash, key.Hash):
@@ -87,8 +99,8 @@ func (q *Queue) admit(ctx context.Context, owner string, key store.Request) (*v1
 	}
 }
 
-func (q *Queue) checkRoom() error {
-	if q.line.length() >= q.Policy.MaxQueued {
+func (q *Queue) checkRoom(joining int) error {
+	if joining > 0 && q.line.length()+joining > q.Policy.MaxQueued {
 		return fmt.Errorf("%w: its limit is %d waiting jobs", ErrFull, q.Policy.MaxQueued)
 	}
 	return nil

@@ -1,11 +1,13 @@
 package queue
 
 import (
+	"context"
 	"fmt"
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/solver"
 )
 
 // judge moves a job whose launch is over to its next state. lastWords is the end of its log.
@@ -20,7 +22,7 @@ func (p Policy) judge(record *job.Record, lastWords string) error {
 		// The same deck on the same machine would fail in the same way.
 		return record.MoveTo(job.Failed, message)
 	}
-	message = record.Launch.Ending.Reason
+	record.Answer, message = nil, record.Launch.Ending.Reason
 	if outcome == v1.Outcome_OUTCOME_STOPPED {
 		message = fmt.Sprintf("stopped with a checkpoint at t = %.6g", record.GetProgress().GetCheckpoint().GetSimulatedTime())
 	}
@@ -33,7 +35,8 @@ func (p Policy) judge(record *job.Record, lastWords string) error {
 		return record.MoveTo(job.Cancelled, message)
 	case record.Launch.Ending.IsRefused:
 		return record.MoveTo(job.Failed, message)
-	case isExtended:
+	case isExtended, record.Launch.Ending.IsPassedOver:
+		delayRestart(record, 0)
 		return record.MoveTo(job.Queued, "")
 	default:
 		return p.retry(record, lastWords)
@@ -57,8 +60,29 @@ func (p Policy) retry(record *job.Record, lastWords string) error {
 		}
 		return record.MoveTo(job.Failed, message)
 	}
-	record.NotBefore = time.Now().Add(min(p.RetryDelay<<min(record.Failures, 16), longestDelay))
+	delayRestart(record, min(p.RetryDelay<<min(record.Failures, 16), longestDelay))
 	record.Failures++
 	record.Restarts++
 	return record.MoveTo(job.Queued, fmt.Sprintf("%s: retry %d of %d", cause, record.Failures, p.MaxRetries))
+}
+
+func delayRestart(record *job.Record, delay time.Duration) {
+	if record.Launch.Pack != nil {
+		delay = max(delay, regroupDelay)
+	}
+	record.NotBefore = time.Now().Add(delay)
+}
+
+// readAnswer returns the summary of a run that has succeeded, if it can be had.
+func (q *Queue) readAnswer(ctx context.Context, id string, outcome v1.Outcome) *v1.RunSummary {
+	if !job.IsAnswer(outcome) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	summary, err := q.Solver.Summary(ctx, q.Directory(id))
+	if err != nil {
+		q.Log.Warn("cannot read a job's summary", "job_id", id, "error", err)
+	}
+	return solver.Brief(summary)
 }

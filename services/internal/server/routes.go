@@ -33,11 +33,11 @@ const (
 )
 
 var (
-	services = []string{rpc.JobServiceName, rpc.DeckServiceName, rpc.ResultServiceName, rpc.ServerServiceName}
-	uploads  = []string{rpc.JobServiceSubmitJobProcedure, rpc.DeckServiceValidateDeckProcedure}
+	services = []string{rpc.JobServiceName, rpc.ScanServiceName, rpc.DeckServiceName, rpc.ResultServiceName, rpc.ServerServiceName}
+	uploads  = []string{rpc.JobServiceSubmitJobProcedure, rpc.ScanServiceCreateScanProcedure, rpc.DeckServiceValidateDeckProcedure}
 	streams  = []string{
 		rpc.JobServiceWatchJobProcedure, rpc.JobServiceWatchJobsProcedure,
-		rpc.JobServiceStreamLogsProcedure, rpc.JobServiceReadFileProcedure,
+		rpc.JobServiceStreamLogsProcedure, rpc.JobServiceReadFileProcedure, rpc.ScanServiceWatchScanProcedure,
 	}
 )
 
@@ -67,13 +67,15 @@ func (r routes) handler() http.Handler {
 
 	measures := metrics.New(r.queue.Store, r.queue.Directory, r.config.Log)
 	options := r.rpcOptions(measures.Interceptor())
-	jobs := api.Jobs{Queue: r.queue}
+	jobs, scans := api.Jobs{Queue: r.queue}, api.Scans{Queue: r.queue}
 	private(rpc.NewJobServiceHandler(jobs, options))
+	private(rpc.NewScanServiceHandler(scans, options))
 	private(rpc.NewDeckServiceHandler(api.Decks{Queue: r.queue, Schema: r.schema}, options))
 	private(rpc.NewResultServiceHandler(api.NewResults(r.queue), options))
 	private("GET /metrics", measures.Handler())
 	private("GET /download/jobs/{id}/{file}", stream(http.HandlerFunc(jobs.DownloadFile)))
 	private("GET /download/jobs/{archive}", stream(http.HandlerFunc(jobs.DownloadArchive)))
+	private("GET /download/scans/{table}", stream(http.HandlerFunc(scans.DownloadTable)))
 
 	small := connect.WithReadMaxBytes(maxRequestBytes)
 	reflector := grpcreflect.NewStaticReflector(append([]string{grpchealth.HealthV1ServiceName}, services...)...)

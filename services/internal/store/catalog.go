@@ -14,6 +14,7 @@ type entry struct {
 	serial                 int64
 	id, owner, displayName string
 	foldedName, searchText string
+	scan                   string
 	state                  v1.JobState
 	nonlinear              bool
 	createTime             int64 // in microseconds since 1970
@@ -29,7 +30,7 @@ func (e entry) withSearchText() entry {
 
 func newEntry(serial int64, job *v1.Job) entry {
 	return entry{
-		serial: serial, id: job.GetId(), owner: job.GetOwner(), displayName: job.GetDisplayName(),
+		serial: serial, id: job.GetId(), owner: job.GetOwner(), displayName: job.GetDisplayName(), scan: job.GetScan(),
 		state: job.GetState(), nonlinear: job.GetNonlinear(), createTime: job.GetCreateTime().AsTime().UnixMicro(),
 	}.withSearchText()
 }
@@ -43,9 +44,9 @@ type catalog struct {
 
 func (s *Store) loadCatalog(ctx context.Context) (err error) {
 	s.catalog.entries, err = selectAll(ctx, s, func(row scanner) (e entry, err error) {
-		err = row.Scan(&e.serial, &e.id, &e.owner, &e.displayName, &e.state, &e.nonlinear, &e.createTime)
+		err = row.Scan(&e.serial, &e.id, &e.owner, &e.displayName, &e.scan, &e.state, &e.nonlinear, &e.createTime)
 		return e.withSearchText(), err
-	}, `SELECT serial, id, owner, display_name, state, nonlinear, create_time FROM jobs ORDER BY serial`)
+	}, `SELECT serial, id, owner, display_name, scan, state, nonlinear, create_time FROM jobs ORDER BY serial`)
 	return err
 }
 
@@ -55,8 +56,8 @@ func (c *catalog) add(serial int64, job *v1.Job) {
 	c.entries = append(c.entries, newEntry(serial, job))
 }
 
-// replace removes the entry if changed is nil.
-func (c *catalog) replace(id string, changed *v1.Job) {
+// replace removes the entry if changed is nil. It returns the name of the job's scan, if it has one.
+func (c *catalog) replace(id string, changed *v1.Job) (scan string) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	// It is the newest jobs that change.
@@ -64,13 +65,14 @@ func (c *catalog) replace(id string, changed *v1.Job) {
 		if c.entries[i].id != id {
 			continue
 		}
-		if changed == nil {
+		if scan = c.entries[i].scan; changed == nil {
 			c.entries = slices.Delete(c.entries, i, i+1)
 		} else {
 			c.entries[i] = newEntry(c.entries[i].serial, changed)
 		}
-		return
+		break
 	}
+	return scan
 }
 
 // find returns the serials of a page's jobs, and that page without them.

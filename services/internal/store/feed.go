@@ -34,7 +34,8 @@ type feed struct {
 	subscribers map[string]map[*Subscription]bool
 }
 
-// Subscribe follows the job id, or AllJobs, until Close.
+// Subscribe follows the job id, or AllJobs, until Close. Given a scan's name, it is only Ready when that
+// or one of its jobs changes, and has nothing to Take.
 func (s *Store) Subscribe(id string) *Subscription {
 	subscription := &Subscription{feed: &s.feed, id: id, ready: wake.NewSignal()}
 	s.feed.mutex.Lock()
@@ -59,7 +60,16 @@ func (s *Store) Announce(id string, growth Growth) {
 	wakeInTurn(s.feed.subscribers[id])
 }
 
-func (f *feed) publish(id string, changed *v1.Job) {
+func (f *feed) wake(scan string) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	wakeInTurn(f.subscribers[scan])
+}
+
+func (f *feed) publish(id, scan string, changed *v1.Job) {
+	if scan != "" {
+		f.wake(scan)
+	}
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	for _, key := range []string{id, AllJobs} {

@@ -15,6 +15,7 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scan"
 )
 
 const (
@@ -144,6 +145,7 @@ var (
 		"display_name": textField(func(e *entry) string { return e.displayName }, func(e *entry) string { return e.foldedName }),
 		"state":        {nil, equality, ordering(func(e *entry) v1.JobState { return e.state }, parseState)},
 		"nonlinear":    {nil, equality, ordering(func(e *entry) string { return strconv.FormatBool(e.nonlinear) }, parseBool)},
+		"scan":         {nil, equality, ordering(func(e *entry) string { return e.scan }, parseScan)},
 		"create_time":  {nil, slices.Collect(maps.Keys(operators)), ordering(func(e *entry) int64 { return e.createTime }, parseTime)},
 	}
 )
@@ -151,7 +153,7 @@ var (
 func compare(name, operator, text string) (Filter, error) {
 	field, ok := fields[name]
 	if !ok {
-		return Filter{}, fmt.Errorf("there is no field %q: use id, display_name, owner, state, nonlinear or create_time", name)
+		return Filter{}, fmt.Errorf("there is no field %q: use id, display_name, owner, state, nonlinear, scan or create_time", name)
 	}
 	if operator == filtering.FunctionHas && field.folded != nil {
 		return search(field.folded, text), nil
@@ -165,6 +167,16 @@ func compare(name, operator, text string) (Filter, error) {
 }
 
 func parseText(text string) (string, error) { return text, nil }
+
+func parseScan(text string) (string, error) {
+	if scan.IsID(text) {
+		return scan.Name(text), nil
+	}
+	if _, err := scan.ParseName(text); err != nil && text != "" {
+		return "", err
+	}
+	return text, nil
+}
 
 func parseState(text string) (v1.JobState, error) {
 	if state, ok := job.ParseState(text); ok {

@@ -24,6 +24,8 @@ type Request struct {
 	Hash []byte
 }
 
+func (r Request) key() sql.NullString { return sql.NullString{String: r.ID, Valid: r.ID != ""} }
+
 const (
 	recordColumns   = `queue_order, not_before, failures, events_offset, launch, job`
 	changingColumns = `state, nonlinear, update_time, ` + recordColumns
@@ -59,46 +61,44 @@ func scanRecord(row scanner) (*job.Record, error) {
 
 // Insert adds a job. Subscribers are given the record's Job, so the caller must not change it afterwards.
 func (s *Store) Insert(ctx context.Context, record *job.Record, request Request) error {
-	values, err := changingValues(record)
+	insertion, err := s.insertion(record, request)
 	if err != nil {
 		return err
 	}
-	values = append(values, record.GetId(), record.GetOwner(), record.GetDisplayName(),
-		record.GetCreateTime().AsTime().UnixMicro(), sql.NullString{String: request.ID, Valid: request.ID != ""}, request.Hash)
-	add := func(serial int64) { s.catalog.add(serial, record.Job) }
-	return s.changeJob(ctx, record.GetId(), record.Job, add, `
-		INSERT INTO jobs (`+changingColumns+`, id, owner, display_name, create_time, request_id, request_hash)
-		VALUES (`+placeholders(len(values))+`)`, values...)
+	return s.commit(ctx, insertion)
 }
 
-// Update replaces a job, whose id, owner, display name and creation time never change. As with
+func (s *Store) insertion(record *job.Record, request Request) (change, error) {
+	values, err := changingValues(record)
+	values = append(values, record.GetId(), record.GetOwner(), record.GetDisplayName(), record.GetScan(),
+		record.GetCreateTime().AsTime().UnixMicro(), request.key(), request.Hash)
+	statement := `INSERT INTO jobs (` + changingColumns + `, id, owner, display_name, scan, create_time, request_id, request_hash)
+		VALUES (` + placeholders(len(values)) + `)`
+	return change{"job " + record.GetId(), statement, values, func(serial int64) {
+		s.catalog.add(serial, record.Job)
+		s.feed.publish(record.GetId(), record.GetScan(), record.Job)
+	}}, err
+}
+
+// Update replaces a job, whose id, owner, display name, scan and creation time never change. As with
 // Insert, the record must not be changed afterwards.
 func (s *Store) Update(ctx context.Context, record *job.Record) error {
+	return s.Apply(ctx, Batch{Changed: []*job.Record{record}})
+}
+
+func (s *Store) replacement(record *job.Record) (change, error) {
 	values, err := changingValues(record)
-	if err != nil {
-		return err
-	}
 	statement := `UPDATE jobs SET (` + changingColumns + `) = (` + placeholders(len(values)) + `) WHERE id = ?`
-	replace := func(int64) { s.catalog.replace(record.GetId(), record.Job) }
-	return s.changeJob(ctx, record.GetId(), record.Job, replace, statement, append(values, record.GetId())...)
+	return change{"job " + record.GetId(), statement, append(values, record.GetId()), s.announceChange(record.GetId(), record.Job)}, err
 }
 
 // Delete removes a job.
 func (s *Store) Delete(ctx context.Context, id string) error {
-	return s.changeJob(ctx, id, nil, func(int64) { s.catalog.replace(id, nil) }, `DELETE FROM jobs WHERE id = ?`, id)
+	return s.commit(ctx, change{"job " + id, `DELETE FROM jobs WHERE id = ?`, []any{id}, s.announceChange(id, nil)})
 }
 
-// changeJob changes the database, then the catalog, and then tells subscribers.
-func (s *Store) changeJob(ctx context.Context, id string, changed *v1.Job, recatalog func(serial int64), statement string, args ...any) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	serial, err := s.changeOne(ctx, statement, args...)
-	if err != nil {
-		return fmt.Errorf("job %s: %w", id, err)
-	}
-	recatalog(serial)
-	s.feed.publish(id, changed)
-	return nil
+func (s *Store) announceChange(id string, changed *v1.Job) func(int64) {
+	return func(int64) { s.feed.publish(id, s.catalog.replace(id, changed), changed) }
 }
 
 // Get returns a job, or ErrNotFound.
@@ -115,10 +115,14 @@ func (s *Store) Get(ctx context.Context, id string) (*job.Record, error) {
 func (s *Store) FindRequest(ctx context.Context, owner, requestID string) (id string, hash []byte, err error) {
 	err = s.readers.QueryRowContext(ctx, `SELECT id, request_hash FROM jobs WHERE owner = ? AND request_id = ?`,
 		owner, requestID).Scan(&id, &hash)
+	return id, hash, notFoundIfNoRows(err)
+}
+
+func notFoundIfNoRows(err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
-		err = ErrNotFound
+		return ErrNotFound
 	}
-	return id, hash, err
+	return err
 }
 
 // InStates returns up to limit jobs that are in one of the states and were last changed at or after

@@ -26,17 +26,19 @@ type Page struct {
 	Total int32
 }
 
+func readJob(row scanner) (*v1.Job, error) {
+	var encoded []byte
+	if err := row.Scan(&encoded); err != nil {
+		return nil, err
+	}
+	found := new(v1.Job)
+	return found, proto.Unmarshal(encoded, found)
+}
+
 // List returns one page.
 func (s *Store) List(ctx context.Context, query Query) (Page, error) {
 	serials, page := s.catalog.find(query)
-	jobs, err := selectAll(ctx, s, func(row scanner) (*v1.Job, error) {
-		var encoded []byte
-		if err := row.Scan(&encoded); err != nil {
-			return nil, err
-		}
-		listed := new(v1.Job)
-		return listed, proto.Unmarshal(encoded, listed)
-	}, `SELECT job FROM jobs WHERE serial IN (`+placeholders(len(serials))+`) ORDER BY serial DESC`, serials...)
+	jobs, err := selectAll(ctx, s, readJob, `SELECT job FROM jobs WHERE serial IN (`+placeholders(len(serials))+`) ORDER BY serial DESC`, serials...)
 	// A job may have changed since the catalog was read.
 	page.Jobs = slices.DeleteFunc(jobs, func(listed *v1.Job) bool { return !query.Filter.admits(new(newEntry(0, listed))) })
 	return page, err

@@ -1,4 +1,4 @@
-// Package store keeps jobs and tokens in SQLite, and tells subscribers when jobs change.
+// Package store keeps jobs, scans and tokens in SQLite, and tells subscribers when jobs change.
 package store
 
 import (
@@ -21,7 +21,7 @@ import (
 // FileName is the database's name in the data folder.
 const FileName = "larmor.db"
 
-// ErrNotFound is the error for a job or token that does not exist.
+// ErrNotFound is the error for a job, scan or token that does not exist.
 var ErrNotFound = errors.New("not found")
 
 // A released migration is never edited: a change to the schema is a new file.
@@ -130,9 +130,9 @@ func selectAll[T any](ctx context.Context, s *Store, scan func(scanner) (T, erro
 }
 
 // changeOne runs a statement that must affect a row. If it inserts one, serial is that row's.
-func (s *Store) changeOne(ctx context.Context, statement string, args ...any) (serial int64, err error) {
+func changeOne(ctx context.Context, db executer, statement string, args ...any) (serial int64, err error) {
 	// A caller who gives up must not be left unsure whether the change was made.
-	result, err := s.writer.ExecContext(context.WithoutCancel(ctx), statement, args...)
+	result, err := db.ExecContext(context.WithoutCancel(ctx), statement, args...)
 	if err != nil {
 		return 0, err
 	}

@@ -30,7 +30,7 @@ func scanToken(row scanner) (Token, error) {
 
 // InsertToken adds a token whose secret has this hash.
 func (s *Store) InsertToken(ctx context.Context, token Token, hash []byte) error {
-	_, err := s.changeOne(ctx, `INSERT INTO tokens (`+tokenColumns+`, hash) VALUES (?, ?, ?, ?, ?)`,
+	_, err := changeOne(ctx, s.writer, `INSERT INTO tokens (`+tokenColumns+`, hash) VALUES (?, ?, ?, ?, ?)`,
 		token.ID, token.Username, int32(token.Role), token.Created.UnixMicro(), hash)
 	return err
 }
@@ -51,7 +51,7 @@ func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
 
 // DeleteToken revokes a token.
 func (s *Store) DeleteToken(ctx context.Context, id string) error {
-	if _, err := s.changeOne(ctx, `DELETE FROM tokens WHERE id = ?`, id); err != nil {
+	if _, err := changeOne(ctx, s.writer, `DELETE FROM tokens WHERE id = ?`, id); err != nil {
 		return fmt.Errorf("token %q: %w", id, err)
 	}
 	return nil

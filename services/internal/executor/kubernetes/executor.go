@@ -1,4 +1,5 @@
-// Package kubernetes runs each launch as a Kubeflow MPIJob, and finds those that people apply themselves.
+// Package kubernetes runs each launch, or pack of them, as a Kubeflow MPIJob,
+// and finds those that people apply themselves.
 package kubernetes
 
 import (
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	kubeflow "github.com/kubeflow/mpi-operator/pkg/apis/kubeflow/v2beta1"
+	"golang.org/x/sync/singleflight"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -28,6 +30,8 @@ type Executor struct {
 	log      *slog.Logger
 	// rejected holds the UIDs of MPIJobs that the log has said cannot be adopted.
 	rejected sync.Map
+	// creations spares the API server a call from each job of a pack.
+	creations singleflight.Group
 }
 
 var _ executor.Executor = (*Executor)(nil)
@@ -43,7 +47,12 @@ func New(ctx context.Context, settings *mpijob.Settings, log *slog.Logger) (*Exe
 }
 
 // A job's launches share a name, so the API server lets only one exist at a time.
-func nameOf(launch executor.Launch) string { return "larmor-" + launch.JobID }
+func nameOf(launch executor.Launch) string {
+	if launch.Pack != nil {
+		return "larmor-pack-" + launch.Pack.ID
+	}
+	return "larmor-" + launch.JobID
+}
 
 func isManaged(job *kubeflow.MPIJob) bool {
 	return job.Labels[mpijob.ManagedByLabel] == mpijob.ManagedByService
@@ -65,14 +74,19 @@ func (e *Executor) Start(ctx context.Context, launch executor.Launch) error {
 	if err := e.settings.CheckBackend(launch.Allocation.GetBackend()); err != nil {
 		return err
 	}
-	job := e.settings.Build(mpijob.Run{
+	if launch.Pack != nil {
+		return e.startPacked(ctx, launch)
+	}
+	return e.create(ctx, e.settings.Build(mpijob.Run{
 		Name:       nameOf(launch),
 		ID:         launch.JobID,
 		Allocation: launch.Allocation,
 		Arguments:  []string{solver.Until(launch.Until)},
-	})
-	job.Labels[mpijob.ManagedByLabel] = mpijob.ManagedByService
+	}))
+}
 
+func (e *Executor) create(ctx context.Context, job *kubeflow.MPIJob) error {
+	job.Labels[mpijob.ManagedByLabel] = mpijob.ManagedByService
 	err := e.cluster.call(http.MethodPost).Body(job).Do(ctx).Error()
 	if apierrors.IsInvalid(err) {
 		return executor.Refuse("Kubernetes refuses the job's MPIJob: %v", err)
@@ -92,6 +106,9 @@ func (e *Executor) Start(ctx context.Context, launch executor.Launch) error {
 
 // Observe implements executor.Executor.
 func (e *Executor) Observe(_ context.Context, launch executor.Launch) (executor.Status, error) {
+	if launch.Pack != nil {
+		return e.observePacked(launch)
+	}
 	return e.look(launch).status(), nil
 }
 
@@ -105,6 +122,14 @@ func (e *Executor) look(launch executor.Launch) view {
 // Stop implements executor.Executor. It deletes the MPIJob, whose pods then have the ranks write a
 // checkpoint within their grace period. So the service needs no permission to enter a pod.
 func (e *Executor) Stop(ctx context.Context, launch executor.Launch) error {
+	if launch.Pack != nil {
+		_, err := turnOf(launch).withdraw(stopRequest)
+		return err
+	}
+	return e.delete(ctx, launch)
+}
+
+func (e *Executor) delete(ctx context.Context, launch executor.Launch) error {
 	if cached := e.look(launch).job; cached != nil && cached.DeletionTimestamp != nil {
 		return nil
 	}
@@ -126,7 +151,10 @@ func (e *Executor) Stop(ctx context.Context, launch executor.Launch) error {
 // Remove implements executor.Executor. kubelet does the killing, when the grace period ends. Forcing
 // a pod out sooner would only hide ranks that may still be writing.
 func (e *Executor) Remove(ctx context.Context, launch executor.Launch) (gone bool, err error) {
-	if err := e.Stop(ctx, launch); err != nil {
+	if launch.Pack != nil {
+		return e.removePacked(ctx, launch)
+	}
+	if err := e.delete(ctx, launch); err != nil {
 		return false, err
 	}
 	return e.look(launch).status().Phase == executor.Absent, nil

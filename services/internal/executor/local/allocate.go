@@ -35,7 +35,7 @@ func (m machine) Allocate(_ context.Context, request *v1.Resources, plan executo
 	size := m.sizeForCores
 	if backend := request.GetBackend(); backend == v1.Backend_BACKEND_CUDA || (backend == v1.Backend_BACKEND_UNSPECIFIED && len(m.GPUs) > 0) {
 		if len(m.GPUs) == 0 {
-			return nil, nil, executor.Refuse("this service has no GPU that its solver can use")
+			return nil, nil, executor.Refuse("there is no GPU here that the solver can use")
 		}
 		target.Backend, target.GPUMemoryBytes, size = v1.Backend_BACKEND_CUDA, m.GPUMemoryBytes, m.sizeForGPUs
 	}
@@ -84,11 +84,11 @@ func (m machine) check(allocation *v1.Allocation, plan *v1.Plan) error {
 	case onGPUs && !plan.GetFits():
 		return executor.Refuse("this run needs %d GPUs of %s, and was given %d", plan.GetFewestGpus(), humanize.IBytes(m.GPUMemoryBytes), ranks)
 	case onGPUs && ranks > uint64(len(m.GPUs)):
-		return executor.Refuse("this run takes %d GPUs, and the service has %d", ranks, len(m.GPUs))
+		return executor.Refuse("this run takes %d GPUs, and runs here may have %d", ranks, len(m.GPUs))
 	case cores > uint64(m.Cores):
-		return executor.Refuse("this run takes %d cores, and the service has %d: ask for fewer ranks or threads", cores, m.Cores)
+		return executor.Refuse("this run takes %d cores, and runs here may have %d: ask for fewer ranks or threads", cores, m.Cores)
 	case memory > float64(m.MemoryBytes):
-		return executor.Refuse("this run needs %s of memory, and the service has %s: lower the resolution, or use a larger machine",
+		return executor.Refuse("this run needs %s of memory, and runs here may have %s: lower the resolution, or use a larger machine",
 			humanize.IBytes(uint64(memory)), humanize.IBytes(m.MemoryBytes))
 	default:
 		return nil

@@ -31,16 +31,16 @@ func TestAllocate(t *testing.T) {
 	}{
 		{"linear-itg", laptop, nil, "cpu 1x1"},
 		{"linear-itg", laptop, &v1.Resources{Ranks: 4, ThreadsPerRank: 2}, "cpu 4x2"},
-		{"linear-itg", laptop, &v1.Resources{Ranks: 9}, "takes 9 cores, and the service has 8"},
+		{"linear-itg", laptop, &v1.Resources{Ranks: 9}, "takes 9 cores, and runs here may have 8"},
 		{"linear-itg", laptop, &v1.Resources{Backend: cuda}, "has no GPU"},
 		{"linear-itg", withGPUs(2, 40), &v1.Resources{Backend: cpu}, "cpu 1x1"},
-		{"nl03", laptop, nil, "of memory, and the service has 16 GiB"},
+		{"nl03", laptop, nil, "of memory, and runs here may have 16 GiB"},
 		{"nl03", server, nil, "cpu 1x64"},
 		{"nl03", server, &v1.Resources{Ranks: 8}, "cpu 8x8"},
 		{"nl03", withGPUs(4, 80), nil, "cuda 1x4"},
 		{"nl03", withGPUs(4, 24), nil, "cuda 2x4"},
 		{"nl03", withGPUs(4, 24), &v1.Resources{Ranks: 1}, "needs 2 GPUs of 24 GiB, and was given 1"},
-		{"nl03", withGPUs(1, 24), nil, "takes 2 GPUs, and the service has 1"},
+		{"nl03", withGPUs(1, 24), nil, "takes 2 GPUs, and runs here may have 1"},
 	} {
 		example, _ := examples.Get(test.example)
 		dir := rundir.Dir(t.TempDir())

@@ -1,0 +1,69 @@
+package mpijob
+
+import (
+	"fmt"
+	"path"
+
+	kubeflow "github.com/kubeflow/mpi-operator/pkg/apis/kubeflow/v2beta1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
+)
+
+const (
+	// packDirectory is where a pack's pod sees its jobs' folders, each under its id.
+	packDirectory = "/var/lib/larmor/runs"
+	// mostPointsPerPod bounds a pod's mounts.
+	mostPointsPerPod = 200
+)
+
+// PackSize is executor.Packer's. As many run at once as one node holds, or one GPU. Nonlinear runs are
+// long, so none is made to wait for another.
+func (s *Settings) PackSize(allocation *v1.Allocation, nonlinear bool) (size, atOnce int) {
+	pool := s.Pool(allocation.GetBackend())
+	if pool == nil || s.PointsPerPod == 1 {
+		return 0, 0
+	}
+	byMemory := pool.Node.Memory.Value() / s.podMemoryPerRank(allocation.GetMemoryPerRankBytes())
+	atOnce = min(int(pool.Node.Cores/allocation.GetThreadsPerRank()), int(byMemory), s.PointsPerPod)
+	if allocation.GetBackend() == v1.Backend_BACKEND_CUDA {
+		atOnce = min(atOnce, int(allocation.GetJobsPerGpu()))
+	}
+	if atOnce = max(atOnce, 1); nonlinear {
+		return atOnce, atOnce
+	}
+	return s.PointsPerPod, atOnce
+}
+
+// BuildPack returns the MPIJob in whose one pod a pack's jobs take turns. allocation is that of any of them.
+func (s *Settings) BuildPack(name string, pack *job.Pack, allocation *v1.Allocation) *kubeflow.MPIJob {
+	backend, threads := allocation.GetBackend(), allocation.GetThreadsPerRank()
+	pod := s.pod("launcher", Run{Allocation: allocation}, s.Pool(backend).Placement)
+	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: runsVolume, VolumeSource: s.runsSource()})
+	container := &pod.Spec.Containers[0]
+	container.Command = []string{"larmor-pack", "--id", pack.ID, "--at-once", fmt.Sprint(pack.AtOnce), "--log", rundir.LogFile}
+	for _, id := range pack.Jobs {
+		directory := path.Join(packDirectory, id)
+		container.Command = append(container.Command, "--run", directory)
+		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: runsVolume, MountPath: directory, SubPath: id})
+	}
+	container.Command = append(container.Command, "--")
+	container.Args = []string{"larmor-solve", "--backend=" + solver.BackendName(backend)}
+	container.Env = append(container.Env, corev1.EnvVar{Name: "OMP_NUM_THREADS", Value: fmt.Sprint(threads)})
+
+	devices := corev1.ResourceList{}
+	if backend == v1.Backend_BACKEND_CUDA {
+		devices[GPUResource] = *resource.NewQuantity(1, resource.DecimalSI)
+	}
+	container.Resources = s.rankResources(int64(pack.AtOnce), threads, pack.MemoryBytes, devices)
+
+	built := s.mpiJob(name, 1, map[kubeflow.MPIReplicaType]*kubeflow.ReplicaSpec{kubeflow.MPIReplicaTypeLauncher: replicas(1, pod)})
+	built.Labels[NameLabel] = NameLabelValue
+	// Or else the operator would hide the GPU from it.
+	built.Spec.RunLauncherAsWorker = new(true)
+	return built
+}

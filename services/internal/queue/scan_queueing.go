@@ -1,0 +1,232 @@
+package queue
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
+	"larmor/services/internal/job"
+	"larmor/services/internal/scan"
+	"larmor/services/internal/store"
+)
+
+// maxScanInputBytes bounds the copies of a deck that one call makes.
+const maxScanInputBytes = 2 << 30
+
+// CreateScan queues a job for each point that can run. The scan is on the disk when it returns.
+func (q *Queue) CreateScan(ctx context.Context, owner string, request *v1.CreateScanRequest) (*v1.Scan, error) {
+	wanted, err := scan.New(request.GetAxes(), request.Until)
+	if err != nil {
+		return nil, err
+	}
+	wanted.Resources, wanted.DisplayName, wanted.Owner = request.GetResources(), request.GetDisplayName(), owner
+	deck := scan.EndingAt(request.GetDeck(), request.Until)
+	if size := len(wanted.GetPoints()) * (len(deck.GetInputCgyro()) + len(deck.GetInputGacode())); size > maxScanInputBytes {
+		return nil, executor.Refuse("a copy of this input for each point would take %d MiB, and the limit is %d", size>>20, maxScanInputBytes>>20)
+	}
+	if request.GetValidateOnly() {
+		_, err := scan.Plan(ctx, wanted, deck, wanted.GetPoints(), q.plan)
+		scan.Tally(wanted)
+		return wanted, err
+	}
+
+	release, err := q.holdScansOf(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	key := store.Request{ID: request.GetRequestId(), Hash: hashOfScan(wanted, deck, request.GetContinueEarlier())}
+	switch id, hash, err := q.Store.FindScanRequest(ctx, owner, key.ID); {
+	case errors.Is(err, store.ErrNotFound):
+	case err != nil:
+		return nil, err
+	case !bytes.Equal(hash, key.Hash):
+		return nil, fmt.Errorf("%w, which made %s", ErrRequestReused, id)
+	default:
+		return q.GetScan(ctx, id)
+	}
+	if request.GetContinueEarlier() {
+		if id, err := q.Store.FindLikeScan(ctx, owner, scan.Fingerprint(deck, wanted.GetAxes())); err == nil {
+			return q.replan(ctx, id, wanted, deck)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+	}
+	wanted.Id, wanted.CreateTime = scan.NewID(), timestamppb.Now()
+	wanted.Name = scan.Name(wanted.GetId())
+	return q.queueMissing(ctx, &store.ScanRecord{Scan: wanted, Jobs: map[string]string{}, Deck: deck, Request: key})
+}
+
+// hashOfScan is stored, as hashOf is.
+func hashOfScan(wanted *v1.Scan, deck *v1.Deck, continues bool) []byte {
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%x %t", hashOf(&v1.SubmitJobRequest{Deck: deck, DisplayName: wanted.GetDisplayName(), Resources: wanted.GetResources()}), continues)
+	for _, axis := range wanted.GetAxes() {
+		fmt.Fprintf(hash, " %s %x %t", axis.GetKey(), axis.GetValues(), axis.GetFollowsPrevious())
+	}
+	return hash.Sum(nil)
+}
+
+// ResumeScan queues what the scan lacks, after any changes that the request makes to it.
+func (q *Queue) ResumeScan(ctx context.Context, id string, request *v1.ResumeScanRequest) (*v1.Scan, error) {
+	stored, release, err := q.holdScan(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	deck, err := q.Store.ScanDeck(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	axes := request.GetAxes()
+	if len(axes) == 0 {
+		axes = stored.GetAxes()
+	}
+	wanted, err := scan.New(axes, request.Until)
+	if err != nil {
+		return nil, err
+	}
+	if keys := scan.Keys(stored.GetAxes()); !slices.Equal(keys, scan.Keys(wanted.GetAxes())) {
+		return nil, executor.Refuse("%s varies %v, and other keys need another scan", id, keys)
+	}
+	wanted.Resources = cmp.Or(request.GetResources(), stored.GetResources())
+	return q.replan(ctx, id, wanted, scan.EndingAt(deck, request.Until))
+}
+
+// replan gives a stored scan the points and the resources of wanted.
+func (q *Queue) replan(ctx context.Context, id string, wanted *v1.Scan, deck *v1.Deck) (*v1.Scan, error) {
+	record, err := q.Store.GetScan(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	record.Axes, record.Points, record.Resources, record.Deck = wanted.GetAxes(), wanted.GetPoints(), wanted.GetResources(), deck
+	return q.queueMissing(ctx, record)
+}
+
+// queueMissing stores a scan and, with it, whatever makes its jobs agree with its points.
+func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1.Scan, error) {
+	jobs, err := q.Store.ScanJobs(ctx, record.GetId())
+	if err != nil {
+		return nil, err
+	}
+	var missing []*v1.ScanPoint
+	unwanted := maps.Clone(jobs)
+	for _, point := range record.GetPoints() {
+		found := jobs[record.Jobs[point.GetLabel()]]
+		if delete(unwanted, found.GetId()); !isProvidedFor(found, scan.DeckOf(record.Deck, point.GetLabel())) {
+			missing = append(missing, point)
+		}
+	}
+	tasks, err := scan.Plan(ctx, record.Scan, record.Deck, missing, q.plan)
+	if err != nil {
+		return nil, err
+	}
+	var edited []string
+	resumed := map[string]scan.Task{}
+	var added []*job.Record
+	for _, task := range tasks {
+		label := task.Point.GetLabel()
+		if found := jobs[record.Jobs[label]]; found != nil && found.GetState() != job.Deleting {
+			edited, resumed[found.GetId()] = append(edited, found.GetId()), task
+			continue
+		}
+		fresh := newRecord(job.NewID(), task.Problem, task.Allocation, record.GetResources())
+		fresh.Owner, fresh.Scan, fresh.DisplayName = record.GetOwner(), record.GetName(), pointName(record.GetDisplayName(), label)
+		staged, err := q.stage(fresh.GetId(), task.Deck)
+		defer staged.Remove() //nolint:errcheck // the next start clears the folder
+		if err == nil {
+			err = staged.Sync()
+		}
+		if err != nil {
+			return nil, err
+		}
+		added, record.Jobs[label] = append(added, fresh), fresh.GetId()
+	}
+	err = q.enqueuePoints(ctx, record, added, slices.AppendSeq(edited, maps.Keys(unwanted)), func(point *job.Record) error {
+		if task, isWanted := resumed[point.GetId()]; isWanted {
+			return q.resumePoint(point, task, record.GetResources())
+		}
+		return cancelIfUnderWay(point)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return q.GetScan(ctx, record.GetId())
+}
+
+// isProvidedFor reports whether a point's job has done, or will do, what its deck asks.
+func isProvidedFor(found *v1.Job, deck *v1.Deck) bool {
+	isLongEnough := found.GetUntil() >= scan.EndOf(deck)
+	switch found.GetState() {
+	case job.Queued, job.Starting, job.Running:
+		return isLongEnough
+	case job.Succeeded:
+		return found.GetAnswer() != nil && (isLongEnough || found.GetOutcome() != v1.Outcome_OUTCOME_COMPLETED)
+	default:
+		return false
+	}
+}
+
+func (q *Queue) resumePoint(record *job.Record, task scan.Task, resources *v1.Resources) error {
+	end := max(record.GetUntil(), task.Problem.GetMaxTime())
+	switch state := record.GetState(); {
+	case state == job.Succeeded && isProvidedFor(record.Job, task.Deck):
+		return errUnchanged // it has just ended
+	case job.IsAtRest(state):
+		return q.requeue(record, end, task.Allocation, resources)
+	default:
+		return extend(record, end, nil)
+	}
+}
+
+func pointName(scanName, label string) string {
+	if scanName != "" {
+		label = fmt.Sprintf("%.100s: %s", scanName, label)
+	}
+	return fmt.Sprintf("%.200s", label)
+}
+
+// enqueuePoints stores a scan with its new jobs, which are staged, and an edit of some of its old ones.
+func (q *Queue) enqueuePoints(ctx context.Context, record *store.ScanRecord, added []*job.Record, old []string, edit func(*job.Record) error) error {
+	q.mutex.Lock()
+	defer q.mutex.Unlock()
+	revisions, err := q.reviseAll(ctx, old, edit)
+	if err != nil {
+		return err
+	}
+	joining := len(added)
+	for _, revised := range revisions {
+		if job.IsAtRest(revised.before) && revised.GetState() == job.Queued {
+			joining++
+		}
+	}
+	if err := q.checkRoom(joining); err != nil {
+		return err
+	}
+	for _, fresh := range added {
+		q.lastOrder++
+		fresh.Order, fresh.CreateTime = q.lastOrder, timestamppb.Now()
+	}
+	if err := q.commit(ctx, store.Batch{Scan: record, Added: added}, revisions...); err != nil {
+		return err
+	}
+	q.Log.Info("scan queued", "scan_id", record.GetId(), "owner", record.GetOwner(), "points", len(record.GetPoints()), "queued", joining)
+	for _, fresh := range added {
+		// The job then fails for want of a directory, and the others go on.
+		if err := os.Rename(string(q.staging(fresh.GetId())), string(q.Directory(fresh.GetId()))); err != nil {
+			q.Log.Error("cannot move a run directory into place", "job_id", fresh.GetId(), "error", err)
+		}
+		q.track(fresh)
+	}
+	return nil
+}
