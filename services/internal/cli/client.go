@@ -21,12 +21,14 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	rpc "larmor/services/gen/larmor/v1/larmorv1connect"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scan"
 	"larmor/services/internal/server"
 )
 
 // client talks to a service over gRPC.
 type client struct {
 	jobs    rpc.JobServiceClient
+	scans   rpc.ScanServiceClient
 	decks   rpc.DeckServiceClient
 	results rpc.ResultServiceClient
 	// notices is told when the connection is lost.
@@ -58,6 +60,7 @@ func addServerFlags(command *cobra.Command) func() (*client, error) {
 		web := bearer{transport, token}
 		return &client{
 			jobs:    rpc.NewJobServiceClient(web, link.String(), connect.WithGRPC()),
+			scans:   rpc.NewScanServiceClient(web, link.String(), connect.WithGRPC()),
 			decks:   rpc.NewDeckServiceClient(web, link.String(), connect.WithGRPC()),
 			results: rpc.NewResultServiceClient(web, link.String(), connect.WithGRPC()),
 			notices: command.ErrOrStderr(),
@@ -186,8 +189,18 @@ func receive[Request, Response any](ctx context.Context, open func(context.Conte
 	return progressed, stream.Err()
 }
 
-// jobCommand makes a command whose first operand is a job's id. run is given the job's name.
-func jobCommand(command *cobra.Command, run func(service *client, name string, args []string) error) *cobra.Command {
+// action is what a command does with a job or a scan. It is given its name, and the further operands.
+type action func(service *client, name string, args []string) error
+
+// jobCommand makes a command whose first operand is a job's id.
+func jobCommand(command *cobra.Command, run action) *cobra.Command {
+	return jobOrScanCommand(command, run, func(_ *client, name string, _ []string) error {
+		return badInput("%s takes a job, not a scan: `larmor get %s` lists its points' jobs", command.Name(), name)
+	})
+}
+
+// jobOrScanCommand makes a command whose first operand is the id of either.
+func jobOrScanCommand(command *cobra.Command, onJob, onScan action) *cobra.Command {
 	newClient := addServerFlags(command)
 	if command.Args == nil {
 		command.Args = operands("ID")
@@ -199,15 +212,19 @@ func jobCommand(command *cobra.Command, run func(service *client, name string, a
 		return recentJobs(command.Context(), newClient, typed), cobra.ShellCompDirectiveNoFileComp
 	}
 	command.RunE = func(_ *cobra.Command, args []string) error {
-		id := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(args[0])), job.Name(""))
-		if err := job.CheckID(id); err != nil {
+		typed := strings.ToLower(strings.TrimSpace(args[0]))
+		id := strings.TrimPrefix(typed, job.Name(""))
+		run, name := onJob, job.Name(id)
+		if scanID := strings.TrimPrefix(typed, scan.Name("")); scan.IsID(scanID) {
+			run, name = onScan, scan.Name(scanID)
+		} else if err := job.CheckID(id); err != nil {
 			return withStatus(statusBadInput, err)
 		}
 		service, err := newClient()
 		if err != nil {
 			return err
 		}
-		return run(service, job.Name(id), args[1:])
+		return run(service, name, args[1:])
 	}
 	return command
 }
@@ -224,6 +241,12 @@ func recentJobs(ctx context.Context, newClient func() (*client, error), typed st
 	var offers []string
 	for _, listed := range page.GetJobs() {
 		offers = append(offers, listed.GetId()+"\t"+plain(listed.GetDisplayName()))
+	}
+	scans, _ := service.scans.ListScans(ctx, &v1.ListScansRequest{})
+	for _, listed := range scans.GetScans() {
+		if strings.HasPrefix(listed.GetId(), typed) {
+			offers = append(offers, listed.GetId()+"\t"+plain(listed.GetDisplayName()))
+		}
 	}
 	return offers
 }

@@ -13,14 +13,19 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 )
+
+func describeMode(frequency, growthRate float64) string {
+	return fmt.Sprintf("ω = %.4f, γ = %.4f cs/a", frequency, growthRate)
+}
 
 // headline returns a job's latest eigenvalue or energy fluxes.
 func headline(described *v1.Job) string {
 	report := described.GetProgress().GetReport()
 	if mode := report.GetEigenvalue(); mode != nil {
-		return fmt.Sprintf("ω = %.4f, γ = %.4f cs/a", mode.GetFrequency(), mode.GetGrowthRate())
+		return describeMode(mode.GetFrequency(), mode.GetGrowthRate())
 	}
 	if !described.GetNonlinear() || len(report.GetFluxes()) == 0 {
 		return ""
@@ -70,23 +75,14 @@ func describeTime(moment *timestamppb.Timestamp) string {
 	return moment.AsTime().Local().Format(time.DateTime)
 }
 
-// describeMeans returns a nonlinear job's mean energy fluxes over the second half of its rows.
-func (c *client) describeMeans(ctx context.Context, described *v1.Job) string {
-	if !described.GetNonlinear() {
-		return ""
+// summaryOf returns a job's answer, or what its rows so far give. It is nil if there is none.
+func (c *client) summaryOf(ctx context.Context, described *v1.Job) *v1.RunSummary {
+	if described.GetAnswer() != nil || described.GetProgress().GetReport() == nil {
+		return described.GetAnswer()
 	}
 	// The job is worth showing even if its files cannot be read.
-	means, _ := c.results.GetFluxAverages(ctx, &v1.GetFluxAveragesRequest{Parent: described.GetName()})
-	var fluxes []string
-	for _, flux := range means.GetAverages() {
-		if flux.GetKind() == v1.FluxKind_FLUX_KIND_ENERGY && flux.StandardError != nil {
-			fluxes = append(fluxes, fmt.Sprintf("%.3g ± %.2g (%s)", flux.GetMean(), flux.GetStandardError(), means.GetSpecies()[flux.GetSpecies()].GetLabel()))
-		}
-	}
-	if fluxes == nil {
-		return ""
-	}
-	return fmt.Sprintf("Q/Q_GB = %s, from t = %.6g to %.6g", strings.Join(fluxes, ", "), means.GetRows().GetStartTime(), means.GetRows().GetEndTime())
+	summary, _ := c.results.GetRunSummary(ctx, &v1.GetRunSummaryRequest{Parent: described.GetName()})
+	return summary
 }
 
 func (c *client) printJob(command *cobra.Command, described *v1.Job, asJSON bool) error {
@@ -103,11 +99,16 @@ func (c *client) printJob(command *cobra.Command, described *v1.Job, asJSON bool
 	row("id", described.GetId())
 	row("name", described.GetDisplayName())
 	row("owner", described.GetOwner())
+	row("scan", strings.TrimPrefix(described.GetScan(), scan.Name("")))
 	row("state", describeState(described))
 	row("message", described.GetStateMessage())
 	row("progress", describeProgress(described))
 	row("last row", headline(described))
-	row("mean", c.describeMeans(command.Context(), described))
+	summary := c.summaryOf(command.Context(), described)
+	row("answer", strings.Join(summary.GetAnswer(), "\n"))
+	for _, doubt := range summary.GetWarnings() {
+		row("doubt", doubt.GetMessage())
+	}
 	row("runs on", describeAllocation(described.GetAllocation()))
 	row("step", describeSummary(described.GetProgress().GetSummary()))
 	if restarts := described.GetRestarts(); restarts > 0 {

@@ -26,16 +26,17 @@ import (
 func newDownloadCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "download ID DIR",
-		Short: "Copy a job's run directory",
+		Short: "Copy a job's run directory, or a scan's",
 		Long: `Copy a job's run directory to DIR, where CGYRO's tools can read it and ` + "`larmor run`" + ` can go on with it.
-If a file there differs from the job's, nothing is changed unless --force is given.`,
+If a file there differs from the job's, nothing is changed unless --force is given.
+
+A scan comes with its table, its plot and its points' directories, as ` + "`larmor scan`" + ` writes them.`,
 		Args: operands("ID", "DIR"),
 	}
 	asJSON := addJSONFlag(command)
 	force := command.Flags().Bool("force", false, "replace files that differ")
-	return jobCommand(command, func(service *client, name string, args []string) error {
-		// So that Ctrl-C leaves no gigabytes of half-fetched files behind.
-		ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
+	return jobOrScanCommand(command, func(service *client, name string, args []string) error {
+		ctx, stop := interruptible(command)
 		defer stop()
 		target := args[0]
 		found, err := service.jobs.GetJob(ctx, &v1.GetJobRequest{Name: name})
@@ -58,7 +59,16 @@ If a file there differs from the job's, nothing is changed unless --force is giv
 		}
 		fmt.Fprintf(command.ErrOrStderr(), "Copied %s, %s, to %s\n", english.Plural(len(copied), "file", ""), humanize.IBytes(total), target)
 		return nil
+	}, func(service *client, name string, args []string) error {
+		ctx, stop := interruptible(command)
+		defer stop()
+		return service.downloadScan(ctx, command, name, args[0], *force, *asJSON)
 	})
+}
+
+// interruptible is so that Ctrl-C leaves no gigabytes of half-fetched files behind.
+func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
 }
 
 // download fetches all the files beside their places before it moves any into place.

@@ -68,7 +68,7 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("alone", "Without a service:",
-		newExampleCommand(), newRunCommand(),
+		newExampleCommand(), newRunCommand(), newScanCommand(),
 		newExportCommand(), newCheckCommand(), newPlanCommand(), newBenchCommand(), newManifestCommand(),
 	)
 	group("client", "With a service:",

@@ -79,11 +79,7 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 func runInForeground(program solver.Program, launch solver.Launch, dir rundir.Dir, stdout, stderr io.Writer) (*v1.Finished, error) {
 	// A directory whose events cannot be read is for the solver to complain of.
 	offset, _ := dir.Size(rundir.EventsFile)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGUSR1)
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signal.Notify(signals, syscall.SIGHUP)
-	}
+	signals := notifyOfStops()
 	defer signal.Stop(signals)
 
 	process := program.Command(launch)
@@ -107,6 +103,16 @@ func runInForeground(program solver.Program, launch solver.Launch, dir rundir.Di
 		}
 	})
 	return finished, nil
+}
+
+// notifyOfStops returns a channel for the signals that ask for a checkpoint. Give it to signal.Stop.
+func notifyOfStops() chan os.Signal {
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, syscall.SIGINT, syscall.SIGTERM, syscall.SIGUSR1)
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signal.Notify(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 // relaySignals turns signals into a request to stop, and returns the result of the process.

@@ -9,6 +9,7 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scan"
 )
 
 // The exit statuses. Those that the solver lacks are from sysexits.h.
@@ -30,7 +31,7 @@ const statusHelp = `Exit status:
    2  bad input or usage, or a request that the job's state does not allow
    3  numerical failure
    4  not enough memory, disk or device, or a limit of the service
-  66  no such job
+  66  no such job or scan
   69  the service cannot be reached
   75  stopped or cancelled, and can be resumed
   77  no valid token, or not your job`
@@ -121,4 +122,17 @@ func statusOfJob(ended *v1.Job) int {
 	default:
 		return statusFailed
 	}
+}
+
+// statusOfScan puts stopped points before failed ones, since resuming tries both again.
+func statusOfScan(ended *v1.Scan) int {
+	if ended.GetCounts().GetStopped() > 0 {
+		return statusStopped
+	}
+	for _, point := range ended.GetPoints() {
+		if point.GetState() == scan.Failed {
+			return statusOfJob(&v1.Job{State: job.Failed, Outcome: point.GetOutcome()})
+		}
+	}
+	return statusOK
 }

@@ -22,7 +22,10 @@ func newSubmitCommand() *cobra.Command {
 		Use:   "submit DIR",
 		Short: "Queue the deck in a directory, and print the job's id",
 		Long: `Send DIR/input.cgyro, and input.gacode if it is there, to the service, and print the job's id.
-The job gets a directory of its own, and begins at t = 0.`,
+The job gets a directory of its own, and begins at t = 0.
+
+With --vary it is a scan, with a job for each point, and the id is the scan's.
+` + valuesHelp,
 		Example:           "  id=$(larmor submit my-case -n 2 --wait) && larmor download $id results",
 		Args:              operands("DIR"),
 		ValidArgsFunction: completeDirectory,
@@ -30,7 +33,7 @@ The job gets a directory of its own, and begins at t = 0.`,
 	request := &v1.SubmitJobRequest{Resources: addResourceFlags(command)}
 	newClient, asJSON := addServerFlags(command), addJSONFlag(command)
 	until := addUntilFlag(command, "end at this simulated `TIME` (default MAX_TIME)")
-	wait := addWaitFlag(command)
+	wait, axes := addWaitFlag(command), addAxisFlags(command)
 	command.Flags().StringVar(&request.DisplayName, "name", "", "a name for it (default the directory's)")
 	command.Flags().StringVar(&request.RequestId, "request-id", "", "a `KEY` with which repeating this command makes no second job")
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -43,6 +46,9 @@ The job gets a directory of its own, and begins at t = 0.`,
 			return withStatus(statusBadInput, err)
 		}
 		request.Until = until()
+		if len(*axes) > 0 {
+			return service.submitScan(command, request, *axes, *wait, *asJSON)
+		}
 		submitted, err := service.submit(ctx, request, stderr)
 		if err != nil {
 			return err
@@ -73,9 +79,13 @@ func fillRequest(request *v1.SubmitJobRequest, path string, notices io.Writer) e
 	if _, err := os.Stat(filepath.Join(path, "bin.cgyro.restart")); err == nil {
 		fmt.Fprintln(notices, "warning: the checkpoint in this directory is not sent, so the job begins at t = 0; `larmor run` would go on from it")
 	}
-	request.DisplayName = cmp.Or(request.GetDisplayName(), fmt.Sprintf("%.200s", oneLine(filepath.Base(string(dir)))))
+	request.DisplayName = cmp.Or(request.GetDisplayName(), nameOfDirectory(dir))
 	request.RequestId = cmp.Or(request.GetRequestId(), rand.Text())
 	return nil
+}
+
+func nameOfDirectory(dir rundir.Dir) string {
+	return fmt.Sprintf("%.200s", oneLine(filepath.Base(string(dir))))
 }
 
 // submit shows all of the deck's findings, which a refused submission has no room for, and queues it.
@@ -91,14 +101,21 @@ func (c *client) submit(ctx context.Context, request *v1.SubmitJobRequest, notic
 	if refusal := checked.GetRefusal(); refusal != "" {
 		return nil, withStatus(statusNoResources, errors.New(refusal))
 	}
-	// The job may have been stored although its answer was lost. The request's id makes asking again safe.
-	isFirst := true
-	err = c.persist(ctx, func() (bool, error) {
+	err = c.insist(ctx, func() error {
 		submitted, err = c.jobs.SubmitJob(ctx, request)
-		defer func() { isFirst = false }()
-		return isFirst, err
+		return err
 	})
 	return submitted, err
+}
+
+// insist repeats a submission to a service that has just answered. What it asks for may have been stored
+// although the answer was lost, and the request's id makes asking again safe.
+func (c *client) insist(ctx context.Context, submit func() error) error {
+	isFirst := true
+	return c.persist(ctx, func() (bool, error) {
+		defer func() { isFirst = false }()
+		return isFirst, submit()
+	})
 }
 
 func printFindings(w io.Writer, validation *v1.Validation) {

@@ -17,14 +17,14 @@ import (
 func newWatchCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "watch ID",
-		Short: "Follow a job until it ends, and exit with its status",
+		Short: "Follow a job or a scan until it ends, and exit with its status",
 		Long: `Follow a job until it succeeds, fails or is cancelled, and exit with its status. It goes on across a
 restart of the service. With --json, each line has the job if it changed, the solver's next events,
-and a cursor.`,
+and a cursor; or the whole scan.`,
 	}
 	asJSON := addJSONFlag(command)
 	cursor := command.Flags().String("cursor", "", "with --json, go on after the line that had this `CURSOR`")
-	return jobCommand(command, func(service *client, name string, _ []string) (err error) {
+	return jobOrScanCommand(command, func(service *client, name string, _ []string) (err error) {
 		var ended *v1.Job
 		if *asJSON {
 			ended, err = service.follow(command.Context(), &v1.WatchJobRequest{Name: name, Cursor: *cursor}, func(response *v1.WatchJobResponse) error {
@@ -37,6 +37,8 @@ and a cursor.`,
 			return err
 		}
 		return exitWith(statusOfJob(ended))
+	}, func(service *client, name string, _ []string) error {
+		return service.watchScan(command, name, *asJSON)
 	})
 }
 

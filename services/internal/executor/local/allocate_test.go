@@ -32,7 +32,7 @@ func TestAllocate(t *testing.T) {
 		{"linear-itg", laptop, nil, "cpu 1x1"},
 		{"linear-itg", laptop, &v1.Resources{Ranks: 4, ThreadsPerRank: 2}, "cpu 4x2"},
 		{"linear-itg", laptop, &v1.Resources{Ranks: 9}, "takes 9 cores, and runs here may have 8"},
-		{"linear-itg", laptop, &v1.Resources{Backend: cuda}, "has no GPU"},
+		{"linear-itg", laptop, &v1.Resources{Backend: cuda}, "no GPU here"},
 		{"linear-itg", withGPUs(2, 40), &v1.Resources{Backend: cpu}, "cpu 1x1"},
 		{"nl03", laptop, nil, "of memory, and runs here may have 16 GiB"},
 		{"nl03", server, nil, "cpu 1x64"},

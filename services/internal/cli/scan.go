@@ -1,0 +1,223 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
+	"larmor/services/internal/executor/local"
+	"larmor/services/internal/report"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
+	"larmor/services/internal/scanrun"
+	"larmor/services/internal/solver"
+)
+
+func newScanCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "scan DIR --vary KEY=VALUES",
+		Short: "Run a deck at many values of its keys, and tabulate and plot the answers",
+		Long: `Run the deck in DIR at each combination of the values, as many at once as the machine holds. DIR/scan gets
+table.csv, table.json, plot.html and a run directory for each point. With --server, a service runs them.
+
+` + valuesHelp + `
+
+Run it again to do only what is missing: after Ctrl-C, with more values, or with a later MAX_TIME for the
+points that had not converged. The exit status is 0 if every point has an answer, converged or not, 75 if
+some were stopped, and otherwise that of the first that failed.`,
+		Example: `  larmor scan my-case --vary KY=0.1:1.0:10
+  larmor scan my-case --vary KY=0.1:10:7:log --vary DLNTDR_1=2,2.5,3 --until 1000
+  larmor scan my-case --vary DLNNDR_1=0:2:5 --with DLNNDR_2=0:2:5 --output density`,
+		Args:              operands("DIR"),
+		ValidArgsFunction: completeDirectory,
+	}
+	flags, axes := command.Flags(), addAxisFlags(command)
+	request := &v1.CreateScanRequest{Resources: addResourceFlags(command), ContinueEarlier: true}
+	until := addUntilFlag(command, "run each point to this simulated `TIME` at most, in place of MAX_TIME")
+	overrides := flags.StringArray("set", nil, "change a key of the deck for all points, as `KEY=VALUE`; may be repeated")
+	here := localScan{findSolver: addSolverFlag(command)}
+	flags.StringVarP(&here.output, "output", "o", "", "the scan's `DIRECTORY` (default DIR/scan)")
+	flags.BoolVar(&here.overwrite, "overwrite", false, "if the deck has changed, discard the points that had the old one")
+	flags.Var(countValue{&here.cores, solver.MaxRanks}, "cores", "the cores that points share (default all)")
+	newClient, asJSON := addServerFlags(command), addJSONFlag(command)
+	flags.Lookup("server").Usage = "have the service at this `URL` run the points, and wait for them"
+	for _, flag := range []string{"output", "overwrite", "cores", "solver"} {
+		command.MarkFlagsMutuallyExclusive("server", flag)
+	}
+	cobra.CheckErr(command.MarkFlagRequired("vary"))
+	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		request.Axes, request.Until = *axes, until()
+		if err := fillScanRequest(request, args[0], *overrides); err != nil {
+			return withStatus(statusBadInput, err)
+		}
+		if !flags.Changed("server") {
+			here.output = cmp.Or(here.output, filepath.Join(args[0], "scan"))
+			return here.run(command, request, *asJSON)
+		}
+		service, err := newClient()
+		if err != nil {
+			return err
+		}
+		created, err := service.createScan(command.Context(), request)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(command.ErrOrStderr(), "This is %s. Ctrl-C leaves it running, and `larmor download %[1]s DIR` fetches it.\n", created.GetId())
+		return service.awaitScan(command, created.GetName(), *asJSON)
+	}
+	return command
+}
+
+var settingPattern = regexp.MustCompile(`^\s*(\w+)\s*=[^\r\n]+$`)
+
+func fillScanRequest(request *v1.CreateScanRequest, path string, overrides []string) error {
+	dir, err := rundir.Resolve(path)
+	if err := cmp.Or(err, solver.CheckUntil(request.Until)); err != nil {
+		return err
+	}
+	deck, err := rundir.ReadDeck(path)
+	if err != nil {
+		return err
+	}
+	for _, override := range overrides {
+		parts := settingPattern.FindStringSubmatch(override)
+		if parts == nil {
+			return fmt.Errorf("--set takes KEY=VALUE, not %q", override)
+		}
+		for _, axis := range request.GetAxes() {
+			if strings.EqualFold(parts[1], strings.TrimSpace(axis.GetKey())) {
+				return fmt.Errorf("%s is both set and varied", parts[1])
+			}
+		}
+	}
+	request.Deck, request.DisplayName = scan.Set(deck, overrides...), nameOfDirectory(dir)
+	return nil
+}
+
+// localScan is the flags of a scan with no service.
+type localScan struct {
+	findSolver func() (solver.Program, error)
+	output     string
+	overwrite  bool
+	cores      uint32
+}
+
+func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, asJSON bool) error {
+	stderr := command.ErrOrStderr()
+	wanted, err := scan.New(request.GetAxes(), request.Until)
+	if err != nil {
+		return withStatus(statusBadInput, err)
+	}
+	wanted.DisplayName, wanted.Resources, wanted.CreateTime = request.GetDisplayName(), request.GetResources(), timestamppb.Now()
+	folder := scanFolder{path: l.output}
+	runner := scanrun.Runner{
+		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite,
+		Planned: func(tasks []scan.Task) { announcePlan(stderr, wanted, len(tasks)) },
+		Ended:   func(point *v1.ScanPoint) { announcePoint(stderr, wanted, point) },
+		Save:    func() error { return folder.save(wanted) },
+	}
+	if runner.Solver, err = l.findSolver(); err != nil {
+		return err
+	}
+	if runner.Path, err = filepath.Abs(l.output); err != nil {
+		return err
+	}
+	if runner.Machine, err = local.Detect(command.Context(), runner.Solver); err != nil {
+		return err
+	}
+	runner.Machine.Cores = cmp.Or(l.cores, runner.Machine.Cores)
+
+	ctx, kill, release := stopOnSignals(command.Context(), stderr)
+	defer release()
+	runner.Kill = kill
+	if err := runner.Run(ctx); err != nil {
+		return explainScanFailure(ctx, err)
+	}
+	defer folder.announce(stderr)
+	return concludeScan(command, wanted, asJSON)
+}
+
+// scanFolder writes a scan's directory. A plot that cannot be made is no reason to lose the answers.
+type scanFolder struct {
+	path    string
+	plotErr error
+}
+
+func (f *scanFolder) save(saved *v1.Scan) error {
+	if err := scan.Save(f.path, saved); err != nil {
+		return err
+	}
+	f.plotErr = report.WriteScan(filepath.Join(f.path, scan.PlotFile), saved)
+	return nil
+}
+
+func (f *scanFolder) announce(w io.Writer) {
+	fmt.Fprintln(w, "Table:", plain(filepath.Join(f.path, scan.CSVFile)))
+	if f.plotErr != nil {
+		fmt.Fprintln(w, "warning: there is no plot:", plain(f.plotErr.Error()))
+		return
+	}
+	fmt.Fprintln(w, "Plot: ", plain(filepath.Join(f.path, scan.PlotFile)))
+}
+
+func announcePlan(w io.Writer, planned *v1.Scan, tasks int) {
+	printScanWarnings(w, planned)
+	counts := planned.GetCounts()
+	fmt.Fprintf(w, "%s: %d done already, %d to run.\n", english.Plural(int(counts.GetTotal()), "point", ""), counts.GetConverged()+counts.GetUnconverged(), tasks)
+	for _, point := range planned.GetPoints() {
+		if point.GetState() == scan.Failed {
+			announcePoint(w, planned, point)
+		}
+	}
+}
+
+func explainScanFailure(ctx context.Context, err error) error {
+	switch {
+	case errors.Is(err, scanrun.ErrDeckChanged):
+		return badInput("%w\nGive --output to keep the new scan apart, or --overwrite to discard the old points", err)
+	case errors.As(err, new(*scan.InvalidError)), errors.As(err, new(*executor.InvalidDeckError)):
+		return withStatus(statusBadInput, err)
+	case ctx.Err() != nil:
+		return withStatus(statusStopped, ctx.Err())
+	case errors.Is(err, scanrun.ErrBusy), errors.As(err, new(executor.Refusal)), errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return withStatus(statusNoResources, err)
+	default:
+		return err
+	}
+}
+
+// stopOnSignals returns a context that ends with the first signal, and a channel that a later Ctrl-C closes.
+func stopOnSignals(parent context.Context, stderr io.Writer) (_ context.Context, kill <-chan struct{}, release func()) {
+	signals, killing := notifyOfStops(), make(chan struct{})
+	ctx, stop := context.WithCancel(parent)
+	go func() {
+		for received := range signals {
+			if ctx.Err() == nil {
+				fmt.Fprintln(stderr, "\nStopping the points under way, with checkpoints. Ctrl-C ends them at once.")
+				stop()
+			} else if received == os.Interrupt {
+				close(killing)
+				return
+			}
+		}
+	}()
+	return ctx, killing, func() {
+		signal.Stop(signals)
+		close(signals)
+		stop()
+	}
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
+	"larmor/services/internal/scan"
+)
+
+func describeFlux(flux *v1.MeanFlux) string {
+	switch {
+	case flux == nil:
+		return ""
+	case flux.StandardError == nil:
+		return fmt.Sprintf("%.3g", flux.GetMean())
+	default:
+		return fmt.Sprintf("%.3g ± %.2g", flux.GetMean(), flux.GetStandardError())
+	}
+}
+
+// describeAnswer returns a run's eigenvalue or total energy flux, if it has an answer.
+func describeAnswer(answer *v1.RunSummary) string {
+	if mode := scan.LeadingMode(answer); mode != nil {
+		return describeMode(mode.GetFrequency(), mode.GetGrowthRate())
+	}
+	if flux := answer.GetFluxes().GetTotalEnergy(); flux != nil {
+		return "Q/Q_GB = " + describeFlux(flux)
+	}
+	return ""
+}
+
+func describeCounts(counts *v1.ScanCounts) string {
+	var parts []string
+	add := func(count uint32, state v1.PointState) {
+		if count > 0 {
+			parts = append(parts, fmt.Sprint(count, " ", scan.PointStateName(state)))
+		}
+	}
+	add(counts.GetConverged(), scan.Converged)
+	add(counts.GetUnconverged(), scan.Unconverged)
+	add(counts.GetFailed(), scan.Failed)
+	add(counts.GetStopped(), scan.Stopped)
+	add(counts.GetRunning(), scan.Running)
+	add(counts.GetWaiting(), scan.Waiting)
+	return strings.Join(parts, ", ")
+}
+
+func printScanWarnings(w io.Writer, described *v1.Scan) {
+	for _, warning := range described.GetWarnings() {
+		fmt.Fprintln(w, "warning:", plain(warning))
+	}
+}
+
+// announcePoint tells of a point that has ended.
+func announcePoint(w io.Writer, described *v1.Scan, point *v1.ScanPoint) {
+	counts := described.GetCounts()
+	parts := []string{point.GetLabel() + " " + scan.PointStateName(point.GetState()), cmp.Or(describeAnswer(point.GetAnswer()), point.GetMessage())}
+	fmt.Fprintf(w, "[%d/%d] %s\n", counts.GetTotal()-counts.GetWaiting()-counts.GetRunning(), counts.GetTotal(),
+		oneLine(strings.TrimSuffix(strings.Join(parts, ": "), ": ")))
+}
+
+// printScan writes a line for each point.
+func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
+	if asJSON {
+		return printJSON(w, described)
+	}
+	var heading []string
+	for _, axis := range described.GetAxes() {
+		heading = append(heading, axis.GetKey())
+	}
+	if described.GetNonlinear() {
+		heading = append(heading, "STATUS", "Q/Q_GB", "BY SPECIES")
+	} else {
+		heading = append(heading, "STATUS", "GROWTH RATE", "FREQUENCY")
+	}
+	hasJobs := described.GetId() != ""
+	if hasJobs {
+		heading = append(heading, "JOB")
+	}
+	var lines strings.Builder
+	table := newTable(&lines)
+	fmt.Fprintln(table, plain(strings.Join(heading, "\t"))+"\t")
+	for _, point := range described.GetPoints() {
+		var cells []string
+		for _, value := range point.GetValues() {
+			cells = append(cells, scan.FormatValue(value))
+		}
+		first, second := answerCells(point.GetAnswer())
+		cells = append(cells, scan.PointStateName(point.GetState()), first, second)
+		if hasJobs {
+			cells = append(cells, strings.TrimPrefix(point.GetJob(), job.Name("")))
+		}
+		fmt.Fprintln(table, plain(strings.Join(append(cells, scan.Remarks(point)), "\t")))
+	}
+	_ = table.Flush() // it writes to memory
+	for line := range strings.Lines(lines.String()) {
+		if _, err := fmt.Fprintln(w, strings.TrimRight(line, " \n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func answerCells(answer *v1.RunSummary) (first, second string) {
+	if mode := scan.LeadingMode(answer); mode != nil {
+		return fmt.Sprintf("% .5f", mode.GetGrowthRate()), fmt.Sprintf("% .5f", mode.GetFrequency())
+	}
+	var bySpecies []string
+	for _, species := range answer.GetFluxes().GetSpecies() {
+		bySpecies = append(bySpecies, fmt.Sprintf("%s (%s)", describeFlux(species.GetEnergy()), species.GetLabel()))
+	}
+	return describeFlux(answer.GetFluxes().GetTotalEnergy()), strings.Join(bySpecies, ", ")
+}
+
+// showScan prints the points, and on standard error what they amount to.
+func showScan(command *cobra.Command, described *v1.Scan, asJSON bool) error {
+	err := printScan(command.OutOrStdout(), described, asJSON)
+	advice := ""
+	if described.GetCounts().GetUnconverged() > 0 {
+		advice = " A later --until takes the unconverged further."
+	}
+	fmt.Fprintf(command.ErrOrStderr(), "%s.%s\n", describeCounts(described.GetCounts()), advice)
+	return err
+}
+
+// concludeScan shows a scan that has ended, and returns its exit status.
+func concludeScan(command *cobra.Command, ended *v1.Scan, asJSON bool) error {
+	if err := showScan(command, ended, asJSON); err != nil {
+		return err
+	}
+	return exitWith(statusOfScan(ended))
+}
+
+func printScans(w io.Writer, scans []*v1.Scan) error {
+	table := newTable(w)
+	fmt.Fprintln(table, "ID\tSTATE\tSUBMITTED\tNAME\tVARIES\tPOINTS")
+	for _, listed := range scans {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%.40s\t%s\t%s\n", listed.GetId(), scan.StateName(listed.GetState()), describeTime(listed.GetCreateTime()),
+			oneLine(listed.GetDisplayName()), oneLine(strings.Join(scan.Keys(listed.GetAxes()), ", ")), describeCounts(listed.GetCounts()))
+	}
+	return table.Flush()
+}
