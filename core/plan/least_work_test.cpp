@@ -17,8 +17,8 @@ TEST(LeastWork, CountsTheCopiesThatEachPhaseMustMove) {
   ASSERT_EQ(work.size(), 4);
   const double copy = copy_of(model);
   EXPECT_EQ(work[0].per_substep.bytes, 4 * 1.25 * copy);
-  // RK4 reads 0, 1, 2 and 1 registers besides its inputs, and writes 1, 1, 2 and 1.
-  EXPECT_EQ(work[1].per_substep.bytes, (4 * 1.25 + 4 + 5) * copy);
+  // With its error estimate, RK4 reads 0, 1, 2 and 2 other registers, and writes 1, 1, 3 and 1.
+  EXPECT_EQ(work[1].per_substep.bytes, (4 * 1.25 + 5 + 6) * copy);
   EXPECT_EQ(work[2].per_substep.bytes + work[2].per_step.bytes, 5 * 1.25 * copy);
   EXPECT_EQ(work[3].per_step.bytes, 2.25 * copy);
 }
@@ -35,7 +35,7 @@ TEST(LeastWork, TheLinearTermsTakeTheUpdateWhereThereIsNoBracket) {
   const Model model = testing::make_model({"N_FIELD=3", "NONLINEAR_FLAG=0"});
   const std::vector<PhaseWork> work = least_work(model);
   ASSERT_EQ(work.size(), 3);
-  EXPECT_EQ(work[0].per_substep.bytes, (4 * 1.5 + 9) * copy_of(model));
+  EXPECT_EQ(work[0].per_substep.bytes, (4 * 1.5 + 11) * copy_of(model));
 }
 
 }  // namespace

@@ -69,6 +69,19 @@ def test_phases_sum_to_the_total(solve, long_run):
         assert batch["peakMemoryBytes"] > 0
 
 
+def test_substeps_are_counted(solve, long_run):
+    assert all(batch["substeps"] == batch["count"] for batch in long_run.events_of("steps"))
+    strict = solve(NONLINEAR | {"DELTA_T_METHOD": 1, "ERROR_TOL": 1e-12}).events_of("steps")
+    assert all(batch["substeps"] > batch["count"] for batch in strict)
+    assert strict
+
+
+def test_a_run_without_step_events_has_the_same_rows(solve):
+    timed, untimed = solve(NONLINEAR), solve(NONLINEAR, "--no-step-events")
+    assert untimed.events_of("steps") == []
+    assert untimed.events_of("report") == timed.events_of("report") != []
+
+
 def test_progress_follows_the_steps(long_run):
     batches = long_run.events_of("steps")
     for batch in batches:

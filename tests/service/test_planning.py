@@ -102,6 +102,8 @@ def test_bench_prints_each_phase(larmor, scratch):
     assert list(rows) == ["linear", "fields", "collisions", "output", "all"]
     *phases, whole = map(float, rows.values())
     assert sum(phases) == pytest.approx(whole, rel=0.02)
+    rated = re.findall(r"^(\w+) .* of the bandwidth .* of the arithmetic$", said, re.MULTILINE)
+    assert rated == ["linear", "fields", "collisions"]
 
 
 def test_bench_exits_with_the_solvers_status(larmor, deck, scratch):

@@ -36,16 +36,16 @@ func readLog(dir rundir.Dir) (*eventLog, error) {
 }
 
 func meanOf(batches []*v1.Steps) (phases []Phase, steps int, substepsPerStep float64) {
+	substeps := 0.0
 	for _, batch := range batches {
-		steps += int(batch.GetCount())
+		steps, substeps = steps+int(batch.GetCount()), substeps+float64(batch.GetSubsteps())
 	}
 	for _, batch := range batches {
-		substepsPerStep += float64(batch.GetSubsteps()) / float64(steps)
 		for _, part := range batch.GetPhases() {
 			phaseNamed(&phases, part.GetPhase()).Seconds += part.GetSeconds() / float64(steps)
 		}
 	}
-	return phases, steps, substepsPerStep
+	return phases, steps, substeps / float64(steps)
 }
 
 // phaseNamed adds the phase if it is not there yet.
@@ -61,7 +61,7 @@ func phaseNamed(phases *[]Phase, name string) *Phase {
 func (l *eventLog) describe(outputEvery int) *Run {
 	grid, ranks := l.started.GetGrid(), l.started.GetProcessGrid()
 	run := &Run{
-		Label:   fmt.Sprintf("Larmor, %d × %d ranks, %s", ranks.GetVelocity(), ranks.GetToroidal(), l.started.GetDevice()),
+		Label:   fmt.Sprintf("Larmor, %s, %s", describeRanks(ranks.GetVelocity(), ranks.GetToroidal()), l.started.GetDevice()),
 		Backend: l.started.GetBackend(), Device: l.started.GetDevice(), SetupSeconds: l.started.GetSetupSeconds(), Points: 1,
 	}
 	for _, size := range []uint32{grid.GetRadial(), grid.GetToroidal(), grid.GetTheta(), grid.GetEnergy(), grid.GetXi(), grid.GetSpecies()} {

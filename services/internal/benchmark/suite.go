@@ -41,7 +41,14 @@ type Layout struct {
 
 func (l Layout) String() string {
 	toroidal := max(l.Toroidal, 1)
-	return fmt.Sprintf("%d × %d ranks, %s", l.Ranks/toroidal, toroidal, english.Plural(int(l.Threads), "thread", ""))
+	return describeRanks(l.Ranks/toroidal, toroidal) + ", " + english.Plural(int(l.Threads), "thread", "")
+}
+
+func describeRanks(velocity, toroidal uint32) string {
+	if velocity*toroidal == 1 {
+		return "1 rank"
+	}
+	return fmt.Sprintf("%d velocity × %d toroidal ranks", velocity, toroidal)
 }
 
 // Suite measures rows, and remembers what several of them need.
