@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <string>
@@ -118,6 +119,32 @@ void check_collisions_and_rotation(const Parameters& p, Review& review) {
   }
 }
 
+// docs/precision.md gives the measurements behind these limits.
+void check_precision(const Parameters& p, Review& review) {
+  if (!p.single_precision) return;
+  const auto require = [&](std::string_view key, double value, double least) {
+    if (value == 0 || std::abs(value) >= least) return;
+    review.refuse({key, "SINGLE_PRECISION_FLAG"},
+                  fmt::format("{}={:g} is too small for SINGLE_PRECISION_FLAG=1: the limit is {:g}",
+                              key, value, least));
+  };
+  require("ERROR_TOL", p.time.error_tolerance, 1e-7);
+  if (p.resolution.n_toroidal > 1) {
+    require("AMP", p.initial.amplitude, 1e-20);
+    require("AMP0", p.initial.zonal_amplitude, 1e-20);
+    return;
+  }
+  // Rounding errs in φ as 1/k², and a frequency, of order k, is its change over one step.
+  const double noise = 2e-8 / (p.time.step * std::pow(std::min(std::abs(p.resolution.ky), 1.0), 3));
+  const double tolerance = p.time.frequency_tolerance;
+  if (p.initial.zonal_test != ZonalTest::none || tolerance <= 0 || tolerance >= noise) return;
+  review.warn(
+      {"SINGLE_PRECISION_FLAG", "FREQ_TOL", "KY", "DELTA_T"},
+      fmt::format("FREQ_TOL={:g} may never be met with SINGLE_PRECISION_FLAG=1: at this KY and "
+                  "DELTA_T, rounding scatters the frequency by about {:.0e} of itself",
+                  tolerance, noise));
+}
+
 // docs/landau.md describes the faults. The species of input.gacode are not yet known here, but
 // measured ones all but always meet them.
 void check_landau_faults(const Parameters& p, Review& review) {
@@ -213,6 +240,7 @@ void check_consistency(const Parameters& parameters, Review& review) {
   check_kind_of_run(parameters, review);
   check_fields(parameters, review);
   check_collisions_and_rotation(parameters, review);
+  check_precision(parameters, review);
   check_landau_faults(parameters, review);
   check_radius(parameters, review);
   if (is_local(parameters) && check_species(parameters, review)) {

@@ -59,7 +59,7 @@ void add_time_stepping(TableBuilder& t) {
 
   t.group("Run control", KeyKind::control);
   t.flag("SINGLE_PRECISION_FLAG", t.prototype.single_precision, 0,
-         "Store the distribution in single precision, in about half the memory. Larmor's own key.");
+         "Store the distribution in single precision, for speed and memory. Larmor's own key.");
   t.real("MAX_TIME", time.max_time, 100, non_negative, "a/cs", "Time to simulate.");
   t.real("FREQ_TOL", time.frequency_tolerance, 0.001, any, "",
          "A single linear mode stops once its frequency varies by less than this fraction.");

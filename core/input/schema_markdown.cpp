@@ -13,7 +13,7 @@ constexpr std::string_view introduction = R"(# Parameters
 <!-- Generated from core/input/parameter_table.cpp by `larmor-solve --schema markdown`. -->
 
 Every key of `input.cgyro`. Keys and defaults are those of CGYRO of May 2026, plus
-`MAXWELL_STRESS_FLAG`. [Input files](input.md) gives the syntax and the rules that tie keys together.
+[Larmor's own](differences.md). [Input files](input.md) gives the syntax and the rules that tie keys together.
 
 Units are the minor radius a, the deuteron mass mD, the electron density ne and temperature Te, the
 sound speed cs = √(Te/mD) and the gyroradius ρs = mD·cs/(e·B_unit). In a key that ends in `_n`, n is

@@ -78,9 +78,10 @@ void Console::started(const Model& model, const Start& start) {
   say(fmt::format("grid: {} radial x {} toroidal x {} theta x {} energy x {} xi x {} species\n",
                   size.n_radial, size.n_toroidal, size.n_theta, size.n_energy, size.n_xi,
                   size.n_species));
-  say(fmt::format("{} run from t = {:g} to {:g}, set up in {:.1f} s\n",
-                  nonlinear_ ? "nonlinear" : "linear", start.start_time, start.end_time,
-                  start.setup_seconds));
+  say(fmt::format("{} run{} from t = {:g} to {:g}, set up in {:.1f} s\n",
+                  nonlinear_ ? "nonlinear" : "linear",
+                  model.parameters.single_precision ? " in single precision" : "", start.start_time,
+                  start.end_time, start.setup_seconds));
 }
 
 void Console::steps(const StepBatch& batch) {

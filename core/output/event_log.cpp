@@ -92,6 +92,7 @@ void EventLog::started(const Model& model, const Start& start) {
                {"device", start.device},
                {"grid", json_of(model.parameters.resolution)},
                {"nonlinear", model.parameters.nonlinear},
+               {"singlePrecision", model.parameters.single_precision},
                {"timeStep", model.time_step()},
                {"startTime", start.start_time},
                {"endTime", start.end_time},

@@ -35,6 +35,7 @@ Json json_of_problem(const Model& model) {
   return {
       {"grid", json_of(model.parameters.resolution)},
       {"nonlinear", model.parameters.nonlinear},
+      {"singlePrecision", model.parameters.single_precision},
       {"timeStep", model.time_step()},
       {"maxTime", model.parameters.time.max_time},
       {"fluxSurface", {{"majorRadius", outline.major_radius}, {"elevation", outline.elevation}}}};
@@ -90,6 +91,7 @@ std::string describe_check(const CheckResult& result) {
   const Plan& plan = result.plan;
   std::string text = fmt::format("the deck is valid\nback end: {}\nranks: {}\n",
                                  result.machine.gpu ? "cuda" : "cpu", describe_grid(plan.grid));
+  if (result.model.parameters.single_precision) text += "precision: single\n";
   text += fmt::format("memory per rank: {} of {}{}\n", format_bytes(plan.memory_per_rank),
                       format_bytes(result.machine.memory), plan.fits ? "" : ", which does not fit");
   if (result.machine.gpu) {

@@ -19,7 +19,7 @@ constexpr double mpi_bytes = 10 * mebibyte;
 constexpr double cublas_bytes = 70 * mebibyte;
 
 // On the host: CUDA's libraries, and its compiler at work on the bracket.
-constexpr double gpu_host_bytes = 1536 * mebibyte;
+constexpr double gpu_host_bytes = 560 * mebibyte;
 
 // Shares grow towards the last rank.
 GridPosition fullest_of(const ProcessGrid& grid) { return {grid.velocity - 1, grid.toroidal - 1}; }
@@ -138,13 +138,12 @@ double MemoryModel::most_host_bytes(const Decomposition& decomposition) const {
   const double species = model_.plasma.n_species();
   const double velocities = model_.velocity.size();
 
-  // Output takes up to three copies of what it gathers. A checkpoint passes through in less.
+  // Output gathers the fields of two steps, and takes a second copy while it does. Set-up's tables
+  // and a checkpoint pass through in less.
   double per_point = 2.0 * model_.n_field();
-  per_point +=
-      4 * (2.0 * output.flux_harmonics + 1) * species * model_.n_field() / model_.n_theta();
   if (output.moments) per_point += 3 * species * output.theta_count / model_.n_theta();
   if (output.distribution && model_.spectrum.n_toroidal == 1) per_point += velocities;
-  double values = 3 * per_point * model_.n_points();
+  double values = 2 * per_point * model_.n_points();
 
   // Staged messages, in both directions.
   if (grid.velocity > 1) {

@@ -24,7 +24,8 @@ Speeds speeds_of(const Machine& machine) {
   return machine.cuda_aware ? Speeds{2.8e12, 100e9, 20e9, 1e-5} : Speeds{2.8e12, 5e9, 5e9, 2e-5};
 }
 
-// How often each part of the step reads or writes a value of h, or its equal in bytes.
+// How often each part of the step reads or writes a value of h, or its equal in bytes. The
+// coupled collision step's values are double in either precision.
 constexpr double passes_per_stage = 7;
 constexpr double bracket_passes = 17;
 constexpr double transpose_passes = 8;
@@ -51,9 +52,10 @@ class Tally {
   void sum_moments(int times, int points, int n_field, bool with_upwind) {
     for (const SharedSum& sum : decomposition_.moment_sums(points, n_field, with_upwind)) {
       if (!sum.members.contains(at_.velocity)) continue;
-      send(Route::moments, sum.adders, times, 1,
+      send(Route::moments, sum.adders, times, sizeof(Complex),
            [&](Interval peers) { return sum.shares_of(peers).count; });
-      send(Route::moments, sum.members, times, sum.share_of(at_.velocity).count, each);
+      send(Route::moments, sum.members, times, sizeof(Complex) * sum.share_of(at_.velocity).count,
+           each);
     }
   }
 
@@ -63,7 +65,7 @@ class Tally {
     const Interval groups = block_.pairs().widened(coupled);
     const auto share = [&](Interval group) {
       send(Route::pitch_neighbours, decomposition_.holders_of(group), times,
-           Offset{2} * (block_.pairs() & group).count * block_.n_points(), each);
+           value_bytes_ * 2 * (block_.pairs() & group).count * block_.n_points(), each);
     };
     share({groups.first, coupled});
     if (groups.count > coupled) share({groups.end() - coupled, coupled});
@@ -73,9 +75,11 @@ class Tally {
     const Interval all{0, grid_.velocity};
     const Interval pairs{0, model_.velocity.size() / 2};
     const Offset earlier = cost.messages;
-    send(Route::collision_transpose, all, 1, Offset{block_.slices.count} * block_.toroidal.count,
+    send(Route::collision_transpose, all, 1,
+         value_bytes_ * block_.slices.count * block_.toroidal.count,
          [&](Interval peers) { return decomposition_.collision_columns(peers); });
-    send(Route::collision_transpose, all, 1, decomposition_.collisions(at_).n_points(),
+    send(Route::collision_transpose, all, 1,
+         value_bytes_ * decomposition_.collisions(at_).n_points(),
          [&](Interval peers) { return 2 * pairs.shares(all.count, peers).count; });
     cost.messages +=
         (cost.messages - earlier) * (decomposition_.n_collision_windows(at_.toroidal) - 1);
@@ -84,12 +88,13 @@ class Tally {
   void transpose_for_bracket(int times) {
     const Interval all{0, grid_.toroidal};
     const Block planes = decomposition_.bracket(at_);
-    for (const Offset slices : {block_.slices.count, model_.n_field()}) {
+    for (const Offset per_point :
+         {value_bytes_ * block_.slices.count, Offset{sizeof(Complex)} * model_.n_field()}) {
       send(Route::bracket_transpose, all, times,
-           slices * block_.toroidal.count * block_.radial.count,
+           per_point * block_.toroidal.count * block_.radial.count,
            [&](Interval peers) { return block_.theta.shares(all.count, peers).count; });
     }
-    send(Route::bracket_transpose, all, times, planes.size() / planes.toroidal.count,
+    send(Route::bracket_transpose, all, times, value_bytes_ * planes.size() / planes.toroidal.count,
          [&](Interval peers) { return planes.toroidal.shares(all.count, peers).count; });
   }
 
@@ -98,7 +103,7 @@ class Tally {
  private:
   static int each(Interval peers) { return peers.count; }
 
-  // Any interval of `receivers` gets units(interval) times `unit` values between them.
+  // Any interval of `receivers` gets units(interval) times `unit` bytes between them.
   template <class Units>
   void send(Route route, Interval receivers, int times, Offset unit, Units units) {
     if (unit == 0) return;
@@ -113,7 +118,7 @@ class Tally {
                                                peers_below(node_.end()) - peers_below(node_.first)};
     const Interval self = receivers & Interval{is_toroidal ? at_.toroidal : at_.velocity, 1};
 
-    const double bytes = static_cast<double>(unit) * times * sizeof(Complex);
+    const double bytes = static_cast<double>(unit) * times;
     cost.sent.add(route, true, bytes * (units(near) - units(self)));
     cost.sent.add(route, false, bytes * (units(receivers) - units(near)));
     cost.messages += times * std::min(receivers.count - self.count, units(receivers) - units(self));
@@ -124,7 +129,8 @@ class Tally {
   ProcessGrid grid_;
   GridPosition at_;
   Block block_;
-  Interval node_;  // the ranks on this one's
+  Offset value_bytes_ = bytes_per_value(precision_of(model_));  // of the state
+  Interval node_;                                               // the ranks on this one's
 };
 
 }  // namespace
@@ -135,6 +141,7 @@ StepCost step_cost(const Model& model, const Machine& machine, const Decompositi
   const Block block = decomposition.state(at);
   const int stages = static_cast<int>(tableau_of(parameters.time.integrator).solution.size());
   const auto size_of = [](const Block& part) { return static_cast<double>(part.size()); };
+  const auto value_bytes = static_cast<double>(bytes_per_value(precision_of(model)));
   Tally tally(model, machine, decomposition, at);
   double passes = stages * passes_per_stage * size_of(block);
 
@@ -156,7 +163,8 @@ StepCost step_cost(const Model& model, const Machine& machine, const Decompositi
   if (collisions_couple_species(model)) {
     tally.transpose_for_collisions();
     passes += size_of(decomposition.collisions(at)) *
-              (coupled_collision_passes + (decomposition.grid.velocity > 1 ? transpose_passes : 0));
+              (coupled_collision_passes * sizeof(Complex) / value_bytes +
+               (decomposition.grid.velocity > 1 ? transpose_passes : 0));
   } else {
     tally.share_pitches(1);
     passes += simple_collision_passes * size_of(block);
@@ -164,7 +172,7 @@ StepCost step_cost(const Model& model, const Machine& machine, const Decompositi
 
   const Speeds speeds = speeds_of(machine);
   StepCost cost = tally.cost;
-  cost.memory_traffic = passes * sizeof(Complex);
+  cost.memory_traffic = passes * value_bytes;
   cost.compute_seconds = cost.memory_traffic / speeds.memory;
   cost.communication_seconds = cost.sent.total_on_node() / speeds.on_node +
                                cost.sent.total_off_node() / speeds.off_node +

@@ -69,6 +69,7 @@ void Simulation::start(const Survey& survey, std::optional<double> until, const 
     reporter_.notice(warning, message);
   };
   position_ = checkpointer_.restore(survey, notify);
+  check_range(model_, stepper_.state_size(), position_.time());
   if (is_under_way() && !until) {
     notify(false, fmt::format("the run was interrupted, and keeps its end at t = {:g}; --until "
                               "sets another",

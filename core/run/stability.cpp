@@ -51,6 +51,17 @@ void check_step(const Model& model, const StepError& error, Offset step, double 
         "{:g}. {}",
         error.integration, time, limit, advice(model)));
   }
+  check_range(model, error.state_size, time);
+}
+
+// Floats end at 3e38. The margin is for the slopes, and for the steps that are queued meanwhile.
+void check_range(const Model& model, double state_size, double time) {
+  constexpr double limit = 1e30;
+  if (!model.parameters.single_precision || state_size < limit) return;
+  throw NumericalError(fmt::format(
+      "the distribution has passed {:g} at t = {:g}, and is too large for single precision: set "
+      "SINGLE_PRECISION_FLAG=0 and run it again",
+      limit, time));
 }
 
 }  // namespace larmor

@@ -8,4 +8,7 @@ namespace larmor {
 // last had no past.
 void check_step(const Model& model, const StepError& error, Offset step, double time);
 
+// Throws NumericalError if a state with this Σ|h| is close to overflowing its precision.
+void check_range(const Model& model, double state_size, double time);
+
 }  // namespace larmor

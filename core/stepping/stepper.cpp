@@ -110,7 +110,8 @@ std::vector<StepError> Stepper::take_errors() {
   for (const Complex* norms = log.data(); norms < log.data() + log.size();
        norms += norms_per_step) {
     errors.push_back({ratio(norms[field_norm].re, norms[field_norm].im),
-                      ratio(norms[integration_norm].re, norms[state_norm].re)});
+                      ratio(norms[integration_norm].re, norms[state_norm].re),
+                      norms[state_norm].re});
   }
   norm_log_.zero();
   queued_steps_ = 0;

@@ -17,6 +17,7 @@ namespace larmor {
 struct StepError {
   double fields;       // against a quadratic extrapolation of the last three steps
   double integration;  // the Runge-Kutta method's own
+  double state_size;   // Σ|h|, to which that is relative
 };
 
 // The state, and the time step that advances it.
@@ -40,6 +41,9 @@ class Stepper {
 
   // The errors of the steps since the last call.
   std::vector<StepError> take_errors();
+
+  // Σ|h| over all ranks, which all call this, with no step queued.
+  double state_size() { return state_size(norm_log_.data()); }
 
   const PhaseSpace& space;
   RungeKutta integrator;

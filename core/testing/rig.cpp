@@ -8,15 +8,12 @@
 #include "support/math.hpp"
 
 namespace larmor::testing {
-namespace {
 
 Numbers from_plain(const std::vector<Complex>& plain) {
   Numbers values;
   for (const Complex& value : plain) values.emplace_back(value.re, value.im);
   return values;
 }
-
-}  // namespace
 
 Device& test_device() {
   const char* name = std::getenv("LARMOR_TEST_BACKEND");

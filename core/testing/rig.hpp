@@ -40,6 +40,7 @@ struct Rig {
 
 Numbers random_numbers(std::size_t count, unsigned seed);
 std::vector<Complex> to_plain(const Numbers& values);
+Numbers from_plain(const std::vector<Complex>& plain);
 Buffer<Complex> to_device(const Numbers& values);
 Numbers to_host(const Buffer<Complex>& buffer);
 Numbers to_host(const StateBuffer& buffer);

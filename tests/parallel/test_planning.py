@@ -6,7 +6,7 @@ import re
 import pytest
 from parallel_support import HUGE, ODD, SIMPLE, benchmark, by_route, errors_of, plan_of, ranks_of
 
-from support import NONLINEAR, REPOSITORY
+from support import NONLINEAR, REPOSITORY, SINGLE
 
 NL03 = (REPOSITORY / "examples/nl03/input.cgyro").read_text()
 
@@ -29,6 +29,17 @@ def test_fewest_gpus_is_the_first_count_that_fits(solve):
 
     fewest = plan(1)["fewestGpus"]
     assert [plan(ranks)["fits"] for ranks in (fewest - 1, fewest)] == [False, True]
+
+
+def test_a_grid_of_sh04s_size_fits_one_h200_in_single_precision_only(solve):
+    sizes = {"N_RADIAL": 1152, "N_TOROIDAL": 128, "N_THETA": 24, "N_XI": 18, "N_FIELD": 2}
+    methods = {"COLLISION_MODEL": 4, "DELTA_T_METHOD": 1}
+    flags = ["--backend", "cuda", "--gpu-memory", 139]
+    flags += [f"--set={key}={value}" for key, value in (sizes | methods).items()]
+    double = plan_of(solve, NL03, *flags)
+    single = plan_of(solve, NL03, *flags, "--set=SINGLE_PRECISION_FLAG=1")
+    assert (double["fewestGpus"], single["fewestGpus"]) == (2, 1)
+    assert (double["fits"], single["fits"]) == (False, True)
 
 
 def test_a_plan_for_cpus_takes_their_memory_and_divides_the_work(solve):
@@ -105,8 +116,15 @@ def test_a_run_that_cannot_fit_names_the_ranks_that_would(solve):
 
 @pytest.mark.parametrize(
     ("deck", "grid"),
-    [(SIMPLE, "1x1"), (SIMPLE, "3x1"), (ODD, "1x1"), (ODD, "2x2"), (SIMPLE, "1x2")],
-    ids=["simple-1", "simple-3", "sugama-1", "sugama-4", "simple-modes-2"],
+    [
+        pytest.param(SIMPLE, "1x1", id="simple-1"),
+        pytest.param(SIMPLE, "3x1", id="simple-3"),
+        pytest.param(ODD, "1x1", id="sugama-1"),
+        pytest.param(ODD, "2x2", id="sugama-4"),
+        pytest.param(SIMPLE, "1x2", id="simple-modes-2"),
+        pytest.param(SIMPLE | SINGLE, "1x1", id="simple-single-1"),
+        pytest.param(ODD | SINGLE, "2x2", id="sugama-single-4"),
+    ],
 )
 @pytest.mark.process_memory
 def test_planned_memory_is_within_a_tenth_of_the_peak(solve, deck, grid):

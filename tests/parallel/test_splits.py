@@ -16,7 +16,7 @@ from parallel_support import (
     ranks_of,
 )
 
-from support import assert_same_to_rounding
+from support import SINGLE, assert_same_to_rounding, differences
 
 SONIC = {"ROTATION_MODEL": 2, "MACH": 0.3, "GAMMA_P": 0.5}
 ZONAL = {"ZF_TEST_MODE": 1, "N_RADIAL": 1, "KY": 0.05}
@@ -65,6 +65,32 @@ def test_results_and_bytes(solve, alone, name, layout):
     assert counted_bytes(run) == by_route(plan["trafficPerStep"], times=8)
     for batch in run.events_of("steps"):
         assert batch["maxRankBytes"] == batch["count"] * plan["mostBytesPerRankPerStep"]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_results_and_bytes_in_single_precision(solve, alone, name):
+    deck, layouts = CASES[name]
+    grid = layouts.split()[-1].removesuffix("t")
+    run = solve.on(ranks_of(grid))(deck | SINGLE, "--grid", grid)
+    found = differences(run, alone(name))
+    # Forty roundings of 6e-8. The field equation multiplies that by 1/k², about 50 here, and a
+    # frequency or an exchange, which is a change over one step, by 1/DELTA_T.
+    assert 0 < found["bin.cgyro.restart"] < 2.4e-6
+    # One mode's momentum flux all but cancels, which leaves it no scale of its own.
+    if name == "linear":
+        del found["bin.cgyro.lky_flux_v"]
+    assert {file: error for file, error in found.items() if not error < 2.4e-4} == {}
+
+    plan = plan_of(solve, deck | SINGLE, "--grid", grid)
+    assert counted_bytes(run) == by_route(plan["trafficPerStep"], times=8)
+
+
+def test_single_precision_halves_the_messages_of_the_state(solve):
+    double, single = (
+        by_route(plan_of(solve, deck, "--grid", "3x1")["trafficPerStep"])
+        for deck in (ODD, ODD | SINGLE)
+    )
+    assert sorted(single[route] / double[route] for route in double) == [0.5, 1]
 
 
 @pytest.mark.parametrize(

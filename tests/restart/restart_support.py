@@ -16,6 +16,7 @@ DECKS = {
     "adaptive-shear": SHEARED | {"DELTA_T_METHOD": 1, "ERROR_TOL": 1e-11},
     # Strong enough for every mode to shift before t = 0.4.
     "hammett": PLAIN | {"GAMMA_E": 4.0, "SHEAR_METHOD": 1, "ERROR_TOL": 1.0},
+    "single-precision": SHEARED | {"SINGLE_PRECISION_FLAG": 1, "DELTA_T_METHOD": 1, "EXCH_FLAG": 1},
     "exchange": SHEARED | {"EXCH_FLAG": 1},
     "linear": LINEAR
     | {"HIPREC_FLAG": 1, "H_PRINT_FLAG": 1, "DELTA_T": 0.01, "PRINT_STEP": 5, "MAX_TIME": 0.4},

@@ -10,8 +10,8 @@ solve("N_XI=0", check=False).returncode
 from pathlib import Path
 
 from support.attempt import NEVER, Attempt
-from support.comparison import assert_same_to_rounding
-from support.decks import LINEAR, NONLINEAR, deck_text
+from support.comparison import assert_same_to_rounding, differences
+from support.decks import LINEAR, NONLINEAR, SINGLE, deck_text
 from support.run import Run
 from support.solver import Solver
 
@@ -22,9 +22,11 @@ __all__ = [
     "NEVER",
     "NONLINEAR",
     "REPOSITORY",
+    "SINGLE",
     "Attempt",
     "Run",
     "Solver",
     "assert_same_to_rounding",
     "deck_text",
+    "differences",
 ]

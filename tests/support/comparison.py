@@ -1,4 +1,4 @@
-"""Compares runs whose sums were taken in different orders."""
+"""Compares runs that round differently."""
 
 import numpy as np
 
@@ -25,6 +25,17 @@ def _numbers(run: Run, name: str) -> Array:
         return np.fromfile(path, np.float32 if name == "bin.cgyro.hb" else np.float64)
     words = run.text(name).split()
     return np.array(words[:2] if name == "out.cgyro.tag" else words, dtype=float)
+
+
+def differences(run: Run, expected: Run) -> dict[str, float]:
+    """Of each file that is not all zeros: the largest one, relative to its largest number."""
+    assert _names(run) == _names(expected)
+    files = {name: _numbers(expected, name) for name in _names(expected)}
+    return {
+        name: float(np.abs(_numbers(run, name) - wanted).max() / np.abs(wanted).max())
+        for name, wanted in files.items()
+        if wanted.any()
+    }
 
 
 def assert_same_to_rounding(run: Run, expected: Run) -> None:

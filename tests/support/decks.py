@@ -60,6 +60,8 @@ NONLINEAR = _PLASMA | {
     "MAX_TIME": 0.4,
 }
 
+SINGLE = {"SINGLE_PRECISION_FLAG": 1}
+
 
 def deck_text(deck: Deck) -> str:
     """The text of input.cgyro. A key whose value is None is left out."""

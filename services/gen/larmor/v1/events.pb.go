@@ -324,9 +324,11 @@ type Started struct {
 	// What carries messages between nodes, and empty on one node. It is "tcp" if any rank has only
 	// plain TCP, even through UCX; otherwise Open MPI's name for the layer that it chose ("ucx",
 	// "ofi", "psm2", "openib" and others), or "unknown".
-	Network       string `protobuf:"bytes,15,opt,name=network,proto3" json:"network,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Network string `protobuf:"bytes,15,opt,name=network,proto3" json:"network,omitempty"`
+	// Whether the distribution is stored in single precision.
+	SinglePrecision bool `protobuf:"varint,16,opt,name=single_precision,json=singlePrecision,proto3" json:"single_precision,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Started) Reset() {
@@ -462,6 +464,13 @@ func (x *Started) GetNetwork() string {
 		return x.Network
 	}
 	return ""
+}
+
+func (x *Started) GetSinglePrecision() bool {
+	if x != nil {
+		return x.SinglePrecision
+	}
+	return false
 }
 
 // The ranks, as two orthogonal communicators.
@@ -1489,7 +1498,7 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"checkpoint\x18\n" +
 	" \x01(\v2\x15.larmor.v1.CheckpointH\x00R\n" +
 	"checkpointB\x06\n" +
-	"\x04kind\"\xe6\x03\n" +
+	"\x04kind\"\x91\x04\n" +
 	"\aStarted\x12%\n" +
 	"\x0esolver_version\x18\x01 \x01(\tR\rsolverVersion\x12\x18\n" +
 	"\abackend\x18\x02 \x01(\tR\abackend\x12\x16\n" +
@@ -1507,7 +1516,8 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"\ttransport\x18\f \x01(\tR\ttransport\x12\x14\n" +
 	"\x05hosts\x18\r \x03(\tR\x05hosts\x12$\n" +
 	"\x0eranks_per_host\x18\x0e \x03(\rR\franksPerHost\x12\x18\n" +
-	"\anetwork\x18\x0f \x01(\tR\anetwork\"c\n" +
+	"\anetwork\x18\x0f \x01(\tR\anetwork\x12)\n" +
+	"\x10single_precision\x18\x10 \x01(\bR\x0fsinglePrecision\"c\n" +
 	"\vProcessGrid\x12\x1a\n" +
 	"\bvelocity\x18\x01 \x01(\rR\bvelocity\x12\x1a\n" +
 	"\btoroidal\x18\x02 \x01(\rR\btoroidal\x12\x1c\n" +
