@@ -6,11 +6,14 @@ PYTEST_FLAGS ?=
 PLAYWRIGHT_FLAGS ?=
 DATA ?= runs/service
 LISTEN ?= 127.0.0.1:8080
+PREFIX = /usr/local
+PACKAGE_BUILD ?= build-package
 
 SOLVER := $(BUILD)/bin/larmor-solve
 LARMOR := $(BUILD)/bin/larmor
 
-.PHONY: build generate run serve test test-solver test-service test-web test-cluster
+.PHONY: setup build run serve install uninstall package generate
+.PHONY: test test-solver test-service test-web test-cluster test-install
 .PHONY: benchmark-service benchmark-web sanitize lint dependencies clean
 
 # What scripts/setup installs where the system has no Go.
@@ -21,15 +24,32 @@ build:
 	@scripts/web build & scripts/build $(BUILD) larmor-solve $(CMAKE_FLAGS) && wait $$!
 	@scripts/build-larmor $(BUILD)
 
-run:
+setup:
 	@scripts/setup build
+
+run: setup
 	@$(MAKE) --no-print-directory build
 	@scripts/run-example $(LARMOR) $(DATA) $(LISTEN)
 
-serve:
-	@scripts/setup build
+serve: setup
 	@$(MAKE) --no-print-directory build
 	$(LARMOR) serve --data $(DATA) --listen $(LISTEN)
+
+# Under sudo it installs what has been built, so that root leaves no files in the tree.
+install:
+ifeq ($(and $(SUDO_USER),$(wildcard $(SOLVER)),$(wildcard $(LARMOR))),)
+	@scripts/setup build
+	@$(MAKE) --no-print-directory build
+endif
+	@packaging/install $(BUILD) "$(PREFIX)" "$(DESTDIR)"
+
+uninstall:
+	@packaging/install --remove "$(PREFIX)" "$(DESTDIR)"
+
+package:
+	@scripts/setup package
+	@$(MAKE) --no-print-directory build BUILD=$(PACKAGE_BUILD) CMAKE_FLAGS='-C packaging/portable.cmake $(CMAKE_FLAGS)'
+	@packaging/build $(PACKAGE_BUILD) dist
 
 test: test-solver test-service test-web
 
@@ -55,6 +75,10 @@ test-cluster:
 	@scripts/setup test
 	@$(MAKE) --no-print-directory build
 	tests/cluster/run --solver=$(SOLVER) $(PYTEST_FLAGS)
+
+test-install:
+	@scripts/setup install-test
+	.venv/bin/python -m pytest tests/install $(PYTEST_FLAGS)
 
 benchmark-web: build
 	@scripts/setup browser
@@ -82,9 +106,8 @@ generate:
 	@scripts/setup lint
 	scripts/generate
 
-dependencies:
-	@scripts/setup build
+dependencies: setup
 	@scripts/gather-headers deps
 
 clean:
-	rm -rf $(BUILD) build-cuda build-gpu build-sanitize web/dist/app
+	rm -rf $(BUILD) $(PACKAGE_BUILD) dist build-cuda build-gpu build-sanitize web/dist/app
