@@ -13,8 +13,9 @@ data:
     N_ENERGY=8
     N_XI=16
 
-    # The run stops once the frequency is steady to FREQ_TOL
+    # The run stops once the frequency is steady to FREQ_TOL. Steps are divided as a higher KY needs.
     DELTA_T=0.08
+    DELTA_T_METHOD=1
     PRINT_STEP=50
     MAX_TIME=300
     FREQ_TOL=0.001
