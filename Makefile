@@ -110,4 +110,4 @@ dependencies: setup
 	@scripts/gather-headers deps
 
 clean:
-	rm -rf $(BUILD) $(PACKAGE_BUILD) dist build-cuda build-gpu build-sanitize web/dist/app
+	rm -rf $(BUILD) $(PACKAGE_BUILD) dist build-cuda build-gpu build-sanitize web/dist/app web/dist/report
