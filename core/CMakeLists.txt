@@ -47,6 +47,13 @@ if(LARMOR_SANITIZE)
     COMPILE_OPTIONS "-O2;-fno-sanitize-address-use-after-scope")
 endif()
 
+# A kernel's structs of vectors must be taken apart into registers, however large they are.
+file(GLOB cpu_sources backend/cpu/*.cpp)
+set_property(SOURCE ${cpu_sources} APPEND PROPERTY COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=2048>")
+# Lets the compiler drop the additions of a transform's padding.
+set_property(SOURCE backend/cpu/padded_transform.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-signed-zeros)
+
 if(LARMOR_CUDA STREQUAL AUTO)
   include(CheckLanguage)
   check_language(CUDA)

@@ -27,6 +27,8 @@ struct TermTiles {
 
 // out = 2(I − P)H − U·amplitudes. Without h or without amplitudes, that part is left out.
 struct FormCollisionSource {
+  static constexpr bool walks = true;
+
   FormNonadiabatic explicit_part;  // (I − P)H: h, or H for the modes whose fields are not in P
   TermTiles responses;
   const Complex* amplitudes;  // [term][point]
@@ -41,31 +43,39 @@ struct FormCollisionSource {
   Precision precision() const { return explicit_part.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int y, int species) const {
-    const int row = window.first_row + y;
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int species) const {
     using Value = typename Lanes::Value;
+    struct Amplitudes {
+      Value of[TermTiles::slots];
+    };
     const PhaseSpaceView& space = explicit_part.space;
-    const Contiguous<Lanes> read{row * space.n_radial + p};
+    const int row = window.first_row + y;
     const int tiles = amplitudes == nullptr ? 0 : responses.count;
     for (int tile = 0; tile == 0 || tile < tiles; ++tile) {
-      Value amplitude[TermTiles::slots] = {};
-      LARMOR_UNROLL
-      for (int slot = 0; slot < TermTiles::slots; ++slot) {
-        const int term = tile < tiles ? responses.term(space, tile, species, slot) : -1;
-        if (term >= 0) amplitude[slot] = read(space.slice(amplitudes, term));
-      }
+      typename Lanes::template Carried<Amplitudes> carried;
+      lanes.each(first_p, carried, [&](int p, Amplitudes& amplitude) {
+        const Contiguous<Lanes> read{row * space.n_radial + p};
+        LARMOR_UNROLL
+        for (int slot = 0; slot < TermTiles::slots; ++slot) {
+          const int term = tile < tiles ? responses.term(space, tile, species, slot) : -1;
+          amplitude.of[slot] = term >= 0 ? read(space.slice(amplitudes, term)) : Value{};
+        }
+      });
       const int end = (species + 1) * space.pairs_per_species;
       for (int pair = species * space.pairs_per_species; pair < end; ++pair) {
-        if (!explicit_part.h.is_null() && pair + 2 < end) {
-          space.prefetch(lanes, explicit_part.h, pair + 2, read.index);
-        }
-        Both<Value> sum =
-            tile == 0 ? unrestored(read, row, pair) : window.load(lanes, out, pair, row, p);
-        if (tile < tiles) {
-          const Both<Value> change = restoration(read, amplitude, tile, pair).both();
-          sum = {sum.plus - change.plus, sum.minus - change.minus};
-        }
-        window.store(lanes, out, pair, row, p, sum);
+        lanes.each(first_p, carried, [&](int p, const Amplitudes& amplitude) {
+          const Contiguous<Lanes> read{row * space.n_radial + p};
+          if (!explicit_part.h.is_null() && pair + 2 < end) {
+            space.prefetch(lanes, explicit_part.h, pair + 2, read.index);
+          }
+          Both<Value> sum =
+              tile == 0 ? unrestored(read, row, pair) : window.load(lanes, out, pair, row, p);
+          if (tile < tiles) {
+            const Both<Value> change = restoration(read, amplitude.of, tile, pair).both();
+            sum = {sum.plus - change.plus, sum.minus - change.minus};
+          }
+          window.store(lanes, out, pair, row, p, sum);
+        });
       }
     }
   }
@@ -107,53 +117,73 @@ struct FormCollisionSource {
 // Solves (I + (k⊥ρ/B)²·R)·x = b in place by back substitution. R is block upper triangular, with
 // blocks of order 1 or 2 on its diagonal and nothing beyond them unless `triangular`.
 struct SolveShifted {
+  static constexpr bool walks = true;
+
   PhaseSpaceView space;
   const double* scaled_wavenumber;
   int size;  // of R, of which there is one for each θ and block of velocities
   bool triangular;
-  const double* reduced;  // [block][θ][size][size]
+  const double* reduced;  // [block][θ][entry]
   RowWindow window;
   Complex* x;
+
+  // Entry (i, j) of R is at i·pitch + j. Unless triangular, only three diagonals are stored.
+  static LARMOR_INLINE int pitch(int size, bool triangular) { return triangular ? size : 2; }
+  static LARMOR_INLINE int entries(int size, bool triangular) {
+    return (size - 1) * pitch(size, triangular) + size;
+  }
 
   Extent extent() const { return {space.n_radial, window.n_rows, 2 * space.n_pairs / size}; }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int y, int block) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int block) const {
+    using Real = typename Lanes::Real;
     const int row = window.first_row + y;
-    const Contiguous<Lanes> read{row * space.n_radial + p};
-    const double* matrix =
-        reduced + static_cast<Offset>(block * space.n_theta + row / space.n_toroidal) * size * size;
-    const auto shift = read(scaled_wavenumber) * read(scaled_wavenumber);
-    const auto entry = [&](int i, int j) { return shift * matrix[i * size + j]; };
-    const auto unknown = [&](int i) { return window.at(x, block * size + i, row, p); };
-    const auto remainder = [&](int i, int solved) {
+    const double* matrix = reduced + Offset{block * space.n_theta + row / space.n_toroidal} *
+                                         entries(size, triangular);
+    const auto entry = [&](int i, int j) { return matrix[i * pitch(size, triangular) + j]; };
+    const auto unknown = [&](int i, int p) { return window.at(x, block * size + i, row, p); };
+    const auto remainder = [&](int i, int p, const Real& shift, int solved) {
       constexpr int ahead = 4;
-      if (i >= ahead) Lanes::prefetch(unknown(i - ahead));
-      auto value = Lanes::load(unknown(i));
+      if (i >= ahead) Lanes::prefetch(unknown(i - ahead, p));
+      auto value = Lanes::load(unknown(i, p));
       for (int j = solved; triangular && j < size; ++j)
-        value -= entry(i, j) * Lanes::load(unknown(j));
+        value -= (shift * entry(i, j)) * Lanes::load(unknown(j, p));
       return value;
     };
-    for (int i = size - 1; i >= 0; --i) {
-      const auto lower = remainder(i, i + 1);
-      const auto d = 1 + entry(i, i);
-      if (i == 0 || matrix[i * size + i - 1] == 0) {
-        Lanes::store(unknown(i), (1 / d) * lower);
-        continue;
-      }
-      const auto upper = remainder(i - 1, i + 1);
-      const auto a = 1 + entry(i - 1, i - 1);
-      const auto b = entry(i - 1, i);
-      const auto c = entry(i, i - 1);
-      const auto inverse = 1 / (a * d - b * c);
-      Lanes::store(unknown(i), inverse * (a * lower - c * upper));
-      Lanes::store(unknown(--i), inverse * (d * upper - b * lower));
+
+    struct Shift {
+      Real value;
+    };
+    typename Lanes::template Carried<Shift> shifts;
+    lanes.each(first_p, shifts, [&](int p, Shift& shift) {
+      const Real wavenumber = Lanes::load(scaled_wavenumber + row * space.n_radial + p);
+      shift.value = wavenumber * wavenumber;
+    });
+    for (int i = size - 1; i >= 0;) {
+      const bool alone = i == 0 || entry(i, i - 1) == 0;
+      lanes.each(first_p, shifts, [&](int p, const Shift& carried) {
+        const Real shift = carried.value;
+        const auto lower = remainder(i, p, shift, i + 1);
+        const auto d = 1 + shift * entry(i, i);
+        if (alone) return Lanes::store(unknown(i, p), (1 / d) * lower);
+        const auto upper = remainder(i - 1, p, shift, i + 1);
+        const auto a = 1 + shift * entry(i - 1, i - 1);
+        const auto b = shift * entry(i - 1, i);
+        const auto c = shift * entry(i, i - 1);
+        const auto inverse = 1 / (a * d - b * c);
+        Lanes::store(unknown(i, p), inverse * (a * lower - c * upper));
+        Lanes::store(unknown(i - 1, p), inverse * (d * upper - b * lower));
+      });
+      i -= alone ? 1 : 2;
     }
   }
 };
 
 // moments = Vᵀ·y
 struct ProjectOntoTerms {
+  static constexpr bool walks = true;
+
   PhaseSpaceView space;
   TermTiles tiles;
   const double* density;  // [θ][species]
@@ -168,54 +198,74 @@ struct ProjectOntoTerms {
   }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int row_in_window, int tile) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int row_in_window, int tile) const {
     const int row = window.first_row + row_in_window;
-    using Value = typename Lanes::Value;
     const int theta = row / space.n_toroidal;
-    const Contiguous<Lanes> read{row * space.n_radial + p};
-    Value sources[3] = {};
+    typename Lanes::template Carried<Sums<Lanes>> carried;
+    lanes.clear(carried);
     for (int s = 0; s < space.n_species; ++s) {
       const double local_density = density[theta * space.n_species + s];
-      Value sums[TermTiles::slots] = {};
       for (int pair = s * space.pairs_per_species; pair < (s + 1) * space.pairs_per_species;
            ++pair) {
-        if (pair + 2 < space.n_pairs) {
-          Lanes::prefetch(window.at(y, 2 * pair + 4, row, p));
-          Lanes::prefetch(window.at(y, 2 * pair + 5, row, p));
-          Lanes::prefetch(space.slice(space.bessel_zero, pair + 2) + read.index);
-        }
-        const auto [plus, minus] = window.load(lanes, y, pair, row, p);
-        const auto ring = read(space.slice(space.bessel_zero, pair));
-        const Value even = ring * (plus + minus);
-        const Value odd = ring * (plus - minus);
-        const Value disc = read(space.slice(space.bessel_disc, pair)) * (plus + minus);
-
         const double weight = space.pairs[pair].weight * local_density * charge[s];
-        sources[0] += weight * even;
-        sources[1] -= (weight * space.pairs[pair].parallel_speed) * odd;
-        sources[2] += (weight * space.compression(pair, theta)) * disc;
-        if (tile >= tiles.count) continue;
-
-        const double* factors = tiles.factors_of(space, tile, pair);
-        const Value kinds[3] = {tiles.finite_gyroradius ? odd : plus - minus,
-                                tiles.finite_gyroradius ? even : plus + minus, disc};
+        lanes.each(first_p, carried, [&](int p, Sums<Lanes>& sums) {
+          add_pair(lanes, tile, pair, weight, theta, row, p, sums);
+        });
+      }
+      lanes.each(first_p, carried, [&](int p, Sums<Lanes>& sums) {
+        Complex* point = moments + row * space.n_radial + p;
         LARMOR_UNROLL
         for (int slot = 0; slot < TermTiles::slots; ++slot) {
-          sums[slot] += factors[slot] * kinds[slot / TermTiles::partners];
+          const int term = tile < tiles.count ? tiles.term(space, tile, s, slot) : -1;
+          if (term >= 0) Lanes::store(space.slice(point, term), local_density * sums.terms[slot]);
+          sums.terms[slot] = typename Lanes::Value{};
         }
-      }
-      LARMOR_UNROLL
-      for (int slot = 0; slot < TermTiles::slots; ++slot) {
-        const int term = tile < tiles.count ? tiles.term(space, tile, s, slot) : -1;
-        if (term >= 0)
-          Lanes::store(space.slice(moments, term) + read.index, local_density * sums[slot]);
-      }
+      });
     }
-    LARMOR_UNROLL
-    for (int f = 0; f < 3; ++f) {
-      if (implicit_fields && tile == 0 && f < space.n_field) {
-        Lanes::store(space.slice(moments, f) + read.index, sources[f]);
+    if (!implicit_fields || tile > 0) return;
+    lanes.each(first_p, carried, [&](int p, const Sums<Lanes>& sums) {
+      Complex* point = moments + row * space.n_radial + p;
+      LARMOR_UNROLL
+      for (int f = 0; f < 3; ++f) {
+        if (f < space.n_field) Lanes::store(space.slice(point, f), sums.sources[f]);
       }
+    });
+  }
+
+ private:
+  template <class Lanes>
+  struct Sums {
+    typename Lanes::Value sources[3];
+    typename Lanes::Value terms[TermTiles::slots];  // of one species
+  };
+
+  template <class Lanes>
+  LARMOR_INLINE void add_pair(Lanes lanes, int tile, int pair, double weight, int theta, int row,
+                              int p, Sums<Lanes>& sums) const {
+    using Value = typename Lanes::Value;
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    if (pair + 2 < space.n_pairs) {
+      Lanes::prefetch(window.at(y, 2 * pair + 4, row, p));
+      Lanes::prefetch(window.at(y, 2 * pair + 5, row, p));
+      Lanes::prefetch(space.slice(space.bessel_zero, pair + 2) + read.index);
+    }
+    const auto [plus, minus] = window.load(lanes, y, pair, row, p);
+    const auto ring = read(space.slice(space.bessel_zero, pair));
+    const Value even = ring * (plus + minus);
+    const Value odd = ring * (plus - minus);
+    const Value disc = read(space.slice(space.bessel_disc, pair)) * (plus + minus);
+
+    sums.sources[0] += weight * even;
+    sums.sources[1] -= (weight * space.pairs[pair].parallel_speed) * odd;
+    sums.sources[2] += (weight * space.compression(pair, theta)) * disc;
+    if (tile >= tiles.count) return;
+
+    const double* factors = tiles.factors_of(space, tile, pair);
+    const Value kinds[3] = {tiles.finite_gyroradius ? odd : plus - minus,
+                            tiles.finite_gyroradius ? even : plus + minus, disc};
+    LARMOR_UNROLL
+    for (int slot = 0; slot < TermTiles::slots; ++slot) {
+      sums.terms[slot] += factors[slot] * kinds[slot / TermTiles::partners];
     }
   }
 };

@@ -78,6 +78,7 @@ INSTANTIATE_TEST_SUITE_P(
                       Keys{"COLLISION_ENE_DIFFUSION=0", "COLLISION_ION_MODEL=1"},
                       Keys{"ROTATION_MODEL=2", "MACH=0.5", "LAMBDA_STAR=0.2", "E_FIX=3"},
                       Keys{"N_SPECIES=1", "N_FIELD=1", "EXPLICIT_TRAP_FLAG=1"},
+                      Keys{"N_RADIAL=70", "N_THETA=3", "N_TOROIDAL=2", "N_ENERGY=2"},
                       Keys{"N_SPECIES=5", "DENS_1=0.6", "DENS_4=0.06", "MASS_4=1.5", "Z_5=2",
                            "DENS_5=0.05", "MASS_5=2", "N_THETA=3"}));
 

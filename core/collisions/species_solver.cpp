@@ -60,6 +60,22 @@ Buffer<double> gather(Device& device, const std::vector<Factors>& factors,
   return {device, values};
 }
 
+Buffer<double> gather_reduced(Device& device, const std::vector<Factors>& factors,
+                              bool triangular) {
+  if (triangular || factors[0].reduced.rows() == 0)
+    return gather(device, factors, &Factors::reduced);
+  std::vector<double> diagonals;
+  for (const Factors& each : factors) {
+    const int size = each.reduced.rows();
+    for (int i = 0; i < size; ++i) {
+      for (int j = std::max(i - 1, 0); j < std::min(i + 2, size); ++j) {
+        diagonals.push_back(each.reduced(i, j));
+      }
+    }
+  }
+  return {device, diagonals};
+}
+
 }  // namespace
 
 SpeciesSolver::SpeciesSolver(const PhaseSpace& space, const CollisionTerms& terms,
@@ -84,7 +100,7 @@ SpeciesSolver::SpeciesSolver(const PhaseSpace& space, const CollisionTerms& term
   triangular_ =
       std::any_of(factors.begin(), factors.end(), [](const Factors& f) { return f.triangular; });
   into_basis_ = gather(space.device, factors, &Factors::into_basis);
-  reduced_ = gather(space.device, factors, &Factors::reduced);
+  reduced_ = gather_reduced(space.device, factors, triangular_);
   out_of_basis_ = gather(space.device, factors, &Factors::out_of_basis);
 }
 

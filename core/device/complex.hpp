@@ -20,9 +20,9 @@ namespace larmor {
 
 using Offset = long long;
 
-// A complex number whose parts may be SIMD vectors. One of scalars is aligned to load as a whole.
+// A complex number whose parts may be SIMD vectors. It is aligned to load as a whole.
 template <class Real>
-struct alignas(sizeof(Real) > sizeof(double) ? alignof(Real) : 2 * sizeof(Real)) ComplexOf {
+struct alignas(2 * sizeof(Real)) ComplexOf {
   Real re;
   Real im;
 

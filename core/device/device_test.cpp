@@ -18,6 +18,41 @@ TEST(Device, AccumulatesShortAndLongSegments) {
   }
 }
 
+// Narrow products and wide ones, with rows and columns left over from every shape of tile.
+TEST(Device, MultipliesMatricesAndTouchesNothingElse) {
+  constexpr int count = 3;
+  for (const int size : {2, 6, 16, 70}) {
+    for (const int columns : {2, 8, 10, 12, 16, 22, 64, 66, 1030}) {
+      const int stride = columns + 2;
+      const int pitch = count * stride;
+      const auto random_reals = [](int length, int seed) {
+        std::vector<double> values;
+        for (const Number z : random_numbers(length, seed)) values.push_back(z.real());
+        return values;
+      };
+      const std::vector<double> a = random_reals(count * size * size, 1);
+      const std::vector<double> b = random_reals(size * pitch, 2);
+      const std::vector<double> before = random_reals(size * pitch, 3);
+      const Buffer<double> left(test_device(), a);
+      const Buffer<double> right(test_device(), b);
+      const Buffer<double> out(test_device(), before);
+      test_device().multiply({count, size, columns, left.data(), size * size, right.data(),
+                              out.data(), pitch, stride});
+
+      Numbers expected(before.begin(), before.end());
+      for (int i = 0; i < size * pitch; ++i) {
+        if (i % stride >= columns) continue;
+        const double* row = &a[(i % pitch / stride * size + i / pitch) * size];
+        expected[i] = 0;
+        for (int k = 0; k < size; ++k) expected[i] += row[k] * b[k * pitch + i % pitch];
+      }
+      const std::vector<double> after = out.download();
+      EXPECT_LT(relative_error({after.begin(), after.end()}, expected), 1e-14)
+          << size << " by " << columns;
+    }
+  }
+}
+
 TEST(Device, ReportsEachStepOnceWithOnlyItsOwnPhases) {
   Device& device = test_device();
   device.end_step();

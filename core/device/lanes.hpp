@@ -71,6 +71,28 @@ struct OneLaneOf {
     prefetch(static_cast<const void*>(address.as<Stored>()));
   }
 
+  // A kernel that walks through many rows, carrying sums along, says `walks = true` and takes each
+  // step through each(). A GPU thread has one x, and its sums in registers. A CPU, which is fast
+  // only on consecutive addresses, takes the step for a strip of x and keeps their sums in its
+  // cache.
+  template <class Sums>
+  using Carried = Sums;
+
+  template <class Sums>
+  static LARMOR_INLINE void clear(Sums& carried) {
+    carried = Sums{};
+  }
+
+  template <class Sums, class Step>
+  static LARMOR_INLINE void each(int x, Sums& carried, Step step) {
+    step(x, carried);
+  }
+
+  template <class Step>
+  static LARMOR_INLINE void each(int x, Step step) {
+    step(x);
+  }
+
   static LARMOR_INLINE double abs(const Complex& z) { return sqrt(z.re * z.re + z.im * z.im); }
 };
 

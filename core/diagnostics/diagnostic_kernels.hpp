@@ -22,6 +22,8 @@ struct SpeciesWeights {
 // Correlates H at radial mode p with the potential at p − l, for each l in [−harmonics, harmonics].
 // The flux's radial harmonic l is the sum over p of the result for l and the conjugate for −l.
 struct CorrelateFluxes {
+  static constexpr bool walks = true;
+
   // The exchange needs ∂H/∂t, which these past moments give without past copies of H.
   struct History {
     const Complex* last_fields;
@@ -48,46 +50,66 @@ struct CorrelateFluxes {
   Precision precision() const { return h.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int y, int n) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int n) const {
     using Value = typename Lanes::Value;
+    struct Sums {
+      Value fluxes[3][flux_kinds];
+      Value moments[3][3];  // at one θ
+    };
     const int species = y % space.n_species;
-    const int shifted = p - (y / space.n_species - harmonics);
-    Value sums[3][flux_kinds] = {};
+    const int shift = y / space.n_species - harmonics;
+    typename Lanes::template Carried<Sums> carried;
+    lanes.clear(carried);
     for (int theta = 0; theta < space.n_theta; ++theta) {
       const SpeciesWeights& w = weights[theta * space.n_species + species];
-      const Contiguous<Lanes> here{space.row_start(theta, n) + p};
-      const ZeroPadded<Lanes> there{space.row_start(theta, n), shifted, space.n_radial};
-      Value moments[3][3] = {};
+      const int row = space.row_start(theta, n);
+      const auto here = [&](int p) { return Contiguous<Lanes>{row + p}; };
+      const auto there = [&](int p) { return ZeroPadded<Lanes>{row, p - shift, space.n_radial}; };
       const int end = space.species_start(species + 1);
       for (int pair = space.species_start(species); pair < end; ++pair) {
-        if (pair + 2 < end) space.prefetch(lanes, h, pair + 2, here.index);
-        add_pair(here, there, w, theta, pair, moments);
+        lanes.each(first_p, carried, [&](int p, Sums& sums) {
+          if (pair + 2 < end) space.prefetch(lanes, h, pair + 2, row + p);
+          add_pair(here(p), there(p), w, theta, pair, sums.moments);
+        });
       }
+      lanes.each(first_p, carried, [&](int p, Sums& sums) {
+        add_theta(here(p), there(p), w, y, sums.moments, sums.fluxes);
+      });
+    }
+    lanes.each(first_p, carried, [&](int p, const Sums& sums) {
       LARMOR_UNROLL
       for (int f = 0; f < 3; ++f) {
-        if (f >= space.n_field) continue;
-        const Value field = w.average * conj(there(space.slice(fields, f)));
-        const Value& density = moments[f][particle_flux];
-        sums[f][particle_flux] += times_i(density * field);
-        sums[f][energy_flux] += times_i(moments[f][energy_flux] * field);
-        sums[f][momentum_flux] +=
-            (moments[f][momentum_flux] + w.rotation_momentum * times_i(density)) * field;
-        if (history.earlier_moments == nullptr) continue;
-        sums[f][energy_exchange] +=
-            (w.average * w.charge / 2) * exchange(here, there, f, y * space.n_field + f, density);
+        LARMOR_UNROLL
+        for (int kind = 0; kind < flux_kinds; ++kind) {
+          const Offset row = ((y * space.n_field + f) * flux_kinds + kind) * space.n_toroidal + n;
+          if (f < space.n_field) Lanes::store(out + row * space.n_radial + p, sums.fluxes[f][kind]);
+        }
       }
-    }
-    LARMOR_UNROLL
-    for (int f = 0; f < 3; ++f) {
-      LARMOR_UNROLL
-      for (int kind = 0; kind < flux_kinds; ++kind) {
-        const Offset row = ((y * space.n_field + f) * flux_kinds + kind) * space.n_toroidal + n;
-        if (f < space.n_field) Lanes::store(out + row * space.n_radial + p, sums[f][kind]);
-      }
-    }
+    });
   }
 
  private:
+  // Leaves the moments zero, for the next θ.
+  template <class Lanes, class Value>
+  LARMOR_INLINE void add_theta(Contiguous<Lanes> here, ZeroPadded<Lanes> there,
+                               const SpeciesWeights& w, int y, Value (&moments)[3][3],
+                               Value (&sums)[3][flux_kinds]) const {
+    LARMOR_UNROLL
+    for (int f = 0; f < 3; ++f) {
+      if (f >= space.n_field) continue;
+      const Value field = w.average * conj(there(space.slice(fields, f)));
+      const Value density = moments[f][particle_flux];
+      sums[f][particle_flux] += times_i(density * field);
+      sums[f][energy_flux] += times_i(moments[f][energy_flux] * field);
+      sums[f][momentum_flux] +=
+          (moments[f][momentum_flux] + w.rotation_momentum * times_i(density)) * field;
+      moments[f][particle_flux] = moments[f][energy_flux] = moments[f][momentum_flux] = Value{};
+      if (history.earlier_moments == nullptr) continue;
+      sums[f][energy_exchange] +=
+          (w.average * w.charge / 2) * exchange(here, there, f, y * space.n_field + f, density);
+    }
+  }
+
   template <class Lanes, class Value>
   LARMOR_INLINE void add_pair(Contiguous<Lanes> here, ZeroPadded<Lanes> there,
                               const SpeciesWeights& w, int theta, int pair,

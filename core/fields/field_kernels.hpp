@@ -131,6 +131,8 @@ struct PartialMoments {
 
 // Reads the distribution once, and J₀, a quarter of its size.
 struct SumMoments {
+  static constexpr bool walks = true;
+
   PhaseSpaceView space;
   MomentWindow window;
   PartialMoments partial;
@@ -143,36 +145,48 @@ struct SumMoments {
   Precision precision() const { return h.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int part) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int row, int part) const {
     const int start = space.species_start(part / partial.chunks);
     const int count = space.species_start(part / partial.chunks + 1) - start;
     if (count == 0) return;
     const int first = start + part % partial.chunks * count / partial.chunks;
     const int last = start + (part % partial.chunks + 1) * count / partial.chunks;
 
-    const Contiguous<Lanes> read{window.point(space, row, p)};
-    typename Lanes::Value sums[4] = {};
-    typename Lanes::Value norm = {};
+    struct Sums {
+      typename Lanes::Value moments[4];
+      typename Lanes::Real norm;
+    };
+    typename Lanes::template Carried<Sums> carried;
+    lanes.clear(carried);
+    const int row_start = window.point(space, row, 0);
+    const int theta = window.theta(row);
     for (int i = first; i < last; ++i) {
-      if (i + 2 < last) space.prefetch(lanes, h, i + 2, read.index);
-      const VelocityPair& pair = space.pairs[i];
-      const auto [plus, minus] = space.distribution(read, h, i);
-      const auto ring = pair.weight * read(space.slice(space.bessel_zero, i));
-      const auto even = plus + minus;
-      sums[0] += (pair.upwind_speed * ring) * even;
-      sums[1] += ring * even;
-      sums[2] += (pair.parallel_speed * ring) * (plus - minus);
-      if (space.n_field > 2) {
-        const auto disc = read(space.slice(space.bessel_disc, i));
-        sums[3] += (pair.weight * space.compression(i, window.theta(row)) * disc) * even;
+      const VelocityPair pair = space.pairs[i];
+      lanes.each(first_p, carried, [&](int p, Sums& sums) {
+        const Contiguous<Lanes> read{row_start + p};
+        if (i + 2 < last) space.prefetch(lanes, h, i + 2, read.index);
+        const auto [plus, minus] = space.distribution(read, h, i);
+        const auto ring = pair.weight * read(space.slice(space.bessel_zero, i));
+        const auto even = plus + minus;
+        sums.moments[0] += (pair.upwind_speed * ring) * even;
+        sums.moments[1] += ring * even;
+        sums.moments[2] += (pair.parallel_speed * ring) * (plus - minus);
+        if (space.n_field > 2) {
+          const auto disc = read(space.slice(space.bessel_disc, i));
+          sums.moments[3] += (pair.weight * space.compression(i, theta) * disc) * even;
+        }
+        if (magnitude != nullptr) sums.norm += Lanes::abs(plus) + Lanes::abs(minus);
+      });
+    }
+    lanes.each(first_p, carried, [&](int p, const Sums& sums) {
+      const int point = row_start + p;
+      LARMOR_UNROLL
+      for (int m = 0; m < 4; ++m) {
+        if (m <= space.n_field) Lanes::store(partial.of(space, part, m) + point, sums.moments[m]);
       }
-      if (magnitude != nullptr) norm.re += Lanes::abs(plus) + Lanes::abs(minus);
-    }
-    LARMOR_UNROLL
-    for (int m = 0; m < 4; ++m) {
-      if (m <= space.n_field) Lanes::store(partial.of(space, part, m) + read.index, sums[m]);
-    }
-    if (magnitude != nullptr) Lanes::store(space.slice(magnitude, part) + read.index, norm);
+      if (magnitude == nullptr) return;
+      Lanes::store(space.slice(magnitude, part) + point, typename Lanes::Value{sums.norm, {}});
+    });
   }
 };
 

@@ -145,7 +145,7 @@ struct EvaluateLinearTerms {
     }
   }
 
- private:
+  // The CPU applies the stencil to the same terms in another order; see sweep_linear_terms.
   template <class Value>
   struct Terms {
     Both<Value> advected;  // under the θ derivative

@@ -197,19 +197,20 @@ TEST_P(LinearTwin, KernelEqualsPlainLoops) {
 }
 
 using Keys = std::vector<std::string>;
-INSTANTIATE_TEST_SUITE_P(Options, LinearTwin,
-                         ::testing::Values(Keys{},
-                                           Keys{"N_FIELD=1", "S=-0.6", "BTCCW=1", "NUP_THETA=2",
-                                                "UP_ALPHA=0.7", "N_RADIAL=8"},
-                                           Keys{"N_FIELD=2", "GAMMA_E=0.3", "GAMMA_P=0.8",
-                                                "MACH=0.3", "N_WAVE=3", "RES_WEIGHT_POWER=2"},
-                                           Keys{"GLOBAL_FLAG=1", "SBETA=0.01", "SDLNTDR_1=0.2",
-                                                "SDLNNDR_2=0.1", "CONSTANT_STREAM_FLAG=0"},
-                                           Keys{"EXPLICIT_TRAP_FLAG=1", "N_XI=10", "N_THETA=3"},
-                                           Keys{"EXPLICIT_TRAP_FLAG=1", "ROTATION_MODEL=2",
-                                                "MACH=0.4", "GAMMA_P=0.5"},
-                                           Keys{"NONLINEAR_FLAG=0", "N_TOROIDAL=1", "BOX_SIZE=1",
-                                                "N_RADIAL=3", "PX0=0.2", "NUP_THETA=1"}));
+INSTANTIATE_TEST_SUITE_P(
+    Options, LinearTwin,
+    ::testing::Values(Keys{},
+                      Keys{"N_FIELD=1", "S=-0.6", "BTCCW=1", "NUP_THETA=2", "UP_ALPHA=0.7",
+                           "N_RADIAL=8"},
+                      Keys{"N_FIELD=2", "GAMMA_E=0.3", "GAMMA_P=0.8", "MACH=0.3", "N_WAVE=3",
+                           "RES_WEIGHT_POWER=2"},
+                      Keys{"GLOBAL_FLAG=1", "SBETA=0.01", "SDLNTDR_1=0.2", "SDLNNDR_2=0.1",
+                           "CONSTANT_STREAM_FLAG=0"},
+                      Keys{"EXPLICIT_TRAP_FLAG=1", "N_XI=10", "N_THETA=3"},
+                      Keys{"EXPLICIT_TRAP_FLAG=1", "N_RADIAL=70", "GAMMA_E=0.3"},
+                      Keys{"EXPLICIT_TRAP_FLAG=1", "ROTATION_MODEL=2", "MACH=0.4", "GAMMA_P=0.5"},
+                      Keys{"NONLINEAR_FLAG=0", "N_TOROIDAL=1", "BOX_SIZE=1", "N_RADIAL=3",
+                           "PX0=0.2", "NUP_THETA=1"}));
 
 // Upwinding must not change any species' density, or quasineutrality would amplify the change.
 TEST(LinearTerms, UpwindingConservesParticles) {

@@ -23,6 +23,7 @@ struct ExportPairs {
 
 // out = base + M·H, where M is block diagonal in velocity and the same for every (kx, ky).
 struct MixVelocities {
+  static constexpr bool walks = true;
   static constexpr int tile = 4;  // pairs of results held in registers at once
 
   // How one pair of results depends on one pair of values.
@@ -52,33 +53,38 @@ struct MixVelocities {
   Precision precision() const { return out.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int y, int z) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int z) const {
     const int row = y / tiles();
-    const Contiguous<Lanes> read{row * space.n_radial + p};
     const int first_of_all = (block_of(batch.first) + z) * block;
     const int first = first_of_all - space.first_pair;
     const int first_result = y % tiles() * tile;
     const Offset first_column =
         row / space.n_toroidal * space.n_species * space.pairs_per_species + first_of_all;
 
-    Both<typename Lanes::Value> sums[tile] = {};
+    struct Sums {
+      Both<typename Lanes::Value> of[tile];
+    };
+    typename Lanes::template Carried<Sums> carried;
+    lanes.clear(carried);
     for (int j = 0; j < block; ++j) {
       const int pair = first + j;
-      if (pair >= 0 && pair + 2 < space.n_pairs && j + 2 < block)
-        space.prefetch(lanes, state.h, pair + 2, read.index);
       const bool is_held = pair >= 0 && pair < space.n_pairs;
-      const auto value = is_held ? state.nonadiabatic(lanes, space, pair, row, p)
-                                 : space.distribution(read, pair < 0 ? before : after,
-                                                      pair < 0 ? j : pair - space.n_pairs);
       const Coupling* column = couplings + (first_column + j) * tiles() * tile + first_result;
-      LARMOR_UNROLL
-      for (int i = 0; i < tile; ++i) {
-        const Coupling c = column[i];
-        sums[i].plus =
-            sums[i].plus + c.from_plus.plus * value.plus + c.from_minus.plus * value.minus;
-        sums[i].minus =
-            sums[i].minus + c.from_plus.minus * value.plus + c.from_minus.minus * value.minus;
-      }
+      lanes.each(first_p, carried, [&](int p, Sums& sums) {
+        const Contiguous<Lanes> read{row * space.n_radial + p};
+        if (pair >= 0 && pair + 2 < space.n_pairs && j + 2 < block)
+          space.prefetch(lanes, state.h, pair + 2, read.index);
+        const auto value = is_held ? state.nonadiabatic(lanes, space, pair, row, p)
+                                   : space.distribution(read, pair < 0 ? before : after,
+                                                        pair < 0 ? j : pair - space.n_pairs);
+        LARMOR_UNROLL
+        for (int i = 0; i < tile; ++i) {
+          const Coupling c = column[i];
+          auto& [plus, minus] = sums.of[i];
+          plus = plus + c.from_plus.plus * value.plus + c.from_minus.plus * value.minus;
+          minus = minus + c.from_plus.minus * value.plus + c.from_minus.minus * value.minus;
+        }
+      });
     }
 
     // All loads come before any store, which might alias them.
@@ -89,12 +95,18 @@ struct MixVelocities {
     LARMOR_UNROLL
     for (int i = 0; i < tile; ++i) {
       if (!is_wanted(i)) continue;
-      const auto start = space.distribution(read, base, in_batch(i));
-      sums[i] = {sums[i].plus + start.plus, sums[i].minus + start.minus};
+      lanes.each(first_p, carried, [&](int p, Sums& sums) {
+        const Contiguous<Lanes> read{row * space.n_radial + p};
+        const auto start = space.distribution(read, base, in_batch(i));
+        sums.of[i] = {sums.of[i].plus + start.plus, sums.of[i].minus + start.minus};
+      });
     }
     LARMOR_UNROLL
     for (int i = 0; i < tile; ++i) {
-      if (is_wanted(i)) space.store(lanes, out, in_batch(i), read.index, sums[i]);
+      if (!is_wanted(i)) continue;
+      lanes.each(first_p, carried, [&](int p, const Sums& sums) {
+        space.store(lanes, out, in_batch(i), row * space.n_radial + p, sums.of[i]);
+      });
     }
   }
 };

@@ -33,20 +33,25 @@ struct Search {
   TransformPlan best;
   double best_cost = std::numeric_limits<double>::infinity();
 
+  static TransformPlan preceded(TransformPlan plan, int radix) {
+    plan.radices.insert(plan.radices.begin(), radix);
+    return plan;
+  }
+
+  void consider(const TransformPlan& plan) {
+    const double cost = cost_of(plan, choices);
+    if (plan.length() < min_length || cost >= best_cost) return;
+    best = plan;
+    best_cost = cost;
+  }
+
   // Puts passes in front, none smaller than the one behind it, until the plan is long enough.
   void extend(const TransformPlan& plan, int smallest) {
-    if (plan.radices.size() > 1 && plan.length() >= min_length) {
-      if (const double cost = cost_of(plan, choices); cost < best_cost) {
-        best = plan;
-        best_cost = cost;
-      }
-      return;
-    }
+    if (choices.first_radices.empty() && plan.radices.size() > 1) consider(plan);
+    for (const int radix : choices.first_radices) consider(preceded(plan, radix));
+    if (plan.radices.size() > 1 && plan.length() >= min_length) return;
     for (const int radix : choices.radices) {
-      if (radix < smallest) continue;
-      TransformPlan longer = plan;
-      longer.radices.insert(longer.radices.begin(), radix);
-      extend(longer, radix);
+      if (radix >= smallest) extend(preceded(plan, radix), radix);
     }
   }
 };

@@ -22,6 +22,7 @@ struct TransformChoices {
   std::vector<int> last_radices;
   double pass_cost;  // of moving a point through one pass, in floating-point operations
   double base_cost;  // of a point, whatever the passes
+  std::vector<int> first_radices = {};  // if the first pass is limited to others than `radices`
 };
 
 // The cheapest plan that is at least this long.

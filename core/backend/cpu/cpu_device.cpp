@@ -9,12 +9,15 @@
 #include "backend/backend.hpp"
 #include "backend/cpu/cpu_bracket.hpp"
 #include "backend/cpu/host_memory.hpp"
+#include "backend/cpu/instruction_set.hpp"
+#include "backend/cpu/linear_sweep.hpp"
+#include "backend/cpu/matrix_products.hpp"
 #include "backend/cpu/simd_lanes.hpp"
+#include "backend/cpu/thread_share.hpp"
 #include "backend/kernel_list.hpp"
 #include "backend/timed_device.hpp"
 #include "support/error.hpp"
 #include "support/math.hpp"
-#include "support/matrix.hpp"
 
 namespace larmor {
 namespace {
@@ -33,7 +36,8 @@ class CpuDevice final : public TimedDevice<HostClock> {
 
   std::string backend() const override { return "cpu"; }
   std::string description() const override {
-    return fmt::format("{} thread{}", concurrency(), concurrency() == 1 ? "" : "s");
+    return fmt::format("{} thread{} with {}", concurrency(), concurrency() == 1 ? "" : "s",
+                       vector_instructions());
   }
   std::size_t available_bytes() const override { return available_host_bytes() / sharers_; }
   std::size_t peak_bytes() const override { return peak_host_bytes(); }
@@ -48,6 +52,7 @@ class CpuDevice final : public TimedDevice<HostClock> {
     if (memory == nullptr) {
       throw ResourceError(fmt::format("not enough memory for an array of {} bytes", bytes));
     }
+    prefer_huge_pages(memory, bytes);
     zero(memory, bytes);
     return memory;
   }
@@ -75,34 +80,33 @@ class CpuDevice final : public TimedDevice<HostClock> {
   template <class Stored, class Kernel>
   void run(const Kernel& kernel) {
     const Extent extent = kernel.extent();
-#pragma omp parallel for collapse(2) schedule(static) firstprivate(kernel)
-    for (int z = 0; z < extent.z; ++z) {
-      for (int y = 0; y < extent.y; ++y) run_row<Stored>(kernel, extent.x, y, z);
-    }
+    share_among_threads(Offset{extent.y} * extent.z, [&](Offset first, Offset end) {
+      vectorised([=] {
+        int y = static_cast<int>(first % extent.y);
+        int z = static_cast<int>(first / extent.y);
+        for (Offset row = first; row < end; ++row) {
+          run_row<Stored>(kernel, extent.x, y, z);
+          if (++y < extent.y) continue;
+          y = 0;
+          ++z;
+        }
+      });
+    });
   }
 
-  void multiply(const MatrixProducts& products) override {
-    const int panel =
-        std::min(1024, divide_up(products.columns, divide_up(concurrency(), products.count)));
-#pragma omp parallel for collapse(2) schedule(static)
-    for (int i = 0; i < products.count; ++i) {
-      for (int column = 0; column < products.columns; column += panel) {
-        const Offset first = i * products.stride + column;
-        larmor::multiply(products.size, std::min(panel, products.columns - column), products.size,
-                         products.a + i * products.a_stride, products.size, products.b + first,
-                         products.pitch, products.c + first, products.pitch);
-      }
-    }
+  template <class Stored>
+  void run(const EvaluateLinearTerms& kernel) {
+    sweep_linear_terms(kernel);
   }
+
+  void multiply(const MatrixProducts& products) override { multiply_on_cpu(products); }
 
   void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
-    for (int s = 0; s < segments; ++s) {
-      Complex sum{};
-      with_stored_type(values.precision(), [&]<class Stored>(Stored) {
-        for (Offset i = 0; i < count; ++i) sum += OneLaneOf<Stored>::load(values + s * count + i);
-      });
-      totals[s] += sum;
-    }
+    with_stored_type(values.precision(), [&]<class Stored>(Stored) {
+      for (int s = 0; s < segments; ++s) {
+        totals[s] += vectorised([=] { return sum_of<Stored>(values + s * count, count); });
+      }
+    });
   }
 
   std::unique_ptr<Bracket> make_bracket(const BracketShape& shape) override {
@@ -118,13 +122,31 @@ class CpuDevice final : public TimedDevice<HostClock> {
 
  private:
   template <class Stored, class Kernel>
-  __attribute__((flatten)) static void run_row(const Kernel& kernel, int length, int y, int z) {
+  static void run_row(const Kernel& kernel, int length, int y, int z) {
     using Lanes = SimdLanesOf<Stored>;
     int x = 0;
-    if constexpr (std::is_invocable_v<Kernel, Lanes, int, int, int>) {
+    if constexpr (requires { Kernel::walks; }) {
+      while (x + Lanes::width <= length) {
+        const int count = std::min(SimdStrip<Stored>::capacity, (length - x) / Lanes::width);
+        kernel(SimdStrip<Stored>{{}, count}, x, y, z);
+        x += count * Lanes::width;
+      }
+    } else if constexpr (std::is_invocable_v<Kernel, Lanes, int, int, int>) {
       for (; x + Lanes::width <= length; x += Lanes::width) kernel(Lanes{}, x, y, z);
     }
     for (; x < length; ++x) kernel(OneLaneOf<Stored>{}, x, y, z);
+  }
+
+  template <class Stored>
+  static Complex sum_of(StatePointer values, Offset count) {
+    SimdLanes::Value sums{};
+    Offset i = 0;
+    for (; i + SimdLanes::width <= count; i += SimdLanes::width) {
+      sums += SimdLanesOf<Stored>::load(values + i);
+    }
+    Complex sum = SimdLanes::total(sums);
+    for (; i < count; ++i) sum += OneLaneOf<Stored>::load(values + i);
+    return sum;
   }
 
   int sharers_;

@@ -1,11 +1,13 @@
 #include "backend/cpu/host_memory.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -67,6 +69,15 @@ std::size_t peak_host_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_maxrss * kibibyte;
+}
+
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  // Only whole ones, so that the array takes no more memory than it would have.
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (std::align(huge_page, huge_page, memory, bytes) == nullptr) return;
+  madvise(memory, bytes / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
 }
 
 }  // namespace larmor

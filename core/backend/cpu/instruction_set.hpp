@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string_view>
+
+// A build for any x86-64 CPU holds its hot loops twice, and takes AVX2 where the CPU has it.
+#if defined(__x86_64__) && !(defined(__AVX2__) && defined(__FMA__))
+#define LARMOR_CHOOSES_AVX2
+#endif
+
+namespace larmor {
+
+// The name of those that vectorised() uses on this CPU.
+std::string_view vector_instructions();
+
+namespace instruction_set_detail {
+
+template <class Body>
+__attribute__((flatten, noinline)) auto as_built(const Body& body) {
+  return Body(body)();
+}
+
+#ifdef LARMOR_CHOOSES_AVX2
+inline bool has_avx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+
+template <class Body>
+__attribute__((flatten, noinline, target("avx2,fma"))) auto with_avx2(const Body& body) {
+  return Body(body)();
+}
+#endif
+
+}  // namespace instruction_set_detail
+
+// body(), with all that it calls inlined and compiled for this CPU's vectors. Only that copy has
+// the newer instructions, so they cannot reach a function that other code shares. The body should
+// capture by value, which tells the compiler that no store changes what it captured, and must not
+// return a vector.
+template <class Body>
+auto vectorised(const Body& body) {
+#ifdef LARMOR_CHOOSES_AVX2
+  if (instruction_set_detail::has_avx2()) return instruction_set_detail::with_avx2(body);
+#endif
+  return instruction_set_detail::as_built(body);
+}
+
+}  // namespace larmor
