@@ -72,7 +72,8 @@ Sidecar Checkpointer::describe(const Position& position) const {
   sidecar.moment_slices = static_cast<int>(diagnostics_.flux_meter.past_moments[0].size() /
                                            stepper_.space.per_point(1));
   sidecar.print_step = model_.parameters.output.print_step;
-  sidecar.frequency_tolerance = model_.parameters.time.frequency_tolerance;
+  const TimeStepping& time = model_.parameters.time;
+  sidecar.tolerance = model_.parameters.nonlinear ? time.flux_tolerance : time.frequency_tolerance;
   sidecar.substep = stepper_.integrator.substep;
   sidecar.position = position;
   if (stepper_.shift) sidecar.drift = stepper_.shift->drift;
@@ -180,8 +181,7 @@ Position Checkpointer::load(const Candidate& candidate, const Notify& notify) {
     position.end_time = saved.position.end_time;
     position.outcome = saved.position.outcome;
   }
-  if (position.has_settled() &&
-      (!is_exact || saved.frequency_tolerance != now.frequency_tolerance)) {
+  if (position.has_settled() && (!is_exact || saved.tolerance != now.tolerance)) {
     position.outcome = Outcome::completed;
   }
   set_substep(saved.substep);

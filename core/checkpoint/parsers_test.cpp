@@ -20,7 +20,7 @@ Sidecar sample_sidecar() {
           .lag_records = 24,
           .moment_slices = 6,
           .print_step = 7,
-          .frequency_tolerance = 1e-3,
+          .tolerance = 1e-3,
           .substep = 0.003,
           .position = {{100, 1.25, 0.01}, 130, 128, 19, 8.5, Outcome::stopped},
           .drift = {0, 0.1, -0.2, 0.3, -0.4, 0.5}};

@@ -30,9 +30,9 @@ void visit_scalars(Header& s, Visitor visit) {
   auto& position = s.position;
   each(s.state_checksum, s.history_checksum, s.physics, s.grid.n_theta, s.grid.n_radial,
        s.grid.n_species, s.grid.n_xi, s.grid.n_energy, s.grid.n_toroidal, s.n_field, s.lag_records,
-       s.moment_slices, s.print_step, s.frequency_tolerance, s.substep,
-       position.timeline.origin_step, position.timeline.origin_time, position.timeline.time_step,
-       position.step, position.last_print_step, position.rows, position.end_time, position.outcome);
+       s.moment_slices, s.print_step, s.tolerance, s.substep, position.timeline.origin_step,
+       position.timeline.origin_time, position.timeline.time_step, position.step,
+       position.last_print_step, position.rows, position.end_time, position.outcome);
 }
 
 std::size_t header_words(const GridShape& grid) {

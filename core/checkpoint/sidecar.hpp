@@ -24,7 +24,7 @@ struct Sidecar {
   int lag_records = 0;    // one for each velocity, if the zonal source is on
   int moment_slices = 0;  // in each of the two past steps, with EXCH_FLAG
   int print_step = 0;
-  double frequency_tolerance = 0;
+  double tolerance = 0;  // that ends the run: FREQ_TOL or FLUX_TOL
   double substep = 0;
   Position position;
   std::vector<double> drift;  // [n], zero without the discrete shift

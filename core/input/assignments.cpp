@@ -34,6 +34,12 @@ std::vector<Assignment> read_assignments(std::string_view text,
     const std::string_view statement = trim(line.substr(0, line.find_first_of("#!")));
     if (statement.empty()) continue;
     const Place place{std::string(deck_file_name), line_number, "", line_number};
+    if (statement.find('\0') != std::string_view::npos) {
+      errors.add(place,
+                 "this is not plain text, as it holds a zero byte. From here on the file may "
+                 "be in UTF-16, as PowerShell's >> leaves it: save it all as UTF-8");
+      break;
+    }
     if (auto assignment = split(statement, place, errors)) assignments.push_back(*assignment);
   }
   for (const std::string& statement : overrides) {

@@ -77,6 +77,10 @@ void check_kind_of_run(const Parameters& p, Review& review) {
     review.refuse({"N_RADIAL", "SHEAR_METHOD", "GAMMA_E_SCALE", "PROFILE_MODEL"},
                   "N_RADIAL must be at least 4 with E×B shear (GAMMA_E) or GLOBAL_FLAG=1");
   }
+  if (p.nonlinear && p.time.flux_tolerance > 0 && p.output.silent) {
+    review.refuse({"FLUX_TOL", "SILENT_FLAG"},
+                  "FLUX_TOL is judged from the flux files, so it needs SILENT_FLAG=0");
+  }
   if (p.term_scales.species > p.resolution.n_species) {
     review.refuse({"SCALE_INDEX", "N_SPECIES"},
                   fmt::format("SCALE_INDEX={} is above N_SPECIES={}", p.term_scales.species,

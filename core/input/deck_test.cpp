@@ -98,6 +98,9 @@ TEST(Deck, RefusesEachMistakeOnceWithItsLine) {
       {"ZF_TEST_MODE=1\nN_TOROIDAL=2", "N_TOROIDAL=1"},
       {"ZF_TEST_MODE=1\nNONLINEAR_FLAG=1", "NONLINEAR_FLAG=0"},
       {"N_RADIAL=2\nNONLINEAR_FLAG=1\nN_TOROIDAL=2\nGAMMA_E=0.1", "at least 4"},
+      {"FLUX_TOL=15\nNONLINEAR_FLAG=1\nN_TOROIDAL=2", "at least 0 and below 1"},
+      {"FLUX_TOL=0.1\nNONLINEAR_FLAG=1\nN_TOROIDAL=2\nSILENT_FLAG=1", "needs SILENT_FLAG=0"},
+      {std::string("Q\0=\0002\0\n\0S\0=\0001\0", 14), "may be in UTF-16"},
       {"SCALE_INDEX=3", "above N_SPECIES"},
       {"N_FIELD=2", "BETAE_UNIT above 0"},
       {"EXPLICIT_TRAP_FLAG=1\nCOLLISION_MODEL=5", "twice"},
@@ -128,6 +131,33 @@ TEST(Deck, ReportsAllProblemsInTheOrderOfTheFile) {
   for (const auto line : split_lines(message)) places.emplace_back(split_words(line)[0]);
   EXPECT_EQ(join(places, " "),
             "input.cgyro:6: input.cgyro:7: input.cgyro:8: input.cgyro:9: --set:");
+}
+
+TEST(Deck, AFindingCarriesTheKeyToChangeEvenIfTheDeckLacksIt) {
+  for (const auto& [line, key] :
+       {std::pair{"N_SPECIES=3", "DENS_3"}, {"N_FIELD=2", "BETAE_UNIT"}}) {
+    try {
+      parse_deck(plasma + line);
+      ADD_FAILURE() << line;
+    } catch (const RefusedInput& refused) {
+      EXPECT_EQ(refused.findings().at(0).place.key, key);
+      EXPECT_EQ(refused.findings().at(0).place.line, 6U);
+    }
+  }
+}
+
+TEST(Deck, Utf16IsReadInEitherByteOrderWithOrWithoutItsMark) {
+  for (const std::u16string_view text : {u"\uFEFFQ=2 # θ ∥\r\n", u"Q=2 # θ ∥\r\n"}) {
+    std::string little;
+    std::string big;
+    for (const char16_t unit : text) {
+      little += {static_cast<char>(unit & 0xFF), static_cast<char>(unit >> 8)};
+      big += {static_cast<char>(unit >> 8), static_cast<char>(unit & 0xFF)};
+    }
+    EXPECT_EQ(split_lines(as_utf8(little)).at(0), "Q=2 # θ ∥");
+    EXPECT_EQ(as_utf8(big), as_utf8(little));
+  }
+  EXPECT_EQ(as_utf8("Q=2 # θ\n"), "Q=2 # θ\n");
 }
 
 TEST(Deck, OneMistakeDoesNotBreedOthers) {

@@ -107,4 +107,13 @@ Parameters default_parameters() {
   return parameters;
 }
 
+std::map<std::string, double> resolved_values(const Parameters& parameters) {
+  std::map<std::string, double> values;
+  for (const Key& key : parameter_table()) {
+    if (key.kind == KeyKind::refused || !key.has_effect(parameters)) continue;
+    values[key.name] = key.get(parameters);
+  }
+  return values;
+}
+
 }  // namespace larmor

@@ -63,6 +63,11 @@ void add_time_stepping(TableBuilder& t) {
   t.real("MAX_TIME", time.max_time, 100, non_negative, "a/cs", "Time to simulate.");
   t.real("FREQ_TOL", time.frequency_tolerance, 0.001, any, "",
          "A single linear mode stops once its frequency varies by less than this fraction.");
+  t.when(conditions::nonlinear);
+  t.real("FLUX_TOL", time.flux_tolerance, 0, {.low = 0, .high = 1, .excludes_high = true}, "",
+         "Stop once the mean energy flux's standard error is below this fraction of it, such as "
+         "0.05. With 0, never. Larmor's own key.");
+  t.when({});
   const Output& output = t.prototype.output;
   t.integer("PRINT_STEP", output.print_step, 100, step_count, "Time steps between outputs.");
   t.integer("RESTART_STEP", output.restart_step, 10, {0, 1e9},

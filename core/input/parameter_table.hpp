@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -83,5 +84,8 @@ std::span<const Key> parameter_table();
 const Key* find_key(std::string_view name);
 
 Parameters default_parameters();
+
+// The value of every key that has an effect.
+std::map<std::string, double> resolved_values(const Parameters& parameters);
 
 }  // namespace larmor

@@ -59,6 +59,7 @@ struct TimeStepping {
   double error_tolerance{};
   double max_time{};
   double frequency_tolerance{};
+  double flux_tolerance{};
   bool explicit_trapping{};
 };
 

@@ -11,8 +11,9 @@ void Review::report(Findings& findings, Keys keys, std::string_view message) {
     if (entry.faulty) return;
     if (first_given == nullptr) first_given = entry.assignment;
   }
-  const Place unset{std::string(deck_file_name), 0, std::string(*keys.begin())};
-  findings.add(first_given ? first_given->place : unset, message);
+  Place place = first_given ? first_given->place : Place{std::string(deck_file_name)};
+  place.key = *keys.begin();
+  findings.add(place, message);
 }
 
 }  // namespace larmor

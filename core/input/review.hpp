@@ -27,8 +27,8 @@ class Review {
 
   Entry& operator[](const Key& key) { return entries_[&key - parameter_table().data()]; }
 
-  // Both point at the first of `keys` that is given, or else at the first. They say nothing if one
-  // of `keys` is faulty, since the complaint would be about a default that stands in for it.
+  // Both are about the first of `keys`, and point at the line of the first that is given. They say
+  // nothing if one is faulty, since the complaint would be about a default that stands in for it.
   void refuse(Keys keys, std::string_view message) { report(errors, keys, message); }
   void warn(Keys keys, std::string_view message) { report(warnings, keys, message); }
 

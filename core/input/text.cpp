@@ -29,6 +29,33 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
   std::string text(size, '\0');
   std::ifstream file(path, std::ios::binary);
   if (!file.read(text.data(), static_cast<std::streamsize>(size))) throw refusal("cannot be read");
+  return as_utf8(std::move(text));
+}
+
+std::string as_utf8(std::string bytes) {
+  if (bytes.size() < 4) return bytes;
+  // Without a byte-order mark, the first character is taken to be ASCII.
+  const bool is_little_endian = bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0);
+  const bool is_big_endian = bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0);
+  if (!is_little_endian && !is_big_endian) return bytes;
+
+  std::string text;
+  const auto byte = [&](std::size_t i) -> unsigned { return static_cast<unsigned char>(bytes[i]); };
+  const auto put = [&](unsigned value) { text += static_cast<char>(value); };
+  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
+    unsigned code = is_little_endian ? byte(i) | byte(i + 1) << 8 : byte(i) << 8 | byte(i + 1);
+    if (code >= 0xD800 && code < 0xE000)
+      code = '?';  // half of a pair, which only a comment can use
+    if (code < 0x80) {
+      put(code);
+      continue;
+    }
+    if (code >= 0x800) put(0xE0 | code >> 12);
+    put(code >= 0x800 ? 0x80 | (code >> 6 & 0x3F) : 0xC0 | code >> 6);
+    put(0x80 | (code & 0x3F));
+  }
+  // Half a character shows that the file is not UTF-16 throughout.
+  if (bytes.size() % 2 != 0) put(0);
   return text;
 }
 

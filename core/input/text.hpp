@@ -12,6 +12,9 @@ namespace larmor {
 // Throws InputError if the file is missing, unreadable or longer than `max_bytes`.
 std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
 
+// Converts UTF-16, which some Windows programs write, and leaves other text as it is.
+std::string as_utf8(std::string bytes);
+
 // Lines end in LF, CRLF or CR. A leading byte-order mark is dropped.
 std::vector<std::string_view> split_lines(std::string_view text);
 

@@ -169,8 +169,8 @@ void CgyroFiles::add_timing(const PhaseTimes& times) const {
 void CgyroFiles::finish(Outcome outcome) const {
   if (outcome == Outcome::stopped) return append(info_file, "INFO: (LARMOR) Stopped on request\n");
   std::string message = "Linear terminated at max time";
-  if (model_.parameters.nonlinear) message = "Normal";
   if (outcome == Outcome::converged) message = "Linear converged";
+  if (model_.parameters.nonlinear) message = "Normal";
   if (outcome == Outcome::stable) message = "Linear mode decayed to underflow (stable)";
   append(info_file, "EXIT: (CGYRO) " + message + '\n');
 }

@@ -101,12 +101,8 @@ void Console::report(const PrintStep& print) {
                             frequency.value.im, frequency.spread);
   } else if (nonlinear_) {
     headline_ = "energy flux =";
-    fluxes_.push_back({print.time, {}});
     for (int s = 0; s < measurement.fluxes.n_species; ++s) {
       headline_ += fmt::format(" {:.4g}", measurement.fluxes.total(s, energy_flux));
-      for (const int kind : {particle_flux, energy_flux, momentum_flux}) {
-        fluxes_.back().values.push_back(measurement.fluxes.total(s, kind));
-      }
     }
   } else {
     double fastest = -HUGE_VAL;
@@ -131,12 +127,12 @@ void Console::finished(const std::string& message, const Summary& summary) {
   if (!visible_) return;
   clear_progress();
   say(message + '\n');
-  if (!fluxes_.empty()) {
-    print_mean_fluxes();
-  } else if (!headline_.empty()) {
-    say(headline_ + '\n');
-  }
   if (summary.steps > 0) print_costs(summary);
+}
+
+void Console::answer(const std::vector<std::string>& lines) const {
+  if (!visible_) return;
+  for (const std::string& line : lines) say(line + '\n');
 }
 
 void Console::print_costs(const Summary& summary) const {
@@ -170,21 +166,6 @@ void Console::failed(const std::string& message) {
 void Console::clear_progress() {
   if (showing_progress_) say("\r\033[K");
   showing_progress_ = false;
-}
-
-void Console::print_mean_fluxes() const {
-  const std::size_t first = fluxes_.size() / 2;
-  say(fmt::format("mean fluxes from t = {:g} to {:g}, in gyroBohm units:\n", fluxes_[first].time,
-                  fluxes_.back().time));
-  std::string table =
-      fmt::format("  species {:>12} {:>12} {:>12}", "particle", "energy", "momentum");
-  for (std::size_t i = 0; i < fluxes_.back().values.size(); ++i) {
-    double sum = 0;
-    for (std::size_t row = first; row < fluxes_.size(); ++row) sum += fluxes_[row].values[i];
-    if (i % 3 == 0) table += fmt::format("\n  {:7}", i / 3 + 1);
-    table += fmt::format(" {:12.4g}", sum / static_cast<double>(fluxes_.size() - first));
-  }
-  say(table + '\n');
 }
 
 }  // namespace larmor

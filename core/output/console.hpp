@@ -21,16 +21,11 @@ class Console {
   void report(const PrintStep& print);
   void last_checkpoint(const SavedCheckpoint& saved);
   void finished(const std::string& message, const Summary& summary);
+  void answer(const std::vector<std::string>& lines) const;
   void failed(const std::string& message);
 
  private:
-  struct FluxRow {
-    double time;
-    std::vector<double> values;  // [species][particle, energy, momentum]
-  };
-
   void clear_progress();
-  void print_mean_fluxes() const;
   void print_costs(const Summary& summary) const;
 
   bool visible_;
@@ -38,7 +33,6 @@ class Console {
   bool showing_progress_ = false;
   bool nonlinear_ = false;
   std::string headline_;
-  std::vector<FluxRow> fluxes_;
   Layout layout_;
 };
 

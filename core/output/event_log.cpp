@@ -6,6 +6,7 @@
 #include <ctime>
 #include <fstream>
 
+#include "input/parameter_table.hpp"
 #include "output/file.hpp"
 #include "output/json.hpp"
 
@@ -36,18 +37,6 @@ std::string tail_of(const std::filesystem::path& path) {
   file.seekg(size - static_cast<std::streamoff>(tail.size()));
   file.read(tail.data(), static_cast<std::streamsize>(tail.size()));
   return tail;
-}
-
-const char* name_of(Outcome outcome) {
-  if (outcome == Outcome::stopped) return "OUTCOME_STOPPED";
-  if (outcome == Outcome::converged) return "OUTCOME_CONVERGED";
-  return outcome == Outcome::stable ? "OUTCOME_STABLE" : "OUTCOME_COMPLETED";
-}
-
-const char* name_of(ExitStatus status) {
-  if (status == ExitStatus::bad_input) return "OUTCOME_BAD_INPUT";
-  return status == ExitStatus::numerical_failure ? "OUTCOME_NUMERICAL_FAILURE"
-                                                 : "OUTCOME_NO_RESOURCES";
 }
 
 }  // namespace
@@ -100,6 +89,7 @@ void EventLog::started(const Model& model, const Start& start) {
                {"processGrid", json_of(layout_.grid)}};
   body.update(json_of(layout_));
   write("started", body);
+  write("resolved", {{"parameters", resolved_values(model.parameters)}});
 }
 
 void EventLog::steps(const StepBatch& batch) {

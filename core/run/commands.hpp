@@ -13,6 +13,9 @@ ExitStatus solve(const World& world, const Options& options);
 // Validates the deck and plans its run, and writes nothing.
 ExitStatus check(const World& world, const Options& options);
 
+// Prints the summary of whatever has run in a directory, and writes nothing.
+ExitStatus print_summary(const World& world, const Options& options);
+
 ExitStatus measure_network(const World& world, const Options& options);
 ExitStatus measure_device(const World& world, const Options& options);
 

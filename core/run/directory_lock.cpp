@@ -7,16 +7,31 @@
 
 #include <cerrno>
 #include <cstring>
+#include <thread>
 
 #include "support/error.hpp"
 
 namespace larmor {
+namespace {
+
+// Returns the system's error number, or zero.
+int lock(int descriptor, std::chrono::seconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
+    const int reason = errno;
+    if (reason != EWOULDBLOCK || std::chrono::steady_clock::now() >= deadline) return reason;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  return 0;
+}
+
+}  // namespace
 
 // The file is never removed: a solver that had just opened it would then lock a file of its own.
-DirectoryLock::DirectoryLock(const std::filesystem::path& directory)
+DirectoryLock::DirectoryLock(const std::filesystem::path& directory, std::chrono::seconds patience)
     : descriptor_(open((directory / "larmor.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
-  if (descriptor_ >= 0 && flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return;
-  const int reason = errno;
+  const int reason = descriptor_ < 0 ? errno : lock(descriptor_, patience);
+  if (reason == 0) return;
   if (descriptor_ < 0) {
     throw ResourceError(
         fmt::format("cannot write in {}: {}", directory.string(), std::strerror(reason)));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <string>
 
@@ -9,8 +10,9 @@ namespace larmor {
 // process however that ends.
 class DirectoryLock {
  public:
-  // Throws ResourceError if another process has it, or the directory cannot be written.
-  explicit DirectoryLock(const std::filesystem::path& directory);
+  // Throws ResourceError if another process keeps it for longer than `patience`, or the directory
+  // cannot be written.
+  DirectoryLock(const std::filesystem::path& directory, std::chrono::seconds patience);
   DirectoryLock(const DirectoryLock&) = delete;
   DirectoryLock& operator=(const DirectoryLock&) = delete;
   ~DirectoryLock();

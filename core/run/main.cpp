@@ -88,6 +88,23 @@ void add_expectations(CLI::App& app, Options& options, CLI::Option* checking) {
       ->excludes(checking);
 }
 
+CLI::Option* add_summary_options(CLI::App& app, Options& options, CLI::Option* checking) {
+  CLI::Option* flag =
+      app.add_flag("--summarize")
+          ->description("Prints the summary of the run in DIR, Larmor's or CGYRO's, as JSON")
+          ->excludes(checking, "--until");
+  const auto set_window = [&](const std::string& text) {
+    options.window = parse_time_window(text);
+    if (options.window) return;
+    throw CLI::ValidationError("--window", "takes two times in order, such as 200,500 or 200,");
+  };
+  app.add_option_function<std::string>("--window", set_window,
+                                       "Averages the fluxes over these times; either may be empty")
+      ->type_name("START,END")
+      ->needs(flag);
+  return flag;
+}
+
 ExitStatus run(const World& world, int argc, char** argv) {
   CLI::App app("Solves the gyrokinetic problem in DIR/input.cgyro and writes CGYRO's files there.",
                "larmor-solve");
@@ -105,6 +122,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
   add_parallel_options(app, options);
   CLI::Option* checking = add_check_options(app, options);
   add_expectations(app, options, checking);
+  CLI::Option* summarizing = add_summary_options(app, options, checking)->needs(directory);
   CLI::Option* benchmark = app.add_flag("--benchmark-network")
                                ->description("Times all-to-alls among the ranks")
                                ->excludes(directory, checking);
@@ -127,7 +145,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
     app.parse(argc, argv);
     const bool measures = !benchmark->empty() || !ceilings->empty();
     if (schema.empty() && directory->empty() && !measures) throw CLI::RequiredError("DIR");
-    if (options.json && checking->empty() && !measures) {
+    if (options.json && summarizing->empty() && checking->empty() && !measures) {
       throw CLI::RequiresError("--json", "--check or a benchmark");
     }
   } catch (const CLI::ParseError& error) {
@@ -143,6 +161,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
     return ExitStatus::bad_input;
   }
   if (is_answered) return ExitStatus::finished;
+  if (!summarizing->empty()) return print_summary(world, options);
   if (!directory->empty() && checking->empty()) return solve(world, options);
   stop_listening();
   if (!benchmark->empty()) return measure_network(world, options);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/time_window.hpp"
 #include "plan/planner.hpp"
 
 namespace larmor {
@@ -29,6 +30,8 @@ struct Options {
   std::optional<int> ranks_per_node;
   std::optional<double> gpu_gibibytes;
   std::optional<double> cpu_gibibytes;  // for each rank
+
+  std::optional<TimeWindow> window;  // of --summarize
 
   double benchmark_megabytes = 64;
 };

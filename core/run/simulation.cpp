@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/summarize.hpp"
 #include "parallel/failure.hpp"
 #include "run/stability.hpp"
+#include "run/summary_file.hpp"
 
 namespace larmor {
 namespace {
@@ -20,21 +22,19 @@ std::string describe(Outcome outcome, const Model& model, double time) {
   if (outcome == Outcome::stopped) {
     return fmt::format("stopped on request at t = {:g}; run it again to go on", time);
   }
+  if (outcome == Outcome::converged && model.parameters.nonlinear) {
+    return fmt::format("the energy flux met FLUX_TOL at t = {:g}", time);
+  }
   if (outcome == Outcome::converged) return fmt::format("converged at t = {:g}", time);
   if (outcome == Outcome::stable) {
     return fmt::format("stable: the mode had decayed to underflow at t = {:g}", time);
   }
+  const bool seeks_flux = model.parameters.nonlinear && model.parameters.time.flux_tolerance > 0;
   const bool seeks_frequency = !model.spectrum.has_zonal_modes();
   return fmt::format("reached t = {:g}{}", time,
-                     seeks_frequency ? " without meeting FREQ_TOL" : "");
-}
-
-std::optional<Outcome> settled_outcome(const Model& model, const Measurement& measurement) {
-  if (model.spectrum.n_toroidal > 1) return std::nullopt;
-  const Frequency& frequency = measurement.frequencies[0];
-  if (frequency.underflow) return Outcome::stable;
-  if (frequency.spread < model.parameters.time.frequency_tolerance) return Outcome::converged;
-  return std::nullopt;
+                     seeks_flux        ? " without meeting FLUX_TOL"
+                     : seeks_frequency ? " without meeting FREQ_TOL"
+                                       : "");
 }
 
 // docs/restart.md states these rules.
@@ -51,18 +51,18 @@ void choose_end(Position& position, double max_time, std::optional<double> until
 
 }  // namespace
 
-Simulation::Simulation(const Model& model, Device& device, Team& team,
-                       const std::filesystem::path& directory, const CheckpointStore& store,
-                       const Reporter& reporter)
+Simulation::Simulation(const Model& model, Device& device, Team& team, const Options& options,
+                       const CheckpointStore& store, const Reporter& reporter)
     : model_(model),
       device_(device),
       team_(team),
+      options_(options),
       reporter_(reporter),
       space_(model, device, team),
       stepper_(space_),
       diagnostics_(stepper_),
       checkpointer_(store, stepper_, diagnostics_),
-      files_(model, directory, team.is_root()) {}
+      files_(model, options.directory, team.is_root()) {}
 
 void Simulation::start(const Survey& survey, std::optional<double> until, const Layout& layout) {
   const Notify notify = [&](bool warning, const std::string& message) {
@@ -106,11 +106,19 @@ Outcome Simulation::run(const std::function<bool()>& should_stop) {
   if (wants_checkpoint && !checkpointer_.holds(position_.step)) {
     reporter_.console.last_checkpoint(save());
   }
+  if (team_.is_root()) finish();
+  return position_.outcome;
+}
+
+void Simulation::finish() {
   const std::string message = describe(position_.outcome, model_, position_.time());
   files_.finish(position_.outcome);
+  // Before the last event, so that whoever waits for that finds it.
+  const RunSummary summary = write_summary(options_, {name_of(position_.outcome), message});
   reporter_.events.finished(position_.outcome, message, clock_.summary());
   reporter_.console.finished(message, clock_.summary());
-  return position_.outcome;
+  for (const Doubt& doubt : summary.warnings) reporter_.console.notice(true, doubt.message);
+  reporter_.console.answer(answer_lines(summary));
 }
 
 void Simulation::advance_to_end(const std::function<bool()>& should_stop) {
@@ -177,11 +185,26 @@ void Simulation::print(Measurement measurement) {
     files_.add(row);
     reporter_.events.report(row);
     reporter_.console.report(row);
-    position_.outcome = settled_outcome(model_, row.measurement).value_or(position_.outcome);
+    position_.outcome = settled_outcome(row.measurement).value_or(position_.outcome);
   });
   team_.all.broadcast_value(position_.outcome);
   position_.last_print_step = position_.step;
   ++prints_since_checkpoint_;
+}
+
+std::optional<Outcome> Simulation::settled_outcome(const Measurement& measurement) const {
+  const Parameters& parameters = model_.parameters;
+  if (parameters.nonlinear && parameters.time.flux_tolerance > 0 &&
+      is_time_to_decide(files_.rows()) &&
+      is_flux_known(options_.directory, parameters.output.exchange,
+                    parameters.time.flux_tolerance)) {
+    return Outcome::converged;
+  }
+  if (model_.spectrum.n_toroidal > 1) return std::nullopt;
+  const Frequency& frequency = measurement.frequencies[0];
+  if (frequency.underflow) return Outcome::stable;
+  if (frequency.spread < parameters.time.frequency_tolerance) return Outcome::converged;
+  return std::nullopt;
 }
 
 SavedCheckpoint Simulation::save() {

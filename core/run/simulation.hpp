@@ -1,11 +1,11 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 
 #include "checkpoint/checkpointer.hpp"
 #include "output/cgyro_files.hpp"
 #include "output/reporter.hpp"
+#include "run/options.hpp"
 #include "run/step_clock.hpp"
 
 namespace larmor {
@@ -14,7 +14,7 @@ namespace larmor {
 // runs it, and only the root has files and a console.
 class Simulation {
  public:
-  Simulation(const Model& model, Device& device, Team& team, const std::filesystem::path& directory,
+  Simulation(const Model& model, Device& device, Team& team, const Options& options,
              const CheckpointStore& store, const Reporter& reporter);
 
   // Takes up the state and the output files where the checkpoint left them, and fixes the end.
@@ -29,12 +29,15 @@ class Simulation {
   void take_step();
   StepError check_queued_steps();
   void print(Measurement measurement);
+  std::optional<Outcome> settled_outcome(const Measurement& measurement) const;
+  void finish();
   SavedCheckpoint save();
   void publish_times(bool flush = false);
 
   const Model& model_;
   Device& device_;
   Team& team_;
+  const Options& options_;
   Reporter reporter_;
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   PhaseSpace space_;

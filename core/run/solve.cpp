@@ -12,10 +12,14 @@
 #include "run/expectation.hpp"
 #include "run/simulation.hpp"
 #include "run/site.hpp"
+#include "run/summary_file.hpp"
 #include "support/stop_signal.hpp"
 
 namespace larmor {
 namespace {
+
+// A killed GPU rank holds the lock until its driver lets it go.
+constexpr std::chrono::seconds lock_patience{5};
 
 // Output that cannot be continued is refused before set-up, which may take minutes.
 void require_continuable_output(const Survey& survey, const Model& model,
@@ -81,11 +85,19 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   if (is_idle) return ExitStatus::finished;
 
   Team team(working, grid, site.machine.cuda_aware);
-  Simulation simulation(model, *site.chosen.device, team, options.directory, store, reporter);
+  Simulation simulation(model, *site.chosen.device, team, options, store, reporter);
   simulation.start(survey, options.until, layout);
   const bool has_idle_ranks = grid.size() < ranks.size();
   return exit_status_of(simulation.run(
       [&] { return stop_requested() || (has_idle_ranks && world.stop_was_passed_on()); }));
+}
+
+void try_to(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const ResourceError&) {
+    return;
+  }
 }
 
 }  // namespace
@@ -97,16 +109,10 @@ ExitStatus solve(const World& world, const Options& options) {
   std::optional<DirectoryLock> lock;
   int attempt = 0;
 
-  const auto open_log = [&] {
-    lock.emplace(options.directory);
+  const auto open_log = [&](std::chrono::seconds patience) {
+    lock.emplace(options.directory, patience);
+    remove_summary(options.directory);
     events = EventLog(options.directory);
-  };
-  const auto open_log_if_free = [&] {
-    try {
-      open_log();
-    } catch (const ResourceError&) {
-      // The console alone then tells of the failure at hand.
-    }
   };
   const auto work = [&] {
     const Reporter reporter{events, console};
@@ -117,12 +123,12 @@ ExitStatus solve(const World& world, const Options& options) {
         // The launcher ends them all when one exits, so the true root gets time to report.
         std::this_thread::sleep_for(std::chrono::seconds(3));
       } else if (ranks.is_root()) {
-        open_log_if_free();
+        try_to([&] { open_log({}); });  // or the console alone tells of the failure at hand
       }
       throw;
     }
     on_root(ranks, [&] {
-      open_log();
+      open_log(lock_patience);
       if (!lock->warning().empty()) reporter.notice(true, lock->warning());
     });
     attempt = events.attempt();
@@ -131,12 +137,13 @@ ExitStatus solve(const World& world, const Options& options) {
   };
   return guard(world, work, [&](const Error& error) {
     console.failed(error.what());
-    try {
-      if (attempt > 0 && !ranks.is_root()) events = EventLog(options.directory, attempt);
+    if (!lock && attempt == 0) return;
+    // The directory may be missing, full or read-only, which the console has just been told.
+    try_to([&] { write_summary(options, {name_of(error.status()), error.what()}); });
+    try_to([&] {
+      if (!ranks.is_root()) events = EventLog(options.directory, attempt);
       events.failed(error);
-    } catch (const ResourceError&) {
-      // The directory is missing, full or read-only, which the console has just been told.
-    }
+    });
   });
 }
 

@@ -63,7 +63,8 @@ StepBatch StepClock::close_batch(std::size_t peak_bytes) {
                                          {batch.sent.off_node}}) {
     ranks_.sum(values);
   }
-  batch.peak_bytes = static_cast<std::size_t>(most[0]);
+  // Linux's own high-water mark is approximate, and can fall.
+  batch.peak_bytes = std::max(summary_.peak_bytes, static_cast<std::size_t>(most[0]));
   batch.most_sent = most[1];
 
   const Offset step = first_step_ + count_ - 1;

@@ -66,7 +66,9 @@ def test_a_log_gets_a_line_per_output_and_no_control_codes(solve, ranks):
 
 def test_a_nonlinear_run_ends_with_its_mean_fluxes(solve):
     run = solve(NONLINEAR)
-    rows = re.findall(r"^ +\d +(\S+) +(\S+) +(\S+)$", run.stdout, re.MULTILINE)
+    *_, ions, electrons, verdict = run.stdout.splitlines()
+    assert verdict.startswith("no estimate: the run is too short")
+    rows = [line.split()[1:] for line in (ions, electrons)]
     second_half = run.fluxes[len(run.times) // 2 :].sum(axis=(1, 2)).mean(axis=0)
     printed = [float(value) for row in rows for value in row]
     assert printed == pytest.approx(second_half.T.ravel(), rel=1e-3)
@@ -76,7 +78,7 @@ def test_a_nonlinear_run_ends_with_its_mean_fluxes(solve):
 
 def test_a_linear_run_ends_with_its_eigenvalue(solve):
     run = solve(LINEAR)
-    omega, gamma = re.search(r"^omega = (\S+)  gamma = (\S+)", run.stdout, re.MULTILINE).groups()
+    omega, gamma = re.match(r"omega = (\S+)  gamma = (\S+)", run.stdout.splitlines()[-1]).groups()
     assert complex(float(omega), float(gamma)) == pytest.approx(run.eigenvalue, abs=1e-5)
 
 

@@ -8,7 +8,7 @@ import pytest
 from google.protobuf import descriptor_pb2, json_format, message_factory
 from grpc_tools import protoc
 
-from support import LINEAR, NONLINEAR, REPOSITORY, deck_text
+from support import LINEAR, NONLINEAR, REPOSITORY, SATURATING, deck_text
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,7 @@ def types(tmp_path_factory):
             "--include_imports",
             "larmor/v1/plan.proto",
             "larmor/v1/parameters.proto",
+            "larmor/v1/summary.proto",
         ]
     )
     assert status == 0
@@ -53,7 +54,7 @@ def parse(types):
     ],
     ids=["converged", "modes", "nonlinear", "zero", "no-steps", "refused", "blow-up", "too-large"],
 )
-def test_every_line_parses_strictly(solve, parse, deck, status, kinds):
+def test_every_line_parses_strictly(solve, types, parse, deck, status, kinds):
     run = solve(deck, check=False)
     events = parse(run)
     assert kinds <= {event.WhichOneof("kind") for event in events}
@@ -63,6 +64,19 @@ def test_every_line_parses_strictly(solve, parse, deck, status, kinds):
         assert event.WhichOneof("kind")
     assert events[-1].finished.outcome != 0
     assert events[-1].finished.exit_status == run.returncode == status
+
+    summary = json_format.Parse(run.text("summary.json"), types["larmor.v1.RunSummary"]())
+    assert summary.version == 1
+    assert summary.outcome == events[-1].finished.outcome
+    assert summary.message == events[-1].finished.message
+    assert summary.answer
+
+
+def test_a_summary_with_errors_and_warnings_parses_strictly(solve, types):
+    text = solve(SATURATING | {"EXCH_FLAG": 1}).text("summary.json")
+    summary = json_format.Parse(text, types["larmor.v1.RunSummary"]())
+    assert summary.fluxes.species[0].exchange.HasField("high95")
+    assert summary.warnings[0].keys
 
 
 def test_a_message_that_quotes_a_binary_deck_still_parses(solve, parse):

@@ -24,8 +24,8 @@ DECKS = {
 
 
 def contents(directory: Path) -> dict[str, bytes]:
-    """Every file but the log and the lock."""
-    others = {"events.jsonl", "larmor.lock"}
+    """Every file but the lock, and those that tell of a refused attempt too."""
+    others = {"events.jsonl", "larmor.lock", "summary.json"}
     return {path.name: path.read_bytes() for path in directory.iterdir() if path.name not in others}
 
 

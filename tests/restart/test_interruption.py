@@ -1,10 +1,13 @@
 """Signals, kills and a second solver."""
 
+import contextlib
+import fcntl
 import itertools
 import random
 import shutil
 import signal
 import time
+from pathlib import Path
 
 import pytest
 from restart_support import (
@@ -154,5 +157,25 @@ def test_second_solver_is_kept_out_until_the_first_is_killed(solve):
         assert "another solver is running" in second.stderr
         assert {event["attempt"] for event in second.events} == {1}
         assert second.events_of("finished") == []
+        assert not (directory / "summary.json").exists()
     finish_and_compare(solve, directory, PLAIN)
     assert not [name for name in contents(directory) if name.endswith((".part", ".ready"))]
+
+
+def test_a_solver_waits_for_a_lock_that_is_about_to_be_freed(solve):
+    directory = solve.prepare(PLAIN)
+    with (directory / "larmor.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        with Attempt(solve.command(directory), directory) as attempt:
+            descriptors = Path(f"/proc/{attempt.process.pid}/fd")
+            attempt.wait_until(lambda: any(_is_lock(path) for path in descriptors.iterdir()))
+            time.sleep(0.2)
+            assert not attempt.log.exists()
+            lock.close()
+            assert attempt.wait() == 0
+
+
+def _is_lock(descriptor):
+    with contextlib.suppress(OSError):
+        return descriptor.readlink().name == "larmor.lock"
+    return False

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from support.attempt import NEVER, Attempt
 from support.comparison import assert_same_to_rounding, differences
-from support.decks import LINEAR, NONLINEAR, SINGLE, deck_text
+from support.decks import LINEAR, NONLINEAR, SATURATING, SINGLE, deck_text
 from support.run import Run
 from support.solver import Solver
 
@@ -22,6 +22,7 @@ __all__ = [
     "NEVER",
     "NONLINEAR",
     "REPOSITORY",
+    "SATURATING",
     "SINGLE",
     "Attempt",
     "Run",

@@ -60,6 +60,30 @@ NONLINEAR = _PLASMA | {
     "MAX_TIME": 0.4,
 }
 
+# Turbulence on far too coarse a grid, which is steady for long enough to have an error.
+SATURATING: dict[str, float] = {
+    "NONLINEAR_FLAG": 1,
+    "AMP": 0.1,
+    "RMIN": 0.5,
+    "RMAJ": 3.0,
+    "COLLISION_MODEL": 4,
+    "NU_EE": 0.1,
+    "DENS_1": 1.0,
+    "DLNNDR_1": 1.0,
+    "DLNTDR_1": 3.0,
+    "KY": 0.15,
+    "N_TOROIDAL": 4,
+    "N_RADIAL": 8,
+    "BOX_SIZE": 2,
+    "N_THETA": 8,
+    "N_ENERGY": 2,
+    "N_XI": 4,
+    "DELTA_T": 0.1,
+    "PRINT_STEP": 20,
+    "RESTART_STEP": 100,
+    "MAX_TIME": 600,
+}
+
 SINGLE = {"SINGLE_PRECISION_FLAG": 1}
 
 

@@ -62,6 +62,11 @@ class Run:
         body: Event = self.events[-1]["finished"]
         return body
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        summary: dict[str, Any] = json.loads(self.text("summary.json"))
+        return summary
+
     def text(self, name: str) -> str:
         return (self.directory / name).read_text()
 

@@ -119,6 +119,7 @@ type Event struct {
 	//	*Event_Notice
 	//	*Event_Finished
 	//	*Event_Checkpoint
+	//	*Event_Resolved
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -243,6 +244,15 @@ func (x *Event) GetCheckpoint() *Checkpoint {
 	return nil
 }
 
+func (x *Event) GetResolved() *Resolved {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_Resolved); ok {
+			return x.Resolved
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -277,6 +287,11 @@ type Event_Checkpoint struct {
 	Checkpoint *Checkpoint `protobuf:"bytes,10,opt,name=checkpoint,proto3,oneof"`
 }
 
+type Event_Resolved struct {
+	// The deck as this attempt took it. It follows `started`.
+	Resolved *Resolved `protobuf:"bytes,11,opt,name=resolved,proto3,oneof"`
+}
+
 func (*Event_Started) isEvent_Kind() {}
 
 func (*Event_Steps) isEvent_Kind() {}
@@ -288,6 +303,8 @@ func (*Event_Notice) isEvent_Kind() {}
 func (*Event_Finished) isEvent_Kind() {}
 
 func (*Event_Checkpoint) isEvent_Kind() {}
+
+func (*Event_Resolved) isEvent_Kind() {}
 
 // The run that is about to be advanced.
 type Started struct {
@@ -473,6 +490,52 @@ func (x *Started) GetSinglePrecision() bool {
 	return false
 }
 
+// An attempt's input.
+type Resolved struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Every key that has an effect, with defaults and --set applied.
+	Parameters    map[string]float64 `protobuf:"bytes,1,rep,name=parameters,proto3" json:"parameters,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Resolved) Reset() {
+	*x = Resolved{}
+	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Resolved) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Resolved) ProtoMessage() {}
+
+func (x *Resolved) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Resolved.ProtoReflect.Descriptor instead.
+func (*Resolved) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Resolved) GetParameters() map[string]float64 {
+	if x != nil {
+		return x.Parameters
+	}
+	return nil
+}
+
 // The ranks, as two orthogonal communicators.
 type ProcessGrid struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -488,7 +551,7 @@ type ProcessGrid struct {
 
 func (x *ProcessGrid) Reset() {
 	*x = ProcessGrid{}
-	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	mi := &file_larmor_v1_events_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -500,7 +563,7 @@ func (x *ProcessGrid) String() string {
 func (*ProcessGrid) ProtoMessage() {}
 
 func (x *ProcessGrid) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	mi := &file_larmor_v1_events_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -513,7 +576,7 @@ func (x *ProcessGrid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProcessGrid.ProtoReflect.Descriptor instead.
 func (*ProcessGrid) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{2}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ProcessGrid) GetVelocity() uint32 {
@@ -560,7 +623,7 @@ type Grid struct {
 
 func (x *Grid) Reset() {
 	*x = Grid{}
-	mi := &file_larmor_v1_events_proto_msgTypes[3]
+	mi := &file_larmor_v1_events_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -572,7 +635,7 @@ func (x *Grid) String() string {
 func (*Grid) ProtoMessage() {}
 
 func (x *Grid) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[3]
+	mi := &file_larmor_v1_events_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -585,7 +648,7 @@ func (x *Grid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Grid.ProtoReflect.Descriptor instead.
 func (*Grid) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Grid) GetRadial() uint32 {
@@ -672,7 +735,7 @@ type Steps struct {
 
 func (x *Steps) Reset() {
 	*x = Steps{}
-	mi := &file_larmor_v1_events_proto_msgTypes[4]
+	mi := &file_larmor_v1_events_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -684,7 +747,7 @@ func (x *Steps) String() string {
 func (*Steps) ProtoMessage() {}
 
 func (x *Steps) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[4]
+	mi := &file_larmor_v1_events_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -697,7 +760,7 @@ func (x *Steps) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Steps.ProtoReflect.Descriptor instead.
 func (*Steps) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{4}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Steps) GetFirstStep() uint64 {
@@ -801,7 +864,7 @@ type Traffic struct {
 
 func (x *Traffic) Reset() {
 	*x = Traffic{}
-	mi := &file_larmor_v1_events_proto_msgTypes[5]
+	mi := &file_larmor_v1_events_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -813,7 +876,7 @@ func (x *Traffic) String() string {
 func (*Traffic) ProtoMessage() {}
 
 func (x *Traffic) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[5]
+	mi := &file_larmor_v1_events_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -826,7 +889,7 @@ func (x *Traffic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Traffic.ProtoReflect.Descriptor instead.
 func (*Traffic) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{5}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Traffic) GetCommunicator() string {
@@ -878,7 +941,7 @@ type PhaseTime struct {
 
 func (x *PhaseTime) Reset() {
 	*x = PhaseTime{}
-	mi := &file_larmor_v1_events_proto_msgTypes[6]
+	mi := &file_larmor_v1_events_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -890,7 +953,7 @@ func (x *PhaseTime) String() string {
 func (*PhaseTime) ProtoMessage() {}
 
 func (x *PhaseTime) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[6]
+	mi := &file_larmor_v1_events_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -903,7 +966,7 @@ func (x *PhaseTime) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseTime.ProtoReflect.Descriptor instead.
 func (*PhaseTime) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{6}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *PhaseTime) GetPhase() string {
@@ -971,7 +1034,7 @@ type Report struct {
 
 func (x *Report) Reset() {
 	*x = Report{}
-	mi := &file_larmor_v1_events_proto_msgTypes[7]
+	mi := &file_larmor_v1_events_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -983,7 +1046,7 @@ func (x *Report) String() string {
 func (*Report) ProtoMessage() {}
 
 func (x *Report) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[7]
+	mi := &file_larmor_v1_events_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -996,7 +1059,7 @@ func (x *Report) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Report.ProtoReflect.Descriptor instead.
 func (*Report) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{7}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Report) GetStep() uint64 {
@@ -1063,7 +1126,7 @@ type SpeciesFlux struct {
 
 func (x *SpeciesFlux) Reset() {
 	*x = SpeciesFlux{}
-	mi := &file_larmor_v1_events_proto_msgTypes[8]
+	mi := &file_larmor_v1_events_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1075,7 +1138,7 @@ func (x *SpeciesFlux) String() string {
 func (*SpeciesFlux) ProtoMessage() {}
 
 func (x *SpeciesFlux) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[8]
+	mi := &file_larmor_v1_events_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1088,7 +1151,7 @@ func (x *SpeciesFlux) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesFlux.ProtoReflect.Descriptor instead.
 func (*SpeciesFlux) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{8}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *SpeciesFlux) GetParticle() float64 {
@@ -1127,7 +1190,7 @@ type Eigenvalue struct {
 
 func (x *Eigenvalue) Reset() {
 	*x = Eigenvalue{}
-	mi := &file_larmor_v1_events_proto_msgTypes[9]
+	mi := &file_larmor_v1_events_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1139,7 +1202,7 @@ func (x *Eigenvalue) String() string {
 func (*Eigenvalue) ProtoMessage() {}
 
 func (x *Eigenvalue) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[9]
+	mi := &file_larmor_v1_events_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1152,7 +1215,7 @@ func (x *Eigenvalue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Eigenvalue.ProtoReflect.Descriptor instead.
 func (*Eigenvalue) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{9}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Eigenvalue) GetFrequency() float64 {
@@ -1195,7 +1258,7 @@ type Checkpoint struct {
 
 func (x *Checkpoint) Reset() {
 	*x = Checkpoint{}
-	mi := &file_larmor_v1_events_proto_msgTypes[10]
+	mi := &file_larmor_v1_events_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1207,7 +1270,7 @@ func (x *Checkpoint) String() string {
 func (*Checkpoint) ProtoMessage() {}
 
 func (x *Checkpoint) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[10]
+	mi := &file_larmor_v1_events_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1220,7 +1283,7 @@ func (x *Checkpoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Checkpoint.ProtoReflect.Descriptor instead.
 func (*Checkpoint) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{10}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Checkpoint) GetStep() uint64 {
@@ -1264,7 +1327,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_larmor_v1_events_proto_msgTypes[11]
+	mi := &file_larmor_v1_events_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1276,7 +1339,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[11]
+	mi := &file_larmor_v1_events_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1289,7 +1352,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{11}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Notice) GetWarning() bool {
@@ -1323,7 +1386,7 @@ type Finished struct {
 
 func (x *Finished) Reset() {
 	*x = Finished{}
-	mi := &file_larmor_v1_events_proto_msgTypes[12]
+	mi := &file_larmor_v1_events_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1335,7 +1398,7 @@ func (x *Finished) String() string {
 func (*Finished) ProtoMessage() {}
 
 func (x *Finished) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[12]
+	mi := &file_larmor_v1_events_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1348,7 +1411,7 @@ func (x *Finished) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finished.ProtoReflect.Descriptor instead.
 func (*Finished) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{12}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Finished) GetOutcome() Outcome {
@@ -1402,7 +1465,7 @@ type Summary struct {
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_larmor_v1_events_proto_msgTypes[13]
+	mi := &file_larmor_v1_events_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1414,7 +1477,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[13]
+	mi := &file_larmor_v1_events_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1427,7 +1490,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{13}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Summary) GetSteps() uint64 {
@@ -1483,7 +1546,7 @@ var File_larmor_v1_events_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_events_proto_rawDesc = "" +
 	"\n" +
-	"\x16larmor/v1/events.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xaf\x03\n" +
+	"\x16larmor/v1/events.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe2\x03\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x18\n" +
 	"\aattempt\x18\x02 \x01(\rR\aattempt\x12\x1a\n" +
@@ -1497,7 +1560,8 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"\n" +
 	"checkpoint\x18\n" +
 	" \x01(\v2\x15.larmor.v1.CheckpointH\x00R\n" +
-	"checkpointB\x06\n" +
+	"checkpoint\x121\n" +
+	"\bresolved\x18\v \x01(\v2\x13.larmor.v1.ResolvedH\x00R\bresolvedB\x06\n" +
 	"\x04kind\"\x91\x04\n" +
 	"\aStarted\x12%\n" +
 	"\x0esolver_version\x18\x01 \x01(\tR\rsolverVersion\x12\x18\n" +
@@ -1517,7 +1581,14 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"\x05hosts\x18\r \x03(\tR\x05hosts\x12$\n" +
 	"\x0eranks_per_host\x18\x0e \x03(\rR\franksPerHost\x12\x18\n" +
 	"\anetwork\x18\x0f \x01(\tR\anetwork\x12)\n" +
-	"\x10single_precision\x18\x10 \x01(\bR\x0fsinglePrecision\"c\n" +
+	"\x10single_precision\x18\x10 \x01(\bR\x0fsinglePrecision\"\x8e\x01\n" +
+	"\bResolved\x12C\n" +
+	"\n" +
+	"parameters\x18\x01 \x03(\v2#.larmor.v1.Resolved.ParametersEntryR\n" +
+	"parameters\x1a=\n" +
+	"\x0fParametersEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"c\n" +
 	"\vProcessGrid\x12\x1a\n" +
 	"\bvelocity\x18\x01 \x01(\rR\bvelocity\x12\x1a\n" +
 	"\btoroidal\x18\x02 \x01(\rR\btoroidal\x12\x1c\n" +
@@ -1626,46 +1697,50 @@ func file_larmor_v1_events_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_events_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_larmor_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_larmor_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_larmor_v1_events_proto_goTypes = []any{
 	(Outcome)(0),                  // 0: larmor.v1.Outcome
 	(*Event)(nil),                 // 1: larmor.v1.Event
 	(*Started)(nil),               // 2: larmor.v1.Started
-	(*ProcessGrid)(nil),           // 3: larmor.v1.ProcessGrid
-	(*Grid)(nil),                  // 4: larmor.v1.Grid
-	(*Steps)(nil),                 // 5: larmor.v1.Steps
-	(*Traffic)(nil),               // 6: larmor.v1.Traffic
-	(*PhaseTime)(nil),             // 7: larmor.v1.PhaseTime
-	(*Report)(nil),                // 8: larmor.v1.Report
-	(*SpeciesFlux)(nil),           // 9: larmor.v1.SpeciesFlux
-	(*Eigenvalue)(nil),            // 10: larmor.v1.Eigenvalue
-	(*Checkpoint)(nil),            // 11: larmor.v1.Checkpoint
-	(*Notice)(nil),                // 12: larmor.v1.Notice
-	(*Finished)(nil),              // 13: larmor.v1.Finished
-	(*Summary)(nil),               // 14: larmor.v1.Summary
-	(*timestamppb.Timestamp)(nil), // 15: google.protobuf.Timestamp
+	(*Resolved)(nil),              // 3: larmor.v1.Resolved
+	(*ProcessGrid)(nil),           // 4: larmor.v1.ProcessGrid
+	(*Grid)(nil),                  // 5: larmor.v1.Grid
+	(*Steps)(nil),                 // 6: larmor.v1.Steps
+	(*Traffic)(nil),               // 7: larmor.v1.Traffic
+	(*PhaseTime)(nil),             // 8: larmor.v1.PhaseTime
+	(*Report)(nil),                // 9: larmor.v1.Report
+	(*SpeciesFlux)(nil),           // 10: larmor.v1.SpeciesFlux
+	(*Eigenvalue)(nil),            // 11: larmor.v1.Eigenvalue
+	(*Checkpoint)(nil),            // 12: larmor.v1.Checkpoint
+	(*Notice)(nil),                // 13: larmor.v1.Notice
+	(*Finished)(nil),              // 14: larmor.v1.Finished
+	(*Summary)(nil),               // 15: larmor.v1.Summary
+	nil,                           // 16: larmor.v1.Resolved.ParametersEntry
+	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
 }
 var file_larmor_v1_events_proto_depIdxs = []int32{
-	15, // 0: larmor.v1.Event.time:type_name -> google.protobuf.Timestamp
+	17, // 0: larmor.v1.Event.time:type_name -> google.protobuf.Timestamp
 	2,  // 1: larmor.v1.Event.started:type_name -> larmor.v1.Started
-	5,  // 2: larmor.v1.Event.steps:type_name -> larmor.v1.Steps
-	8,  // 3: larmor.v1.Event.report:type_name -> larmor.v1.Report
-	12, // 4: larmor.v1.Event.notice:type_name -> larmor.v1.Notice
-	13, // 5: larmor.v1.Event.finished:type_name -> larmor.v1.Finished
-	11, // 6: larmor.v1.Event.checkpoint:type_name -> larmor.v1.Checkpoint
-	4,  // 7: larmor.v1.Started.grid:type_name -> larmor.v1.Grid
-	3,  // 8: larmor.v1.Started.process_grid:type_name -> larmor.v1.ProcessGrid
-	7,  // 9: larmor.v1.Steps.phases:type_name -> larmor.v1.PhaseTime
-	6,  // 10: larmor.v1.Steps.traffic:type_name -> larmor.v1.Traffic
-	9,  // 11: larmor.v1.Report.fluxes:type_name -> larmor.v1.SpeciesFlux
-	10, // 12: larmor.v1.Report.eigenvalue:type_name -> larmor.v1.Eigenvalue
-	0,  // 13: larmor.v1.Finished.outcome:type_name -> larmor.v1.Outcome
-	14, // 14: larmor.v1.Finished.summary:type_name -> larmor.v1.Summary
-	15, // [15:15] is the sub-list for method output_type
-	15, // [15:15] is the sub-list for method input_type
-	15, // [15:15] is the sub-list for extension type_name
-	15, // [15:15] is the sub-list for extension extendee
-	0,  // [0:15] is the sub-list for field type_name
+	6,  // 2: larmor.v1.Event.steps:type_name -> larmor.v1.Steps
+	9,  // 3: larmor.v1.Event.report:type_name -> larmor.v1.Report
+	13, // 4: larmor.v1.Event.notice:type_name -> larmor.v1.Notice
+	14, // 5: larmor.v1.Event.finished:type_name -> larmor.v1.Finished
+	12, // 6: larmor.v1.Event.checkpoint:type_name -> larmor.v1.Checkpoint
+	3,  // 7: larmor.v1.Event.resolved:type_name -> larmor.v1.Resolved
+	5,  // 8: larmor.v1.Started.grid:type_name -> larmor.v1.Grid
+	4,  // 9: larmor.v1.Started.process_grid:type_name -> larmor.v1.ProcessGrid
+	16, // 10: larmor.v1.Resolved.parameters:type_name -> larmor.v1.Resolved.ParametersEntry
+	8,  // 11: larmor.v1.Steps.phases:type_name -> larmor.v1.PhaseTime
+	7,  // 12: larmor.v1.Steps.traffic:type_name -> larmor.v1.Traffic
+	10, // 13: larmor.v1.Report.fluxes:type_name -> larmor.v1.SpeciesFlux
+	11, // 14: larmor.v1.Report.eigenvalue:type_name -> larmor.v1.Eigenvalue
+	0,  // 15: larmor.v1.Finished.outcome:type_name -> larmor.v1.Outcome
+	15, // 16: larmor.v1.Finished.summary:type_name -> larmor.v1.Summary
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_events_proto_init() }
@@ -1680,6 +1755,7 @@ func file_larmor_v1_events_proto_init() {
 		(*Event_Notice)(nil),
 		(*Event_Finished)(nil),
 		(*Event_Checkpoint)(nil),
+		(*Event_Resolved)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -1687,7 +1763,7 @@ func file_larmor_v1_events_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_events_proto_rawDesc), len(file_larmor_v1_events_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

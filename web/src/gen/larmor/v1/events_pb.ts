@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/events.proto.
  */
 export const file_larmor_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("ChZsYXJtb3IvdjEvZXZlbnRzLnByb3RvEglsYXJtb3IudjEi1wIKBUV2ZW50Eg8KB3ZlcnNpb24YASABKA0SDwoHYXR0ZW1wdBgCIAEoDRIQCghzZXF1ZW5jZRgDIAEoBBIoCgR0aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgdzdGFydGVkGAUgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWRIABIhCgVzdGVwcxgGIAEoCzIQLmxhcm1vci52MS5TdGVwc0gAEiMKBnJlcG9ydBgHIAEoCzIRLmxhcm1vci52MS5SZXBvcnRIABIjCgZub3RpY2UYCCABKAsyES5sYXJtb3IudjEuTm90aWNlSAASJwoIZmluaXNoZWQYCSABKAsyEy5sYXJtb3IudjEuRmluaXNoZWRIABIrCgpjaGVja3BvaW50GAogASgLMhUubGFybW9yLnYxLkNoZWNrcG9pbnRIAEIGCgRraW5kIuYCCgdTdGFydGVkEhYKDnNvbHZlcl92ZXJzaW9uGAEgASgJEg8KB2JhY2tlbmQYAiABKAkSDgoGZGV2aWNlGAMgASgJEh0KBGdyaWQYBCABKAsyDy5sYXJtb3IudjEuR3JpZBIRCglub25saW5lYXIYBSABKAgSEQoJdGltZV9zdGVwGAYgASgBEhIKCnN0YXJ0X3RpbWUYByABKAESEAoIZW5kX3RpbWUYCCABKAESFQoNc2V0dXBfc2Vjb25kcxgJIAEoARIsCgxwcm9jZXNzX2dyaWQYCiABKAsyFi5sYXJtb3IudjEuUHJvY2Vzc0dyaWQSDQoFbm9kZXMYCyABKA0SEQoJdHJhbnNwb3J0GAwgASgJEg0KBWhvc3RzGA0gAygJEhYKDnJhbmtzX3Blcl9ob3N0GA4gAygNEg8KB25ldHdvcmsYDyABKAkSGAoQc2luZ2xlX3ByZWNpc2lvbhgQIAEoCCJECgtQcm9jZXNzR3JpZBIQCgh2ZWxvY2l0eRgBIAEoDRIQCgh0b3JvaWRhbBgCIAEoDRIRCglwbGFjZW1lbnQYAyABKAkidAoER3JpZBIOCgZyYWRpYWwYASABKA0SEAoIdG9yb2lkYWwYAiABKA0SDQoFdGhldGEYAyABKA0SDgoGZW5lcmd5GAQgASgNEgoKAnhpGAUgASgNEg8KB3NwZWNpZXMYBiABKA0SDgoGZmllbGRzGAcgASgNIqkCCgVTdGVwcxISCgpmaXJzdF9zdGVwGAEgASgEEg0KBWNvdW50GAIgASgEEhYKDnNpbXVsYXRlZF90aW1lGAMgASgBEhAKCHByb2dyZXNzGAQgASgBEhkKEXJlbWFpbmluZ19zZWNvbmRzGAUgASgBEg8KB3NlY29uZHMYBiABKAESFwoPc2xvd2VzdF9zZWNvbmRzGAcgASgBEiQKBnBoYXNlcxgIIAMoCzIULmxhcm1vci52MS5QaGFzZVRpbWUSGQoRcGVha19tZW1vcnlfYnl0ZXMYCSABKAQSIwoHdHJhZmZpYxgKIAMoCzISLmxhcm1vci52MS5UcmFmZmljEhYKDm1heF9yYW5rX2J5dGVzGAsgASgEEhAKCHN1YnN0ZXBzGAwgASgEImEKB1RyYWZmaWMSFAoMY29tbXVuaWNhdG9yGAEgASgJEhEKCW9wZXJhdGlvbhgCIAEoCRIVCg1vbl9ub2RlX2J5dGVzGAMgASgEEhYKDm9mZl9ub2RlX2J5dGVzGAQgASgEIqMBCglQaGFzZVRpbWUSDQoFcGhhc2UYASABKAkSDwoHc2Vjb25kcxgCIAEoARIXCg9jb21wdXRlX3NlY29uZHMYAyABKAESGwoTbWF4X2NvbXB1dGVfc2Vjb25kcxgEIAEoARIdChVjb21tdW5pY2F0aW9uX3NlY29uZHMYBSABKAESIQoZbWF4X2NvbW11bmljYXRpb25fc2Vjb25kcxgGIAEoASLDAQoGUmVwb3J0EgwKBHN0ZXAYASABKAQSFgoOc2ltdWxhdGVkX3RpbWUYAiABKAESEAoIY2hlY2tzdW0YAyABKAESEwoLZmllbGRfZXJyb3IYBCABKAESGQoRaW50ZWdyYXRpb25fZXJyb3IYBSABKAESJgoGZmx1eGVzGAYgAygLMhYubGFybW9yLnYxLlNwZWNpZXNGbHV4EikKCmVpZ2VudmFsdWUYByABKAsyFS5sYXJtb3IudjEuRWlnZW52YWx1ZSJBCgtTcGVjaWVzRmx1eBIQCghwYXJ0aWNsZRgBIAEoARIOCgZlbmVyZ3kYAiABKAESEAoIbW9tZW50dW0YAyABKAEiRAoKRWlnZW52YWx1ZRIRCglmcmVxdWVuY3kYASABKAESEwoLZ3Jvd3RoX3JhdGUYAiABKAESDgoGc3ByZWFkGAMgASgBIlIKCkNoZWNrcG9pbnQSDAoEc3RlcBgBIAEoBBIWCg5zaW11bGF0ZWRfdGltZRgCIAEoARINCgVieXRlcxgDIAEoBBIPCgdzZWNvbmRzGAQgASgBIioKBk5vdGljZRIPCgd3YXJuaW5nGAEgASgIEg8KB21lc3NhZ2UYAiABKAkiegoIRmluaXNoZWQSIwoHb3V0Y29tZRgBIAEoDjISLmxhcm1vci52MS5PdXRjb21lEhMKC2V4aXRfc3RhdHVzGAIgASgNEg8KB21lc3NhZ2UYAyABKAkSIwoHc3VtbWFyeRgEIAEoCzISLmxhcm1vci52MS5TdW1tYXJ5IrMBCgdTdW1tYXJ5Eg0KBXN0ZXBzGAEgASgEEhQKDHN0ZXBfc2Vjb25kcxgCIAEoARIXCg9jb21wdXRlX3NlY29uZHMYAyABKAESHQoVY29tbXVuaWNhdGlvbl9zZWNvbmRzGAQgASgBEhsKE2ZyYWN0aW9uX2luX2NvbXB1dGUYBSABKAESFgoOYnl0ZXNfcGVyX3JhbmsYBiABKAESFgoOYnl0ZXNfcGVyX25vZGUYByABKAEqyQEKB091dGNvbWUSFwoTT1VUQ09NRV9VTlNQRUNJRklFRBAAEhUKEU9VVENPTUVfQ09NUExFVEVEEAESFQoRT1VUQ09NRV9DT05WRVJHRUQQAhISCg5PVVRDT01FX1NUQUJMRRADEhUKEU9VVENPTUVfQkFEX0lOUFVUEAQSHQoZT1VUQ09NRV9OVU1FUklDQUxfRkFJTFVSRRAFEhgKFE9VVENPTUVfTk9fUkVTT1VSQ0VTEAYSEwoPT1VUQ09NRV9TVE9QUEVEEAdiBnByb3RvMw", [file_google_protobuf_timestamp]);
+  fileDesc("ChZsYXJtb3IvdjEvZXZlbnRzLnByb3RvEglsYXJtb3IudjEigAMKBUV2ZW50Eg8KB3ZlcnNpb24YASABKA0SDwoHYXR0ZW1wdBgCIAEoDRIQCghzZXF1ZW5jZRgDIAEoBBIoCgR0aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgdzdGFydGVkGAUgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWRIABIhCgVzdGVwcxgGIAEoCzIQLmxhcm1vci52MS5TdGVwc0gAEiMKBnJlcG9ydBgHIAEoCzIRLmxhcm1vci52MS5SZXBvcnRIABIjCgZub3RpY2UYCCABKAsyES5sYXJtb3IudjEuTm90aWNlSAASJwoIZmluaXNoZWQYCSABKAsyEy5sYXJtb3IudjEuRmluaXNoZWRIABIrCgpjaGVja3BvaW50GAogASgLMhUubGFybW9yLnYxLkNoZWNrcG9pbnRIABInCghyZXNvbHZlZBgLIAEoCzITLmxhcm1vci52MS5SZXNvbHZlZEgAQgYKBGtpbmQi5gIKB1N0YXJ0ZWQSFgoOc29sdmVyX3ZlcnNpb24YASABKAkSDwoHYmFja2VuZBgCIAEoCRIOCgZkZXZpY2UYAyABKAkSHQoEZ3JpZBgEIAEoCzIPLmxhcm1vci52MS5HcmlkEhEKCW5vbmxpbmVhchgFIAEoCBIRCgl0aW1lX3N0ZXAYBiABKAESEgoKc3RhcnRfdGltZRgHIAEoARIQCghlbmRfdGltZRgIIAEoARIVCg1zZXR1cF9zZWNvbmRzGAkgASgBEiwKDHByb2Nlc3NfZ3JpZBgKIAEoCzIWLmxhcm1vci52MS5Qcm9jZXNzR3JpZBINCgVub2RlcxgLIAEoDRIRCgl0cmFuc3BvcnQYDCABKAkSDQoFaG9zdHMYDSADKAkSFgoOcmFua3NfcGVyX2hvc3QYDiADKA0SDwoHbmV0d29yaxgPIAEoCRIYChBzaW5nbGVfcHJlY2lzaW9uGBAgASgIInYKCFJlc29sdmVkEjcKCnBhcmFtZXRlcnMYASADKAsyIy5sYXJtb3IudjEuUmVzb2x2ZWQuUGFyYW1ldGVyc0VudHJ5GjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIkQKC1Byb2Nlc3NHcmlkEhAKCHZlbG9jaXR5GAEgASgNEhAKCHRvcm9pZGFsGAIgASgNEhEKCXBsYWNlbWVudBgDIAEoCSJ0CgRHcmlkEg4KBnJhZGlhbBgBIAEoDRIQCgh0b3JvaWRhbBgCIAEoDRINCgV0aGV0YRgDIAEoDRIOCgZlbmVyZ3kYBCABKA0SCgoCeGkYBSABKA0SDwoHc3BlY2llcxgGIAEoDRIOCgZmaWVsZHMYByABKA0iqQIKBVN0ZXBzEhIKCmZpcnN0X3N0ZXAYASABKAQSDQoFY291bnQYAiABKAQSFgoOc2ltdWxhdGVkX3RpbWUYAyABKAESEAoIcHJvZ3Jlc3MYBCABKAESGQoRcmVtYWluaW5nX3NlY29uZHMYBSABKAESDwoHc2Vjb25kcxgGIAEoARIXCg9zbG93ZXN0X3NlY29uZHMYByABKAESJAoGcGhhc2VzGAggAygLMhQubGFybW9yLnYxLlBoYXNlVGltZRIZChFwZWFrX21lbW9yeV9ieXRlcxgJIAEoBBIjCgd0cmFmZmljGAogAygLMhIubGFybW9yLnYxLlRyYWZmaWMSFgoObWF4X3JhbmtfYnl0ZXMYCyABKAQSEAoIc3Vic3RlcHMYDCABKAQiYQoHVHJhZmZpYxIUCgxjb21tdW5pY2F0b3IYASABKAkSEQoJb3BlcmF0aW9uGAIgASgJEhUKDW9uX25vZGVfYnl0ZXMYAyABKAQSFgoOb2ZmX25vZGVfYnl0ZXMYBCABKAQiowEKCVBoYXNlVGltZRINCgVwaGFzZRgBIAEoCRIPCgdzZWNvbmRzGAIgASgBEhcKD2NvbXB1dGVfc2Vjb25kcxgDIAEoARIbChNtYXhfY29tcHV0ZV9zZWNvbmRzGAQgASgBEh0KFWNvbW11bmljYXRpb25fc2Vjb25kcxgFIAEoARIhChltYXhfY29tbXVuaWNhdGlvbl9zZWNvbmRzGAYgASgBIsMBCgZSZXBvcnQSDAoEc3RlcBgBIAEoBBIWCg5zaW11bGF0ZWRfdGltZRgCIAEoARIQCghjaGVja3N1bRgDIAEoARITCgtmaWVsZF9lcnJvchgEIAEoARIZChFpbnRlZ3JhdGlvbl9lcnJvchgFIAEoARImCgZmbHV4ZXMYBiADKAsyFi5sYXJtb3IudjEuU3BlY2llc0ZsdXgSKQoKZWlnZW52YWx1ZRgHIAEoCzIVLmxhcm1vci52MS5FaWdlbnZhbHVlIkEKC1NwZWNpZXNGbHV4EhAKCHBhcnRpY2xlGAEgASgBEg4KBmVuZXJneRgCIAEoARIQCghtb21lbnR1bRgDIAEoASJECgpFaWdlbnZhbHVlEhEKCWZyZXF1ZW5jeRgBIAEoARITCgtncm93dGhfcmF0ZRgCIAEoARIOCgZzcHJlYWQYAyABKAEiUgoKQ2hlY2twb2ludBIMCgRzdGVwGAEgASgEEhYKDnNpbXVsYXRlZF90aW1lGAIgASgBEg0KBWJ5dGVzGAMgASgEEg8KB3NlY29uZHMYBCABKAEiKgoGTm90aWNlEg8KB3dhcm5pbmcYASABKAgSDwoHbWVzc2FnZRgCIAEoCSJ6CghGaW5pc2hlZBIjCgdvdXRjb21lGAEgASgOMhIubGFybW9yLnYxLk91dGNvbWUSEwoLZXhpdF9zdGF0dXMYAiABKA0SDwoHbWVzc2FnZRgDIAEoCRIjCgdzdW1tYXJ5GAQgASgLMhIubGFybW9yLnYxLlN1bW1hcnkiswEKB1N1bW1hcnkSDQoFc3RlcHMYASABKAQSFAoMc3RlcF9zZWNvbmRzGAIgASgBEhcKD2NvbXB1dGVfc2Vjb25kcxgDIAEoARIdChVjb21tdW5pY2F0aW9uX3NlY29uZHMYBCABKAESGwoTZnJhY3Rpb25faW5fY29tcHV0ZRgFIAEoARIWCg5ieXRlc19wZXJfcmFuaxgGIAEoARIWCg5ieXRlc19wZXJfbm9kZRgHIAEoASrJAQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASFQoRT1VUQ09NRV9DT01QTEVURUQQARIVChFPVVRDT01FX0NPTlZFUkdFRBACEhIKDk9VVENPTUVfU1RBQkxFEAMSFQoRT1VUQ09NRV9CQURfSU5QVVQQBBIdChlPVVRDT01FX05VTUVSSUNBTF9GQUlMVVJFEAUSGAoUT1VUQ09NRV9OT19SRVNPVVJDRVMQBhITCg9PVVRDT01FX1NUT1BQRUQQB2IGcHJvdG8z", [file_google_protobuf_timestamp]);
 
 /**
  * One line of events.jsonl in a run directory, in the Protocol Buffers JSON mapping.
@@ -104,6 +104,14 @@ export type Event = Message<"larmor.v1.Event"> & {
      */
     value: Checkpoint;
     case: "checkpoint";
+  } | {
+    /**
+     * The deck as this attempt took it. It follows `started`.
+     *
+     * @generated from field: larmor.v1.Resolved resolved = 11;
+     */
+    value: Resolved;
+    case: "resolved";
   } | { case: undefined; value?: undefined };
 };
 
@@ -244,6 +252,27 @@ export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
   messageDesc(file_larmor_v1_events, 1);
 
 /**
+ * An attempt's input.
+ *
+ * @generated from message larmor.v1.Resolved
+ */
+export type Resolved = Message<"larmor.v1.Resolved"> & {
+  /**
+   * Every key that has an effect, with defaults and --set applied.
+   *
+   * @generated from field: map<string, double> parameters = 1;
+   */
+  parameters: { [key: string]: number };
+};
+
+/**
+ * Describes the message larmor.v1.Resolved.
+ * Use `create(ResolvedSchema)` to create a new message.
+ */
+export const ResolvedSchema: GenMessage<Resolved> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_events, 2);
+
+/**
  * The ranks, as two orthogonal communicators.
  *
  * @generated from message larmor.v1.ProcessGrid
@@ -276,7 +305,7 @@ export type ProcessGrid = Message<"larmor.v1.ProcessGrid"> & {
  * Use `create(ProcessGridSchema)` to create a new message.
  */
 export const ProcessGridSchema: GenMessage<ProcessGrid> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 2);
+  messageDesc(file_larmor_v1_events, 3);
 
 /**
  * The number of points in each dimension.
@@ -339,7 +368,7 @@ export type Grid = Message<"larmor.v1.Grid"> & {
  * Use `create(GridSchema)` to create a new message.
  */
 export const GridSchema: GenMessage<Grid> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 3);
+  messageDesc(file_larmor_v1_events, 4);
 
 /**
  * Consecutive time steps. Each step is in exactly one of these: a slow one by itself, and fast ones
@@ -439,7 +468,7 @@ export type Steps = Message<"larmor.v1.Steps"> & {
  * Use `create(StepsSchema)` to create a new message.
  */
 export const StepsSchema: GenMessage<Steps> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 4);
+  messageDesc(file_larmor_v1_events, 5);
 
 /**
  * The bytes of one kind of message.
@@ -481,7 +510,7 @@ export type Traffic = Message<"larmor.v1.Traffic"> & {
  * Use `create(TrafficSchema)` to create a new message.
  */
 export const TrafficSchema: GenMessage<Traffic> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 5);
+  messageDesc(file_larmor_v1_events, 6);
 
 /**
  * The time spent in one part of the step.
@@ -537,7 +566,7 @@ export type PhaseTime = Message<"larmor.v1.PhaseTime"> & {
  * Use `create(PhaseTimeSchema)` to create a new message.
  */
 export const PhaseTimeSchema: GenMessage<PhaseTime> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 6);
+  messageDesc(file_larmor_v1_events, 7);
 
 /**
  * The headline numbers of one print step.
@@ -600,7 +629,7 @@ export type Report = Message<"larmor.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 7);
+  messageDesc(file_larmor_v1_events, 8);
 
 /**
  * In gyroBohm units for a nonlinear run, and over the mean of |φ|² for a linear one.
@@ -635,7 +664,7 @@ export type SpeciesFlux = Message<"larmor.v1.SpeciesFlux"> & {
  * Use `create(SpeciesFluxSchema)` to create a new message.
  */
 export const SpeciesFluxSchema: GenMessage<SpeciesFlux> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 8);
+  messageDesc(file_larmor_v1_events, 9);
 
 /**
  * A mode's complex frequency, in cs/a.
@@ -670,7 +699,7 @@ export type Eigenvalue = Message<"larmor.v1.Eigenvalue"> & {
  * Use `create(EigenvalueSchema)` to create a new message.
  */
 export const EigenvalueSchema: GenMessage<Eigenvalue> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 9);
+  messageDesc(file_larmor_v1_events, 10);
 
 /**
  * A state from which the run can go on. A later attempt takes the steps after it again, so its
@@ -714,7 +743,7 @@ export type Checkpoint = Message<"larmor.v1.Checkpoint"> & {
  * Use `create(CheckpointSchema)` to create a new message.
  */
 export const CheckpointSchema: GenMessage<Checkpoint> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 10);
+  messageDesc(file_larmor_v1_events, 11);
 
 /**
  * A remark on the input or the machine.
@@ -742,7 +771,7 @@ export type Notice = Message<"larmor.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 11);
+  messageDesc(file_larmor_v1_events, 12);
 
 /**
  * How an attempt ended.
@@ -784,7 +813,7 @@ export type Finished = Message<"larmor.v1.Finished"> & {
  * Use `create(FinishedSchema)` to create a new message.
  */
 export const FinishedSchema: GenMessage<Finished> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 12);
+  messageDesc(file_larmor_v1_events, 13);
 
 /**
  * The cost of an attempt's average step: the figures by which machines are compared.
@@ -847,7 +876,7 @@ export type Summary = Message<"larmor.v1.Summary"> & {
  * Use `create(SummarySchema)` to create a new message.
  */
 export const SummarySchema: GenMessage<Summary> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 13);
+  messageDesc(file_larmor_v1_events, 14);
 
 /**
  * The reasons for an attempt to end.

@@ -1,0 +1,110 @@
+#include "analysis/steady_state.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace larmor {
+namespace {
+
+using Verdict = SteadyState::Verdict;
+
+// The share of the series, at most half, whose removal gives the rest's mean the least naive
+// error: White's marginal standard error rule.
+double transient_share(const std::vector<double>& blocks) {
+  double mean = 0;
+  double squares = 0;
+  double least = HUGE_VAL;
+  std::size_t best = 0;
+  for (std::size_t first = blocks.size(); first-- > 0;) {
+    const auto count = static_cast<double>(blocks.size() - first);
+    const double deviation = blocks[first] - mean;
+    mean += deviation / count;
+    squares += deviation * (blocks[first] - mean);
+    if (2 * first > blocks.size() || squares / (count * count) > least) continue;
+    least = squares / (count * count);
+    best = first;
+  }
+  return static_cast<double>(best) / static_cast<double>(blocks.size());
+}
+
+std::size_t row_at(const Series& series, double share) {
+  const double time = series.time.front() + share * series.duration();
+  return std::ranges::lower_bound(series.time, time) - series.time.begin();
+}
+
+double magnitude(std::span<const double> values) {
+  double sum = 0;
+  for (const double value : values) sum += std::abs(value);
+  return sum / static_cast<double>(values.size());
+}
+
+// The share that passes before the series first comes near its later size. A strong burst can hide
+// the linear phase from the rule above.
+double growth_share(const std::vector<double>& blocks) {
+  const double level = magnitude(std::span(blocks).subspan(blocks.size() / 2)) / 2;
+  const auto onset = std::ranges::find_if(blocks, [&](double x) { return std::abs(x) >= level; });
+  return static_cast<double>(onset - blocks.begin()) / static_cast<double>(blocks.size());
+}
+
+Verdict judge(const Series& kept, const TimeAverage& average, double transient) {
+  if (kept.rows() < fewest_rows / 2 || kept.duration() == 0) return Verdict::few_rows;
+  // An exponential is nearly zero for most of its length, which looks like a short correlation.
+  constexpr double most_change = 4;
+  const double earlier = magnitude(kept.value.first(kept.rows() / 2));
+  const double later = magnitude(kept.value.subspan(kept.rows() / 2));
+  if (std::ranges::min(kept.value) == std::ranges::max(kept.value)) return Verdict::constant;
+  if (later > most_change * earlier) return Verdict::growing;
+  if (earlier > most_change * later) return Verdict::decaying;
+  if (transient > 0.4) return Verdict::unsettled;
+  return average.correlation_times < fewest_correlation_times ? Verdict::brief : Verdict::steady;
+}
+
+}  // namespace
+
+SteadyState find_steady_state(const Series& series) {
+  if (series.rows() < fewest_rows || series.duration() == 0) {
+    const std::size_t half = series.rows() / 2;
+    return {Verdict::few_rows, half, time_average(series.from(half))};
+  }
+  const std::vector<double> blocks = block_means(series);
+  const double transient = std::clamp(growth_share(blocks), transient_share(blocks), 0.5);
+  // There the transient sinks into the fluctuations. Its tail still biases the mean, so as much
+  // again goes, up to a quarter of the rest.
+  const std::size_t first = row_at(series, transient + std::min(transient, (1 - transient) / 4));
+  const Series kept = series.from(first);
+  const TimeAverage average = time_average(kept);
+  return {judge(kept, average, transient), first, average};
+}
+
+SteadyState steady_state_from(const Series& series, std::size_t first_row) {
+  const Series kept = series.from(first_row);
+  const TimeAverage average = time_average(kept);
+  return {judge(kept, average, 0), first_row, average};
+}
+
+bool is_time_to_decide(std::size_t rows) {
+  constexpr std::size_t per_doubling = 16;
+  return rows >= fewest_rows && rows % (std::bit_floor(rows) / per_doubling) == 0;
+}
+
+bool is_known_within(const Series& series, double relative_error) {
+  // Linear modes that beat as they grow slowly would pass every other test.
+  constexpr double most_trend = 3;
+  // Asking again and again would find a moment at which the error is low by chance. So it must be
+  // low by two estimates, at two times, and rest on more of the run than a plain estimate needs.
+  const auto holds = [&](const Series& part, double correlation_times) {
+    const SteadyState state = find_steady_state(part);
+    const TimeAverage& average = state.average;
+    const double from_scatter =
+        std::sqrt(variance_of(part.from(state.first_row).value) / average.correlation_times);
+    return state.verdict == Verdict::steady && average.correlation_times >= correlation_times &&
+           average.trend <= most_trend &&
+           std::max(average.standard_error, from_scatter) <=
+               relative_error * std::abs(average.mean);
+  };
+  return series.rows() >= fewest_rows && holds(series, 1.5 * fewest_correlation_times) &&
+         holds(series.first(series.rows() * 4 / 5), fewest_correlation_times);
+}
+
+}  // namespace larmor

@@ -1,0 +1,142 @@
+#include "analysis/steady_state.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+
+#include "testing/synthetic_flux.hpp"
+
+namespace larmor {
+namespace {
+
+using Verdict = SteadyState::Verdict;
+
+struct Case {
+  const char* name;
+  FluxRecipe recipe;
+  std::size_t rows;
+};
+
+const Case cases[] = {
+    {"NearlyIndependent", {.correlation_time = 0.5}, 500},
+    {"ShortMemory", {.correlation_time = 3}, 500},
+    {"FewCorrelationTimes", {}, 600},
+    {"ManyCorrelationTimes", {}, 3000},
+    {"LongMemory", {.correlation_time = 50}, 4000},
+    {"Skewed", {.skewed = true, .scatter = 0.5}, 1000},
+    {"Bursty", {.correlation_time = 5, .skewed = true, .scatter = 1}, 1500},
+    {"Oscillating", {.correlation_time = 40, .period = 25}, 1000},
+    {"SkewedAndOscillating",
+     {.correlation_time = 20, .period = 60, .skewed = true, .scatter = 0.5},
+     1000},
+    {"CreepingUp", {.overshoot = -0.7}, 1000},
+    {"LateSaturation", {.saturation_time = 200}, 2000},
+};
+
+struct Tally {
+  double trials = 0;
+  double covered = 0;
+  double bias = 0;
+
+  void add(const TimeAverage& average) {
+    ++trials;
+    covered += average.low <= 1 && 1 <= average.high ? 1 : 0;
+    bias += average.mean - 1;
+  }
+};
+
+// The number of rows at which FLUX_TOL would end the run, or 0.
+std::size_t stopping_row(const Series& series, double tolerance) {
+  for (std::size_t rows = 1; rows <= series.rows(); ++rows) {
+    if (is_time_to_decide(rows) && is_known_within(series.first(rows), tolerance)) return rows;
+  }
+  return 0;
+}
+
+class Coverage : public testing::TestWithParam<Case> {};
+
+TEST_P(Coverage, The95PercentIntervalCoversTheTruthIn90To99PercentOfTrials) {
+  constexpr int trials = 1000;
+  Tally tally;
+  for (int seed = 0; seed < trials; ++seed) {
+    const SyntheticFlux flux(GetParam().recipe, GetParam().rows, 10'000 + seed);
+    const SteadyState state = find_steady_state(flux.all());
+    if (state.verdict == Verdict::steady) tally.add(state.average);
+  }
+  RecordProperty("estimated", std::to_string(tally.trials / trials));
+  RecordProperty("coverage", std::to_string(tally.covered / tally.trials));
+  EXPECT_GE(tally.trials, 0.9 * trials);
+  EXPECT_GE(tally.covered / tally.trials, 0.90);
+  EXPECT_LE(tally.covered / tally.trials, 0.99);
+}
+
+TEST_P(Coverage, AnEarlyStopKeepsItsPromise) {
+  constexpr int trials = 100;
+  constexpr double tolerance = 0.15;
+  Tally tally;
+  double within_twice = 0;
+  for (int seed = 0; seed < trials; ++seed) {
+    const SyntheticFlux flux(GetParam().recipe, 5000, 20'000 + seed);
+    const std::size_t rows = stopping_row(flux.all(), tolerance);
+    ASSERT_GT(rows, 2 * GetParam().recipe.saturation_time) << "seed " << seed;
+    const TimeAverage average = find_steady_state(flux.all().first(rows)).average;
+    EXPECT_LE(average.standard_error, tolerance * average.mean);
+    tally.add(average);
+    within_twice += std::abs(average.mean - 1) <= 2 * tolerance ? 1 : 0;
+  }
+  RecordProperty("coverage", std::to_string(tally.covered / trials));
+  RecordProperty("within_twice", std::to_string(within_twice / trials));
+  RecordProperty("bias", std::to_string(tally.bias / trials));
+  // So few trials scatter by 3%, and stopping on the data costs a few more.
+  EXPECT_GE(tally.covered, 0.85 * trials);
+  EXPECT_GE(within_twice, 0.9 * trials);
+  EXPECT_LE(std::abs(tally.bias / trials), tolerance / 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(SteadyState, Coverage, testing::ValuesIn(cases),
+                         [](const auto& each) { return each.param.name; });
+
+SyntheticFlux sampled(const std::function<double(double)>& flux, std::size_t rows) {
+  SyntheticFlux series({}, rows, 0);
+  for (std::size_t row = 0; row < rows; ++row) series.value[row] = flux(series.time[row]);
+  return series;
+}
+
+TEST(SteadyState, WhatIsNotTurbulenceHasNoEstimateAndNeverStopsARun) {
+  const std::pair<std::function<double(double)>, Verdict> others[] = {
+      {[](double) { return 0; }, Verdict::constant},
+      {[](double t) { return std::exp(0.2 * t); }, Verdict::growing},
+      {[](double t) { return std::exp(0.001 * t); }, Verdict::unsettled},
+      {[](double t) { return std::exp(-0.1 * t) * (2 + std::cos(t)); }, Verdict::decaying},
+  };
+  for (const auto& [flux, verdict] : others) {
+    const SyntheticFlux series = sampled(flux, 500);
+    EXPECT_EQ(find_steady_state(series.all()).verdict, verdict);
+    EXPECT_EQ(stopping_row(series.all(), 0.5), 0U);
+  }
+}
+
+TEST(SteadyState, SlowGrowthUnderABeatNeverStopsARun) {
+  for (const double rate : {0.005, 0.01, 0.03}) {
+    const auto beat = [=](double t) { return std::exp(rate * t) * (1 + 0.9 * std::cos(t / 2)); };
+    EXPECT_EQ(stopping_row(sampled(beat, 2000).all(), 0.3), 0U) << rate;
+  }
+}
+
+TEST(SteadyState, ARunThatEndsInItsFirstBurstHasNoEstimate) {
+  for (int seed = 0; seed < 20; ++seed) {
+    const SyntheticFlux flux({.saturation_time = 200}, 450, seed);
+    for (std::size_t rows = 1; rows <= 450; rows += 7) {
+      EXPECT_NE(find_steady_state(flux.all().first(rows)).verdict, Verdict::steady) << rows;
+    }
+  }
+}
+
+TEST(SteadyState, ASmallerToleranceRunsLonger) {
+  const SyntheticFlux flux({}, 10'000, 3);
+  EXPECT_GT(stopping_row(flux.all(), 0.02), 3 * stopping_row(flux.all(), 0.1));
+}
+
+}  // namespace
+}  // namespace larmor

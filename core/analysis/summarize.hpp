@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/run_summary.hpp"
+#include "analysis/time_window.hpp"
+
+namespace larmor {
+
+// Everything here comes from the run's files, and none of it from a solver's memory. So a resumed
+// run, a finished one and CGYRO's are all treated alike.
+
+struct SummaryRequest {
+  std::filesystem::path directory;
+  std::vector<std::string> overrides;  // of the deck, which is read if no attempt logged its values
+  std::optional<Ending> ending;        // of an attempt that has yet to log it
+  std::optional<TimeWindow> window;    // for the fluxes, in place of the search for the transient
+};
+
+// Damaged output gives a warning, not an exception.
+RunSummary summarize(const SummaryRequest& request);
+
+// Whether a nonlinear run has met FLUX_TOL.
+bool is_flux_known(const std::filesystem::path& directory, bool has_exchange, double tolerance);
+
+}  // namespace larmor
