@@ -42,7 +42,7 @@ struct MultiplyAndAdd {
   static constexpr int chains = 12;
   static constexpr int rounds = 2048;
   static constexpr int row_length = 128;
-  static constexpr int parts_per_x = sizeof(double) / sizeof(Part);
+  static constexpr int parts_per_x = sizeof(Part) < sizeof(double) ? 2 : 1;
 
   int rows;
   Part factor;
@@ -66,12 +66,12 @@ struct MultiplyAndAdd {
         LARMOR_UNROLL
         for (int repeat = 0; repeat < 8; ++repeat) {
           LARMOR_UNROLL
-          for (int c = 0; c < chains; ++c) values[c] = values[c] * factor + factor;
+          for (Register& value : values) value = value * factor + factor;
         }
       }
       total = Register{};
       LARMOR_UNROLL
-      for (int c = 0; c < chains; ++c) total += values[c];
+      for (const Register& value : values) total += value;
       memcpy(totals + first + part, &total, sizeof total);
     }
   }
