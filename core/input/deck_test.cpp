@@ -100,7 +100,6 @@ TEST(Deck, RefusesEachMistakeOnceWithItsLine) {
       {"N_RADIAL=2\nNONLINEAR_FLAG=1\nN_TOROIDAL=2\nGAMMA_E=0.1", "at least 4"},
       {"FLUX_TOL=15\nNONLINEAR_FLAG=1\nN_TOROIDAL=2", "at least 0 and below 1"},
       {"FLUX_TOL=0.1\nNONLINEAR_FLAG=1\nN_TOROIDAL=2\nSILENT_FLAG=1", "needs SILENT_FLAG=0"},
-      {std::string("Q\0=\0002\0\n\0S\0=\0001\0", 14), "may be in UTF-16"},
       {"SCALE_INDEX=3", "above N_SPECIES"},
       {"N_FIELD=2", "BETAE_UNIT above 0"},
       {"EXPLICIT_TRAP_FLAG=1\nCOLLISION_MODEL=5", "twice"},
@@ -158,6 +157,13 @@ TEST(Deck, Utf16IsReadInEitherByteOrderWithOrWithoutItsMark) {
     EXPECT_EQ(as_utf8(big), as_utf8(little));
   }
   EXPECT_EQ(as_utf8("Q=2 # θ\n"), "Q=2 # θ\n");
+}
+
+TEST(Deck, LinesAppendedInUtf16GetOneErrorThatSaysSo) {
+  std::string appended;
+  for (const char letter : std::string("Q=2\r\nS=1\r\n")) appended += {letter, '\0'};
+  EXPECT_TRUE(contains(refusal(appended), "UTF-16"));
+  EXPECT_EQ(split_lines(refusal(appended)).size(), 1U);
 }
 
 TEST(Deck, OneMistakeDoesNotBreedOthers) {
