@@ -71,6 +71,18 @@ struct OneLaneOf {
     prefetch(static_cast<const void*>(address.as<Stored>()));
   }
 
+  // The same for the very next step, into the nearest cache.
+  static LARMOR_INLINE void bring_near(const void* address) {
+#ifdef __CUDA_ARCH__
+    asm volatile("prefetch.global.L1 [%0];" ::"l"(__cvta_generic_to_global(address)));
+#else
+    __builtin_prefetch(address);
+#endif
+  }
+  static LARMOR_INLINE void bring_near(StatePointer address) {
+    bring_near(static_cast<const void*>(address.as<Stored>()));
+  }
+
   // A kernel that walks through many rows, carrying sums along, says `walks = true` and takes each
   // step through each(). A GPU thread has one x, and its sums in registers. A CPU, which is fast
   // only on consecutive addresses, takes the step for a strip of x and keeps their sums in its

@@ -114,23 +114,51 @@ struct EvaluateLinearTerms {
   Extent extent() const { return {space.n_radial, batch.count, space.n_toroidal}; }
   Precision precision() const { return out.precision(); }
 
-  template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int pair_in_batch, int n) const {
-    using Value = typename Lanes::Value;
-    const int pair = batch.first + pair_in_batch;
-    Both<Value> partial[2 * reach] = {};
-    for (int t = -stencil_reach; t < space.n_theta + reach; ++t) {
-      if (t + reach < space.n_theta) {
-        space.prefetch(lanes, state.h, pair, space.row_start(t + reach, n) + p);
-      }
-      Terms<Value> terms = {};
-      if (t >= 0 && t < space.n_theta) {
-        terms = terms_inside(lanes, pair, t, n, p);
-      } else if (t < space.n_theta + stencil_reach) {
-        terms = terms_beyond(lanes, pair, t, n, p);
-      }
+  // What stays the same along the field line of one velocity pair and toroidal mode.
+  struct Track {
+    int pair;
+    int n;
+    int species;
+    double coupling;
+    double speed;
+    double upwind_strength;
+    double upwind_correction;
+    double number;
+    double toroidal_damping;
+  };
 
-      // partial[j] belongs to θ index t − reach + j.
+  template <class Value>
+  struct Terms {
+    Both<Value> advected;  // under the θ derivative
+    Both<Value> filtered;  // under the upwind filter
+    Both<Value> local;
+  };
+
+  LARMOR_INLINE Track track_of(int pair_in_batch, int n) const {
+    const int pair = batch.first + pair_in_batch;
+    const VelocityPair& velocity = space.pairs[pair];
+    const Streaming& stream = streaming[velocity.species];
+    return {.pair = pair,
+            .n = n,
+            .species = velocity.species,
+            .coupling = velocity.coupling,
+            .speed = stream.speed * velocity.upwind_speed,
+            .upwind_strength = stream.dissipation * velocity.upwind_speed,
+            .upwind_correction = stream.dissipation * velocity.upwind_weight,
+            .number = toroidal[n].number,
+            .toroidal_damping = toroidal[n].damping};
+  }
+
+  // A CPU takes wide rows in another order; see sweep_linear_terms.
+  template <class Lanes>
+  requires(Lanes::width == 1) LARMOR_INLINE void operator()(Lanes lanes, int p, int pair_in_batch,
+                                                            int n) const {
+    using Value = typename Lanes::Value;
+    const Track track = track_of(pair_in_batch, n);
+
+    // partial[j] belongs to θ index t − reach + j.
+    Both<Value> partial[2 * reach] = {};
+    const auto advance = [&](int t, const Terms<Value>& terms) {
       const Both<Value> complete = add(partial[0], terms, 2 * reach);
       LARMOR_UNROLL
       for (int j = 1; j < 2 * reach; ++j) partial[j - 1] = add(partial[j], terms, 2 * reach - j);
@@ -138,20 +166,39 @@ struct EvaluateLinearTerms {
       partial[reach - 1].plus += terms.local.plus;
       partial[reach - 1].minus += terms.local.minus;
 
-      if (t < reach) continue;
-      const double scale = local[(t - reach) * space.n_pairs + pair].inverse_g_theta;
+      if (t < reach) return;
+      const double scale = local[(t - reach) * space.n_pairs + track.pair].inverse_g_theta;
       space.store(lanes, out, pair_in_batch, space.row_start(t - reach, n) + p,
                   {scale * complete.plus, scale * complete.minus});
+    };
+    const auto prefetch = [&](int t, int mode) {
+      space.prefetch(lanes, state.h, track.pair, space.row_start(t, n) + mode);
+    };
+
+    const int behind = p - toroidal[n].turn_shift;
+    for (int d = 1; d <= stencil_reach; ++d) {
+      prefetch(space.n_theta - d, behind < 0 ? behind + space.n_radial : behind);
+    }
+    for (int t = 0; t < reach && t < space.n_theta; ++t) prefetch(t, p);
+    LARMOR_ROLLED
+    for (int t = -stencil_reach; t < 0; ++t) advance(t, terms_beyond(lanes, track, t, p));
+    LARMOR_ROLLED
+    for (int t = 0; t < space.n_theta; ++t) {
+      if (t + reach < space.n_theta) prefetch(t + reach, p);
+      if (t + 1 < space.n_theta) bring_near(lanes, track, space.row_start(t + 1, n) + p);
+      advance(t, terms_inside(lanes, track, t, p));
+    }
+    const int ahead = p + toroidal[n].turn_shift;
+    for (int t = 0; t < stencil_reach; ++t) {
+      bring_near(lanes, track,
+                 space.row_start(t, n) + (ahead < space.n_radial ? ahead : ahead - space.n_radial));
+    }
+    LARMOR_ROLLED
+    for (int t = space.n_theta; t < space.n_theta + reach; ++t) {
+      const bool is_reached = t < space.n_theta + stencil_reach;
+      advance(t, is_reached ? terms_beyond(lanes, track, t, p) : Terms<Value>{});
     }
   }
-
-  // The CPU applies the stencil to the same terms in another order; see sweep_linear_terms.
-  template <class Value>
-  struct Terms {
-    Both<Value> advected;  // under the θ derivative
-    Both<Value> filtered;  // under the upwind filter
-    Both<Value> local;
-  };
 
   template <class Value>
   struct Sample {
@@ -179,39 +226,47 @@ struct EvaluateLinearTerms {
             sum.minus - derivative[k] * terms.advected.minus - filter[k] * terms.filtered.minus};
   }
 
+  template <class Lanes>
+  LARMOR_INLINE void bring_near(Lanes /*lanes*/, const Track& track, int point) const {
+    Lanes::bring_near(space.slice(state.h, 2 * track.pair) + point);
+    Lanes::bring_near(space.slice(state.h, 2 * track.pair + 1) + point);
+    Lanes::bring_near(space.slice(space.bessel_zero, track.pair) + point);
+    Lanes::bring_near(space.slice(state.upwind_moment, track.species) + point);
+    Lanes::bring_near(state.fields + point);
+    if (space.n_field > 1) Lanes::bring_near(space.slice(state.fields, 1) + point);
+  }
+
   template <class Lanes, class Read>
-  LARMOR_INLINE auto sample(Lanes lanes, Read read, int pair, int theta, int n, int p) const {
-    const VelocityPair& velocity = space.pairs[pair];
-    const Streaming& stream = streaming[velocity.species];
+  LARMOR_INLINE auto sample(Lanes lanes, Read read, const Track& track, int theta, int p) const {
+    const int pair = track.pair;
     const auto chi = space.potential(read, state.fields, pair, theta);
     Sample<typename Lanes::Value> at{space.distribution(read, state.h, pair), chi.both(), {}, {}};
-    at.big_h = {at.h.plus + velocity.coupling * at.chi.plus,
-                at.h.minus + velocity.coupling * at.chi.minus};
-    state.add_lag(lanes, space, pair, theta, n, p, at.big_h);
+    at.big_h = {at.h.plus + track.coupling * at.chi.plus,
+                at.h.minus + track.coupling * at.chi.minus};
+    state.add_lag(lanes, space, pair, theta, track.n, p, at.big_h);
 
-    const double speed = stream.speed * velocity.upwind_speed;
-    at.terms.advected = {speed * at.big_h.plus, -speed * at.big_h.minus};
+    at.terms.advected = {track.speed * at.big_h.plus, -track.speed * at.big_h.minus};
 
     // The filter acts on |v∥| g, less the part that would change the density.
-    const double strength = stream.dissipation * velocity.upwind_speed;
-    const auto correction =
-        (stream.dissipation * velocity.upwind_weight * read(space.slice(space.bessel_zero, pair))) *
-        read(space.slice(state.upwind_moment, velocity.species));
-    at.terms.filtered = {strength * (at.h.plus + velocity.coupling * chi.odd) - correction,
-                         strength * (at.h.minus - velocity.coupling * chi.odd) - correction};
+    const double strength = track.upwind_strength;
+    const auto correction = (track.upwind_correction * read(space.slice(space.bessel_zero, pair))) *
+                            read(space.slice(state.upwind_moment, track.species));
+    at.terms.filtered = {strength * (at.h.plus + track.coupling * chi.odd) - correction,
+                         strength * (at.h.minus - track.coupling * chi.odd) - correction};
     return at;
   }
 
   template <class Lanes>
-  LARMOR_INLINE auto terms_inside(Lanes lanes, int pair, int theta, int n, int p) const {
-    const int row = space.row_start(theta, n);
-    auto at = sample(lanes, Contiguous<Lanes>{row + p}, pair, theta, n, p);
+  LARMOR_INLINE auto terms_inside(Lanes lanes, const Track& track, int theta, int p) const {
+    const int pair = track.pair;
+    const int row = space.row_start(theta, track.n);
+    auto at = sample(lanes, Contiguous<Lanes>{row + p}, track, theta, p);
     const Local& c = local[theta * space.n_pairs + pair];
-    const double number = toroidal[n].number;
+    const double number = track.number;
     const auto radial = Lanes::load(kx + p);
     const auto even = number * c.toroidal_drift.even + radial * c.radial_drift.even;
     const auto odd = number * c.toroidal_drift.odd + radial * c.radial_drift.odd;
-    const auto damping = toroidal[n].damping * c.toroidal_damping +
+    const auto damping = track.toroidal_damping * c.toroidal_damping +
                          Lanes::load(radial_damping + p) * c.radial_damping;
 
     auto& sum = at.terms.local;
@@ -234,13 +289,14 @@ struct EvaluateLinearTerms {
 
   // Twist and shift: past θ = ±π the field line goes on in another radial mode.
   template <class Lanes>
-  LARMOR_INLINE auto terms_beyond(Lanes lanes, int pair, int t, int n, int p) const {
+  LARMOR_INLINE auto terms_beyond(Lanes lanes, const Track& track, int t, int p) const {
+    const int n = track.n;
     const bool ahead = t >= 0;
     const int theta = ahead ? t - space.n_theta : t + space.n_theta;
     const int shift = ahead ? toroidal[n].turn_shift : space.n_radial - toroidal[n].turn_shift;
     const Complex phase = ahead ? toroidal[n].turn_phase : conj(toroidal[n].turn_phase);
     const Periodic<Lanes> read{space.row_start(theta, n), p + shift, space.n_radial};
-    auto terms = sample(lanes, read, pair, theta, n, p).terms;
+    auto terms = sample(lanes, read, track, theta, p).terms;
     terms.advected = {phase * terms.advected.plus, phase * terms.advected.minus};
     terms.filtered = {phase * terms.filtered.plus, phase * terms.filtered.minus};
     return terms;

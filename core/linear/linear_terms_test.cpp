@@ -204,7 +204,7 @@ INSTANTIATE_TEST_SUITE_P(
                            "N_RADIAL=8"},
                       Keys{"N_FIELD=2", "GAMMA_E=0.3", "GAMMA_P=0.8", "MACH=0.3", "N_WAVE=3",
                            "RES_WEIGHT_POWER=2"},
-                      Keys{"GLOBAL_FLAG=1", "SBETA=0.01", "SDLNTDR_1=0.2", "SDLNNDR_2=0.1",
+                      Keys{"N_FIELD=2", "GAMMA_E=0.3"}, Keys{"GLOBAL_FLAG=1", "SBETA=0.01", "SDLNTDR_1=0.2", "SDLNNDR_2=0.1",
                            "CONSTANT_STREAM_FLAG=0"},
                       Keys{"EXPLICIT_TRAP_FLAG=1", "N_XI=10", "N_THETA=3"},
                       Keys{"EXPLICIT_TRAP_FLAG=1", "N_RADIAL=70", "GAMMA_E=0.3"},

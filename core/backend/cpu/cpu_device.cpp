@@ -79,6 +79,9 @@ class CpuDevice final : public TimedDevice<HostClock> {
 
   template <class Stored, class Kernel>
   void run(const Kernel& kernel) {
+    if constexpr (std::is_same_v<Kernel, EvaluateLinearTerms>) {
+      if (kernel.space.n_radial >= SimdLanes::width) return sweep_linear_terms(kernel);
+    }
     const Extent extent = kernel.extent();
     share_among_threads(Offset{extent.y} * extent.z, [&](Offset first, Offset end) {
       vectorised([=] {
@@ -92,11 +95,6 @@ class CpuDevice final : public TimedDevice<HostClock> {
         }
       });
     });
-  }
-
-  template <class Stored>
-  void run(const EvaluateLinearTerms& kernel) {
-    sweep_linear_terms(kernel);
   }
 
   void multiply(const MatrixProducts& products) override { multiply_on_cpu(products); }

@@ -55,6 +55,7 @@ void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
   const PhaseSpaceView& space = kernel.space;
   const int pair = kernel.batch.first + sheet.pair_in_batch;
   const int n = sheet.n;
+  const Kernel::Track track = kernel.track_of(sheet.pair_in_batch, n);
   const int count = std::min(strip, divide_up(space.n_radial - first_p, Lanes::width));
   // A row's last vector may overlap the one before it.
   const auto p_of = [&](int i) {
@@ -68,11 +69,11 @@ void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
   for (int t = -reach; t < space.n_theta + reach; ++t) {
     if (t >= 0 && t < space.n_theta) {
       for (int i = 0; i < count; ++i) {
-        terms_at(i, t) = kernel.terms_inside(Lanes{}, pair, t, n, p_of(i));
+        terms_at(i, t) = kernel.terms_inside(Lanes{}, track, t, p_of(i));
       }
     } else if (t >= -kernel.stencil_reach && t < space.n_theta + kernel.stencil_reach) {
       for (int i = 0; i < count; ++i) {
-        terms_at(i, t) = kernel.terms_beyond(Lanes{}, pair, t, n, p_of(i));
+        terms_at(i, t) = kernel.terms_beyond(Lanes{}, track, t, p_of(i));
       }
     } else {
       for (int i = 0; i < count; ++i) terms_at(i, t) = Terms{};
@@ -118,10 +119,8 @@ void sweep(const Kernel& kernel) {
 }  // namespace
 
 void sweep_linear_terms(const Kernel& kernel) {
-  with_stored_type(kernel.precision(), [&]<class Stored>(Stored) {
-    if (kernel.space.n_radial < SimdLanes::width) return sweep<OneLaneOf<Stored>>(kernel);
-    sweep<SimdLanesOf<Stored>>(kernel);
-  });
+  with_stored_type(kernel.precision(),
+                   [&]<class Stored>(Stored) { sweep<SimdLanesOf<Stored>>(kernel); });
 }
 
 }  // namespace larmor
