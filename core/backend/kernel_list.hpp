@@ -44,7 +44,7 @@ void launch_listed(Backend& backend, std::type_index type, const void* kernel) {
                      CombineMoments, SolveFields, AddZonalResponse, FormNonadiabatic,
                      // explicit step
                      FillDistribution, EvaluateLinearTerms, AddProfileCurvature, MixVelocities,
-                     ExportPairs, ApplyStageUpdate, RecordFields,
+                     ExportPairs, ApplyStageUpdate, RecordFields, LogNorms,
                      // implicit step
                      FormCollisionSource, SolveShifted, ProjectOntoTerms, InvertCapacitance,
                      ApplyCapacitance, ApplyDensePropagator, FinishCollisions,

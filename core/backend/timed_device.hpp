@@ -29,6 +29,7 @@ class TimedDevice : public Device {
   // A step lasts until this call; the gap to the next step's first phase belongs to that phase.
   void end_step() final {
     if (is_timing()) marks_.push_back({std::nullopt, false, clock_.now()});
+    submit();
   }
 
   std::vector<PhaseTimes> finished_steps() final {
@@ -49,6 +50,10 @@ class TimedDevice : public Device {
     marks_.erase(marks_.begin(), marks_.begin() + last_end);
     return steps;
   }
+
+ protected:
+  // Starts any work that the device has been holding back.
+  virtual void submit() {}
 
  private:
   struct Mark {

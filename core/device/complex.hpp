@@ -10,10 +10,13 @@
 
 #ifdef __CUDA_ARCH__
 #define LARMOR_UNROLL _Pragma("unroll")
+#define LARMOR_ROLLED _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define LARMOR_UNROLL
+#define LARMOR_ROLLED
 #else
 #define LARMOR_UNROLL _Pragma("GCC unroll 16")
+#define LARMOR_ROLLED
 #endif
 
 namespace larmor {
@@ -55,6 +58,14 @@ LARMOR_INLINE ComplexOf<Real> operator*(const Factor& a, const ComplexOf<Real>& 
 template <class Factor, class Real>
 LARMOR_INLINE ComplexOf<Real> operator*(const ComplexOf<Factor>& a, const ComplexOf<Real>& z) {
   return {a.re * z.re - a.im * z.im, a.re * z.im + a.im * z.re};
+}
+
+// Constants are doubles, and must not turn float arithmetic into double.
+LARMOR_INLINE ComplexOf<float> operator*(double a, const ComplexOf<float>& z) {
+  return static_cast<float>(a) * z;
+}
+LARMOR_INLINE ComplexOf<float> operator*(const Complex& a, const ComplexOf<float>& z) {
+  return complex_cast<float>(a) * z;
 }
 
 }  // namespace larmor

@@ -72,6 +72,26 @@ TEST(Device, ReportsEachStepOnceWithOnlyItsOwnPhases) {
   EXPECT_TRUE(device.finished_steps().empty());
 }
 
+// A GPU replays what repeats. Here the arguments go round, and then keep changing.
+TEST(Device, RepeatedStepsEachDoTheirOwnWork) {
+  Device& device = test_device();
+  const Numbers values = random_numbers(100, 1);
+  const Buffer<Complex> input = to_device(values);
+  const Buffer<Complex> totals(device, 5);
+  Numbers expected(totals.size());
+  for (int step = 0; step < 60; ++step) {
+    const int first = step < 20 ? step % 3 : step;
+    device.begin_phase(Phase::fields);
+    for (int i = 0; i < std::ssize(expected); ++i) {
+      device.accumulate(input.data() + first + i, 1, 1, totals.data() + i);
+      expected[i] += values[first + i];
+    }
+    device.end_step();
+  }
+  EXPECT_LT(relative_error(to_host(totals), expected), 1e-14);
+  EXPECT_GE(device.finished_steps().size(), 60);
+}
+
 TEST(Device, RefusesAnImpossibleAllocationAndGoesOn) {
   EXPECT_THROW(Buffer<char>(test_device(), std::size_t{1} << 60), ResourceError);
   EXPECT_EQ(Buffer<int>(test_device(), 3).download(), std::vector<int>(3));

@@ -11,6 +11,7 @@ struct BracketShape {
   int n_field;
   int max_pairs;                             // in a batch
   Precision precision = Precision::float64;  // of the tasks' arrays
+  int most_sources = StageUpdate::capacity;  // of their updates
 
   // The shortest transforms that let no alias into a kept mode. Longer ones give the same answer.
   int min_x_length() const { return 3 * n_radial / 2; }

@@ -109,12 +109,12 @@ LARMOR_INLINE void small_transform(Value (&v)[Size]) {
 
 // One butterfly of an in-place transform whose legs are `span` apart: decimation in frequency
 // towards real space, and its inverse back. twiddles[(r − 1)·span] belongs to leg r.
-template <Direction Sign, int Radix, class Value>
-LARMOR_INLINE void butterfly(Value (&v)[Radix], const Complex* twiddles, int span) {
+template <Direction Sign, int Radix, class Value, class Twiddle>
+LARMOR_INLINE void butterfly(Value (&v)[Radix], const Twiddle* twiddles, int span) {
   if constexpr (Sign == to_real_space) small_transform<Sign>(v);
   LARMOR_UNROLL
   for (int r = 1; r < Radix; ++r) {
-    const Complex twiddle = twiddles[(r - 1) * span];
+    const Twiddle twiddle = twiddles[(r - 1) * span];
     v[r] = (Sign == to_real_space ? twiddle : conj(twiddle)) * v[r];
   }
   if constexpr (Sign == to_modes) small_transform<Sign>(v);

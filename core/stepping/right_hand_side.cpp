@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "stepping/stage_plan.hpp"
 #include "support/math.hpp"
 
 namespace larmor {
@@ -31,8 +32,10 @@ RightHandSide::RightHandSide(const PhaseSpace& space)
   if (space.team.toroidal.size() > 1) {
     transposed_bracket_.emplace(space, max_pairs);
   } else {
-    bracket_ = space.device.make_bracket(
-        {view.n_radial, view.n_toroidal, view.n_theta, view.n_field, max_pairs, space.precision()});
+    const StagePlan plan(tableau_of(space.model.parameters.time.integrator));
+    bracket_ =
+        space.device.make_bracket({view.n_radial, view.n_toroidal, view.n_theta, view.n_field,
+                                   max_pairs, space.precision(), plan.most_sources()});
   }
 }
 

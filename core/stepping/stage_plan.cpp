@@ -89,4 +89,16 @@ StagePlan::StagePlan(const Tableau& tableau) {
   }
 }
 
+int StagePlan::most_sources() const {
+  std::size_t most = 0;
+  for (const Stage& stage : stages) {
+    std::set<int> sources;
+    for (const Combination& combination : stage.combinations) {
+      for (const auto& entry : combination.of_register) sources.insert(entry.first);
+    }
+    most = std::max(most, sources.size());
+  }
+  return static_cast<int>(most);
+}
+
 }  // namespace larmor

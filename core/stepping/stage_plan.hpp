@@ -28,6 +28,9 @@ struct StagePlan {
         combinations;  // one for each target; at the last stage, then the error
   };
 
+  // How many registers a stage reads, at most.
+  int most_sources() const;
+
   // Register 0 holds the start, and an adaptive method leaves it untouched, to go back to.
   std::vector<Stage> stages;
   int n_registers = 0;

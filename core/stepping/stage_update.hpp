@@ -27,36 +27,53 @@ struct StageUpdate {
     return {0, 1, false, {}, {target}, {{1, {}}}};
   }
 
-  template <class Lanes>
-  LARMOR_INLINE void prefetch(Lanes /*lanes*/, Offset index) const {
-    for (int s = 0; s < n_sources; ++s) Lanes::prefetch(sources[s] + index);
-  }
-
   // Returns |error| + i·|solution| at the last stage.
   template <class Lanes>
-  LARMOR_INLINE auto apply(Lanes /*lanes*/, Offset index,
-                           const typename Lanes::Value& slope) const {
+  LARMOR_INLINE auto apply(Lanes lanes, Offset index, const typename Lanes::Value& slope) const {
+    return apply_to_several<1, capacity>(
+        lanes, index, 0, [](int) { return true; }, [&](int) { return slope; });
+  }
+
+  // The same at index + i·stride, for each i below Count that exists(i). All their loads are in
+  // flight before slope_of(i) is asked for.
+  template <int Count, int MostSources, class Lanes, class Exists, class Slope>
+  LARMOR_INLINE auto apply_to_several(Lanes /*lanes*/, Offset index, int stride, Exists exists,
+                                      Slope slope_of) const {
     using Value = typename Lanes::Value;
-    Value values[capacity] = {};
+    Value values[Count][MostSources] = {};
     LARMOR_UNROLL
-    for (int s = 0; s < capacity; ++s) {
-      if (s < n_sources) values[s] = Lanes::load(sources[s] + index);
-    }
-    const auto combine = [&](const Combination& weights) {
-      Value sum = weights.of_slope * slope;
+    for (int s = 0; s < MostSources; ++s) {
       LARMOR_UNROLL
-      for (int s = 0; s < capacity; ++s) {
-        if (s < n_sources) sum += weights.of_source[s] * values[s];
+      for (int i = 0; i < Count; ++i) {
+        if (s < n_sources && exists(i)) values[i][s] = Lanes::load(sources[s] + index + i * stride);
       }
-      return sum;
-    };
-    if (is_last) {
-      const Value solution = combine(combinations[0]);
-      Lanes::store(targets[0] + index, solution);
-      return Value{Lanes::abs(combine(combinations[1])), Lanes::abs(solution)};
     }
-    for (int t = 0; t < n_targets; ++t) Lanes::store(targets[t] + index, combine(combinations[t]));
-    return Value{};
+    Value slopes[Count] = {};
+    LARMOR_UNROLL
+    for (int i = 0; i < Count; ++i) {
+      if (exists(i)) slopes[i] = slope_of(i);
+    }
+
+    Value norms{};
+    LARMOR_ROLLED
+    for (int c = 0; c < n_targets + is_last; ++c) {
+      Value sums[Count];
+      LARMOR_UNROLL
+      for (int i = 0; i < Count; ++i) {
+        sums[i] = combinations[c].of_slope * slopes[i];
+        LARMOR_UNROLL
+        for (int s = 0; s < MostSources; ++s) {
+          if (s < n_sources) sums[i] += combinations[c].of_source[s] * values[i][s];
+        }
+        if (c < n_targets && exists(i)) Lanes::store(targets[c] + index + i * stride, sums[i]);
+      }
+      if (!is_last) continue;
+      typename Lanes::Real size = {};
+      LARMOR_UNROLL
+      for (int i = 0; i < Count; ++i) size += Lanes::abs(sums[i]);
+      norms = Value{size, norms.re};  // the error comes after the solution
+    }
+    return norms;
   }
 };
 

@@ -56,4 +56,23 @@ struct RecordFields {
   }
 };
 
+// Moves a step's norms to the end of a log. The count is on the device, so that all steps have the
+// same arguments and a GPU can replay one.
+struct LogNorms {
+  int count;
+  Complex* norms;
+  Complex* log;
+  int* logged;
+
+  Extent extent() const { return {1, 1, 1}; }
+
+  LARMOR_INLINE void operator()(OneLane /*lanes*/, int /*x*/, int /*y*/, int /*z*/) const {
+    for (int i = 0; i < count; ++i) {
+      log[*logged + i] = norms[i];
+      norms[i] = {};
+    }
+    *logged += count;
+  }
+};
+
 }  // namespace larmor

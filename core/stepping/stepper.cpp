@@ -27,7 +27,9 @@ Stepper::Stepper(const PhaseSpace& phase_space)
       right_hand_side_(space),
       collisions_(make_collision_step(space, registers)),
       field_norms_(space.device, field_solver.fields().size()),
-      norm_log_(space.device, std::size_t{max_queued_steps} * norms_per_step) {
+      norms_(space.device, norms_per_step),
+      norm_log_(space.device, std::size_t{max_queued_steps} * norms_per_step),
+      norms_logged_(space.device, 1) {
   for (Buffer<Complex>& fields : field_history) fields = {space.device, field_norms_.size()};
   if (DiscreteShift::is_active(space.model)) shift.emplace(space);
   if (ZonalSource::is_active(space.model) && space.has_zonal_modes()) source.emplace(space);
@@ -37,8 +39,8 @@ Stepper::Stepper(const PhaseSpace& phase_space)
 
 void Stepper::start() {
   field_solver.solve(registers.state(), FieldSolver::Need::all_and_magnitude);
-  for (std::size_t i = 0; i < field_history.size(); ++i) record_fields(norm_log_.data());
-  norm_log_.zero();
+  for (std::size_t i = 0; i < field_history.size(); ++i) record_fields(norms_.data());
+  norms_.zero();
   if (source) source->lag.zero();
 }
 
@@ -49,7 +51,8 @@ void Stepper::resume() {
 
 void Stepper::advance(const std::function<void()>& observe) {
   assert(queued_steps_ < max_queued_steps);
-  Complex* norms = norm_log_.data() + norms_per_step * queued_steps_++;
+  ++queued_steps_;
+  Complex* norms = norms_.data();
   const Complex* fields = field_solver.fields().data();
 
   integrator.advance(
@@ -83,6 +86,7 @@ void Stepper::advance(const std::function<void()>& observe) {
   }
   space.device.begin_phase(Phase::fields);
   field_solver.accumulate_magnitude(norms + state_norm);
+  space.device.launch(LogNorms{norms_per_step, norms, norm_log_.data(), norms_logged_.data()});
 }
 
 double Stepper::state_size(Complex* scratch) {
@@ -113,7 +117,7 @@ std::vector<StepError> Stepper::take_errors() {
                       ratio(norms[integration_norm].re, norms[state_norm].re),
                       norms[state_norm].re});
   }
-  norm_log_.zero();
+  norms_logged_.zero();
   queued_steps_ = 0;
   return errors;
 }

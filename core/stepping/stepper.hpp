@@ -61,7 +61,9 @@ class Stepper {
   RightHandSide right_hand_side_;
   std::unique_ptr<CollisionStep> collisions_;
   Buffer<Complex> field_norms_;
+  Buffer<Complex> norms_;  // of the step under way
   Buffer<Complex> norm_log_;
+  Buffer<int> norms_logged_;
   int queued_steps_ = 0;
 };
 

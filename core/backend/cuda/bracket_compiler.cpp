@@ -18,63 +18,49 @@ namespace {
 
 constexpr int warp_size = 32;
 
-SharedAxis axis_for(int min_length, const std::vector<int>& last_radices) {
-  // The kernels wait on memory, so a point costs far more than the arithmetic done on it.
+// The multiplying step holds three of the last butterflies in registers, and a thread has one. In a
+// long transform they are large, so that a block's threads go round more columns.
+std::vector<int> last_radices_along_y(int min_length) {
+  if (min_length > 192) return {10, 12};
+  return {2, 3, 4, 5, 6, 7, 8, 9, 10, 12};
+}
+
+SharedAxis axis_for(int min_length, const std::vector<int>& last_radices, int per_line) {
+  // Moving a point costs more than the arithmetic done on it.
   const TransformPlan plan = plan_transform(
       min_length, {{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16}, last_radices, 20, 100});
-  SharedAxis axis{std::min<int>(plan.radices.size(), SharedAxis::max_passes), {}, 1};
+  SharedAxis axis{std::min<int>(plan.radices.size(), SharedAxis::max_passes), {}, 1, per_line};
   std::copy_n(plan.radices.begin(), axis.passes, axis.radices);
   return axis;
 }
 
 std::string source_of(const SharedAxis& axis) {
-  return fmt::format("{{{}, {{{}}}, {}}}", axis.passes, fmt::join(axis.radices, ", "),
-                     axis.columns);
+  return fmt::format("{{{}, {{{}}}, {}, {}}}", axis.passes, fmt::join(axis.radices, ", "),
+                     axis.columns, axis.per_line);
 }
 
-// As many blocks as shared memory holds, if that leaves each thread the registers it needs.
-int resident_blocks(int threads, int shared_size, int registers, const GpuLimits& limits) {
-  constexpr int register_file = 65536;
-  constexpr int most = 16;
-  return std::clamp(
-      std::min<int>(limits.shared_bytes / (shared_size * sizeof(Complex)),
-                    register_file / (divide_up(threads, warp_size) * warp_size * registers)),
-      1, most);
+bool is_single(const BracketLayout& layout) {
+  return layout.value_bytes() == sizeof(ComplexOf<float>);
 }
 
 std::string source_of(const BracketLayout& layout, const GpuLimits& limits) {
-  std::string source = fmt::format(
-      R"(#include "backend/cuda/bracket_kernels.hpp"
+  return fmt::format(
+      R"(#include "backend/cuda/bracket_kernel.hpp"
+#include "backend/cuda/gpu_block.hpp"
 using namespace larmor;
 struct Config {{
-  static LARMOR_INLINE constexpr BracketLayout layout() {{ return {{{}, {}, {}, {}, {}, {}, {}}}; }}
+  using Real = {};
+  static __device__ constexpr BracketLayout layout() {{ return {{{}, {}, {}, {}, {}, {}, {}, {}}}; }}
 }};
-struct Block {{
-  unsigned thread;
-  unsigned index;
-  Complex* shared;
-  __device__ void sync() const {{ __syncthreads(); }}
-}};
-extern __shared__ Complex memory[];
-)",
-      layout.n_radial, layout.n_toroidal, layout.n_field, source_of(layout.x), source_of(layout.y),
-      layout.lines, layout.x_threads);
-
-  const int x_blocks = resident_blocks(layout.x_threads, layout.x_shared_size(),
-                                       layout.x.radices[0] > 12 ? 168 : 128, limits);
-  const int y_blocks = resident_blocks(layout.y_threads(), layout.y_shared_size(),
-                                       layout.y.last_radix() > 8 ? 168 : 128, limits);
-  for (int i = 0; i < 3; ++i) {
-    source += fmt::format(
-        R"(extern "C" __global__ void __launch_bounds__({1}, {2})
-{0}(const __grid_constant__ BracketArguments in) {{
-  BracketKernels<Config>::{0}(Block{{threadIdx.x, blockIdx.x, memory}}, in);
+extern "C" __global__ void __launch_bounds__(Config::layout().threads, {})
+{}(const __grid_constant__ BracketArguments in) {{
+  extern __shared__ Complex memory[];
+  BracketKernel<Config, GpuBlock>::run(GpuBlock{{threadIdx.x, memory}}, blockIdx.x, in);
 }}
 )",
-        bracket_kernel_names[i], i == 1 ? layout.y_threads() : layout.x_threads,
-        i == 1 ? y_blocks : x_blocks);
-  }
-  return source;
+      is_single(layout) ? "float" : "double", layout.n_radial, layout.n_toroidal, layout.n_field,
+      layout.most_sources, source_of(layout.x), source_of(layout.y), layout.lines, layout.threads,
+      resident_blocks(layout, limits), bracket_kernel_name);
 }
 
 void check(nvrtcResult result) {
@@ -85,37 +71,59 @@ void check(nvrtcResult result) {
 }  // namespace
 
 BracketLayout plan_bracket(const BracketShape& shape, const GpuLimits& limits) {
-  // The last x radix keeps rows aligned to cache lines. The last y radix is small because the
-  // multiplying kernel holds three such butterflies in registers.
-  BracketLayout layout{shape.n_radial,
-                       shape.n_toroidal,
-                       shape.n_field,
-                       axis_for(shape.min_x_length(), {8}),
-                       axis_for(shape.min_y_length(), {2, 3, 4, 5, 6, 7, 8, 9, 10, 12}),
-                       1,
-                       0};
-  constexpr int block_points = 1024;
-  constexpr int max_threads = 256;
-  layout.lines = std::max(1, block_points / layout.x.length());
-  layout.x_threads =
-      std::min(max_threads, divide_up(layout.lines * layout.x.length() / 8, warp_size) * warp_size);
+  // The last x radix keeps stores aligned to cache lines.
+  const int per_line =
+      static_cast<int>(BracketLayout::cache_line_bytes / bytes_per_value(shape.precision));
+  BracketLayout layout{
+      shape.n_radial,
+      shape.n_toroidal,
+      shape.n_field,
+      shape.most_sources,
+      axis_for(shape.min_x_length(), {8}, per_line),
+      axis_for(shape.min_y_length(), last_radices_along_y(shape.min_y_length()), per_line),
+      1,
+      0};
 
-  // Eight columns are one cache line. Take more to fill a block, or fewer to fit several blocks.
-  const int capacity = limits.shared_bytes / static_cast<int>(sizeof(Complex));
-  layout.y.columns = 8;
-  while (layout.y_threads() <= max_threads / 4) layout.y.columns *= 2;
-  while (layout.y.columns > 1 &&
-         (2 * layout.y_shared_size() > capacity || layout.y_threads() > max_threads)) {
-    layout.y.columns /= 2;
+  // Start from a cache line of columns. Take more to fill a block, or to give a long line in x its
+  // share of a multiprocessor's threads, and fewer to fit several blocks.
+  constexpr int values_per_thread = 36;
+  const int usual_threads = 16 * per_line;
+  const int lanes = layout.y.length() / layout.y.last_radix();
+  const int wanted =
+      std::clamp(layout.x_shared_size() / values_per_thread, usual_threads / 2 + 1, usual_threads);
+  int& columns = layout.y.columns = per_line;
+  while (columns * lanes < wanted) columns *= 2;
+  while (columns > 1 && ((2 * columns * lanes > 3 * usual_threads && columns <= per_line) ||
+                         2 * layout.y_shared_size() * layout.value_bytes() > limits.shared_bytes)) {
+    columns /= 2;
   }
-  if (layout.x.length() < shape.min_x_length() || layout.x_shared_size() > capacity ||
-      layout.y.length() < shape.min_y_length() || layout.y_shared_size() > capacity) {
+  layout.threads = divide_up(columns * lanes, warp_size) * warp_size;
+  while (layout.lines < shape.n_toroidal &&
+         2 * layout.x_shared_size() <= values_per_thread * layout.threads) {
+    layout.lines *= 2;
+  }
+
+  constexpr int max_threads = 1024;
+  if (layout.x.length() < shape.min_x_length() || layout.y.length() < shape.min_y_length() ||
+      layout.shared_bytes() > limits.shared_bytes || layout.threads > max_threads) {
     throw ResourceError(fmt::format(
         "N_RADIAL={} and N_TOROIDAL={} need transforms too long for this GPU's {} KiB of shared "
         "memory: lower them, or use --backend cpu",
         shape.n_radial, shape.n_toroidal, limits.shared_bytes / 1024));
   }
   return layout;
+}
+
+// As many as shared memory holds, if that leaves each thread the registers that it needs.
+int resident_blocks(const BracketLayout& layout, const GpuLimits& limits) {
+  constexpr int register_file = 65536;
+  constexpr int reserved_bytes = 1024;  // by the driver, for each block
+  const bool is_wide = layout.x.radices[0] > 12 || layout.y.radices[0] > 12 ||
+                       layout.y.last_radix() > 8 || layout.most_sources > 3;
+  const int registers = is_single(layout) ? 80 : is_wide ? 168 : 128;
+  return std::max(
+      1, std::min((limits.shared_bytes + reserved_bytes) / (layout.shared_bytes() + reserved_bytes),
+                  register_file / (layout.threads * registers)));
 }
 
 std::vector<char> compile_bracket(const BracketLayout& layout, const GpuLimits& limits) {

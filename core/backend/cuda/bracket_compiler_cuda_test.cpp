@@ -8,16 +8,15 @@
 namespace larmor {
 namespace {
 
-constexpr GpuLimits hopper{90, 227 * 1024};
+constexpr GpuLimits hopper{90, 227 * 1024, 132};
 
 TEST(CudaCompile, BracketCompilesForSmallOddAndLargeGrids) {
   for (const BracketShape shape :
        {BracketShape{1, 2, 1, 1, 1}, BracketShape{15, 5, 1, 3, 1}, BracketShape{512, 64, 1, 2, 1},
-        BracketShape{1344, 192, 1, 2, 1}}) {
+        BracketShape{1344, 192, 1, 2, 1}, BracketShape{250, 20, 1, 2, 1, Precision::float32}}) {
     const std::vector<char> code = compile_bracket(plan_bracket(shape, hopper), hopper);
-    for (const char* name : bracket_kernel_names) {
-      EXPECT_NE(std::string_view(code.data(), code.size()).find(name), std::string_view::npos);
-    }
+    EXPECT_NE(std::string_view(code.data(), code.size()).find(bracket_kernel_name),
+              std::string_view::npos);
   }
 }
 
@@ -29,7 +28,9 @@ TEST(CudaCompile, PlansAreLongEnoughButNotWastefulAndFitABlock) {
     EXPECT_GE(layout.y.length(), shape.min_y_length());
     EXPECT_LE(layout.x.length(), 1.25 * shape.min_x_length()) << size;
     EXPECT_LE(layout.y.length(), 1.25 * shape.min_y_length()) << size;
-    EXPECT_LE(layout.y_threads(), 1024);
+    EXPECT_LE(layout.threads, 1024);
+    EXPECT_GE(layout.threads, layout.y.columns * layout.y.length() / layout.y.last_radix());
+    EXPECT_EQ(layout.threads % layout.y.columns, 0);
   }
 }
 

@@ -10,7 +10,8 @@ struct SharedAxis {
 
   int passes;
   int radices[max_passes];
-  int columns;  // signals side by side, one for each of so many consecutive threads
+  int columns;   // signals side by side, one for each of so many consecutive threads
+  int per_line;  // values in a cache line, which is also all the banks of shared memory
 
   LARMOR_INLINE constexpr int last_radix() const { return radices[passes - 1]; }
   LARMOR_INLINE constexpr int length() const { return span(-1); }
@@ -25,41 +26,54 @@ struct SharedAxis {
   // Where this pass starts in TransformPlan::twiddles().
   LARMOR_INLINE constexpr int twiddle_offset(int pass) const { return length() - span(pass - 1); }
 
-  // Eight complex numbers span all banks. With fewer columns, the last pass would hit the same
-  // banks from every thread, unless an unused entry follows each of its butterflies.
-  LARMOR_INLINE constexpr bool is_padded() const { return columns < 8 && last_radix() % 2 == 0; }
+  // With less than a line of columns, the last pass would hit the same banks from every thread,
+  // unless an unused entry follows each of its butterflies.
+  LARMOR_INLINE constexpr bool is_padded() const {
+    return columns < per_line && last_radix() % 2 == 0;
+  }
   LARMOR_INLINE constexpr int signal_size() const {
     return (length() + (is_padded() ? length() / last_radix() : 0)) * columns;
   }
 };
 
-// Everything about the bracket's kernels that is fixed when they are compiled.
+// The steps of Bracket.
+enum BracketStep { spread_step, multiply_step, gather_step };
+
+// Everything about the bracket's kernel that is fixed when it is compiled. A plane is one velocity
+// pair at one θ.
 struct BracketLayout {
+  static constexpr int cache_line_bytes = 128;
+
   int n_radial;
   int n_toroidal;
   int n_field;
+  int most_sources;  // of a stage update
   SharedAxis x;
   SharedAxis y;
   int lines;  // pairs of x transforms in a block
-  int x_threads;
+  int threads;
 
-  LARMOR_INLINE constexpr int y_threads() const { return y.columns * y.length() / y.last_radix(); }
+  LARMOR_INLINE constexpr int value_bytes() const { return cache_line_bytes / x.per_line; }
   LARMOR_INLINE constexpr int x_shared_size() const { return 2 * lines * x.signal_size(); }
   LARMOR_INLINE constexpr int y_shared_size() const { return 2 * y.signal_size(); }
+  LARMOR_INLINE constexpr int shared_bytes() const {
+    return value_bytes() * (x_shared_size() > y_shared_size() ? x_shared_size() : y_shared_size());
+  }
 
-  // Between the kernels, each (θ, pair) has four signals of 2·n_toroidal − 1 rows in x.
+  // Between the steps, a plane is four signals of 2·n_toroidal − 1 rows in x, each in whole lines.
   static constexpr int signals = 4;
-  LARMOR_INLINE constexpr int signal_size() const { return (2 * n_toroidal - 1) * x.length(); }
+  LARMOR_INLINE constexpr int row_size() const {
+    return (x.length() + x.per_line - 1) / x.per_line * x.per_line;
+  }
+  LARMOR_INLINE constexpr int signal_size() const { return (2 * n_toroidal - 1) * row_size(); }
 
-  // How many blocks each of the three kernels takes for so many (θ, pair).
-  LARMOR_INLINE constexpr int blocks_to_real_space(int planes) const {
-    return (planes * signals * n_toroidal + lines - 1) / lines;
+  // How many blocks a step takes for one plane.
+  LARMOR_INLINE constexpr int blocks(BracketStep step) const {
+    if (step == multiply_step) return (x.length() + y.columns - 1) / y.columns;
+    return ((step == spread_step ? signals : 1) * n_toroidal + lines - 1) / lines;
   }
-  LARMOR_INLINE constexpr int blocks_to_multiply(int planes) const {
-    return (planes * x.length() + y.columns - 1) / y.columns;
-  }
-  LARMOR_INLINE constexpr int blocks_to_modes(int planes) const {
-    return (planes * n_toroidal + lines - 1) / lines;
+  LARMOR_INLINE constexpr int blocks_per_plane() const {
+    return blocks(spread_step) + blocks(multiply_step) + blocks(gather_step);
   }
 };
 

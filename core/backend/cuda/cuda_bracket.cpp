@@ -1,63 +1,69 @@
 #include "backend/cuda/cuda_bracket.hpp"
 
-#include "backend/cuda/bracket_kernels.hpp"
-#include "backend/cuda/cuda_check.hpp"
+#include "backend/cuda/bracket_kernel.hpp"
 #include "nonlinear/transform_plan.hpp"
 
 namespace larmor {
 namespace {
 
-std::vector<Complex> twiddles_of(const SharedAxis& axis) {
-  return TransformPlan{{axis.radices, axis.radices + axis.passes}}.twiddles();
+StateBuffer twiddles_of(const SharedAxis& axis, Device& device, Precision precision) {
+  const auto table = TransformPlan{{axis.radices, axis.radices + axis.passes}}.twiddles();
+  StateBuffer twiddles(device, precision, table.size());
+  twiddles.upload(table);
+  return twiddles;
 }
+
+struct LaunchBracket {
+  cudaKernel_t kernel;
+  BracketLayout layout;
+  BracketArguments arguments;
+
+  void operator()(cudaStream_t stream) const {
+    void* pointers[] = {const_cast<BracketArguments*>(&arguments)};
+    check_cuda(cudaLaunchKernel(kernel, dim3(arguments.schedule.blocks(layout)),
+                                dim3(layout.threads), pointers, layout.shared_bytes(), stream),
+               "launching the bracket");
+  }
+};
 
 }  // namespace
 
-CudaBracket::CudaBracket(Device& device, cudaStream_t stream, const BracketShape& shape,
-                         const BracketLayout& layout, const GpuLimits& limits)
+CudaBracket::CudaBracket(Device& device, CudaQueue& queue, const BracketShape& shape,
+                         const GpuLimits& limits)
     : device_(device),
-      stream_(stream),
-      layout_(layout),
-      x_twiddles_(device, twiddles_of(layout.x)),
-      y_twiddles_(device, twiddles_of(layout.y)) {
-  const int planes = shape.max_pairs * shape.n_theta;
-  rows_ = {device,
-           static_cast<std::size_t>(planes) * BracketLayout::signals * layout.signal_size()};
-  norms_ = {device, static_cast<std::size_t>(layout.blocks_to_modes(planes)) * layout.x_threads};
+      queue_(queue),
+      layout_(plan_bracket(shape, limits)),
+      resident_blocks_(limits.multiprocessors * resident_blocks(layout_, limits)),
+      x_twiddles_(twiddles_of(layout_.x, device, shape.precision)),
+      y_twiddles_(twiddles_of(layout_.y, device, shape.precision)) {
+  const std::size_t planes = static_cast<std::size_t>(shape.max_pairs) * shape.n_theta;
+  rows_ = {device, shape.precision, planes * BracketLayout::signals * layout_.signal_size()};
+  finished_ = {device, planes * BracketArguments::counters_per_plane};
+  norms_ = {device, planes * layout_.blocks(gather_step) * layout_.threads};
 
-  const char* doing = "loading the bracket's kernels";
+  const char* doing = "loading the bracket's kernel";
   cudaLibrary_t library = nullptr;
-  check_cuda(cudaLibraryLoadData(&library, compile_bracket(layout, limits).data(), nullptr, nullptr,
-                                 0, nullptr, nullptr, 0),
+  check_cuda(cudaLibraryLoadData(&library, compile_bracket(layout_, limits).data(), nullptr,
+                                 nullptr, 0, nullptr, nullptr, 0),
              doing);
   library_.reset(library);
-  for (std::size_t i = 0; i < kernels_.size(); ++i) {
-    check_cuda(cudaLibraryGetKernel(&kernels_[i], library, bracket_kernel_names[i]), doing);
-    check_cuda(cudaFuncSetAttribute(kernels_[i], cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                    limits.shared_bytes),
-               doing);
-  }
+  check_cuda(cudaLibraryGetKernel(&kernel_, library, bracket_kernel_name), doing);
+  check_cuda(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  limits.shared_bytes),
+             doing);
 }
 
 void CudaBracket::advance(const BracketTask& task, Complex* norms) {
-  BracketArguments arguments{task, x_twiddles_.data(), y_twiddles_.data(), rows_.data(),
-                             norms_.data()};
-  void* pointers[] = {&arguments};
-  const auto launch = [&](cudaKernel_t kernel, int blocks, int threads, int shared_size) {
-    check_cuda(cudaLaunchKernel(kernel, dim3(blocks), dim3(threads), pointers,
-                                shared_size * sizeof(Complex), stream_),
-               "launching the bracket");
-  };
   const int planes = task.n_pairs * task.n_theta;
-  launch(kernels_[0], layout_.blocks_to_real_space(planes), layout_.x_threads,
-         layout_.x_shared_size());
-  launch(kernels_[1], layout_.blocks_to_multiply(planes), layout_.y_threads(),
-         layout_.y_shared_size());
-  launch(kernels_[2], layout_.blocks_to_modes(planes), layout_.x_threads, layout_.x_shared_size());
+  finished_.zero();
+  queue_.push(LaunchBracket{
+      kernel_,
+      layout_,
+      {task, BracketSchedule::make(layout_, planes, resident_blocks_), x_twiddles_.data(),
+       y_twiddles_.data(), rows_.data(), finished_.data(), norms_.data()}});
   if (!task.update.is_last) return;
-  device_.accumulate(norms_.data(),
-                     static_cast<Offset>(layout_.blocks_to_modes(planes)) * layout_.x_threads, 1,
-                     norms);
+  device_.accumulate(norms_.data(), Offset{planes} * layout_.blocks(gather_step) * layout_.threads,
+                     1, norms);
 }
 
 }  // namespace larmor

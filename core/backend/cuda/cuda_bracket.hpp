@@ -1,30 +1,29 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <array>
-
 #include "backend/cuda/bracket_compiler.hpp"
-#include "device/buffer.hpp"
+#include "backend/cuda/cuda_queue.hpp"
+#include "device/state_buffer.hpp"
 
 namespace larmor {
 
 class CudaBracket final : public Bracket {
  public:
-  CudaBracket(Device& device, cudaStream_t stream, const BracketShape& shape,
-              const BracketLayout& layout, const GpuLimits& limits);
+  CudaBracket(Device& device, CudaQueue& queue, const BracketShape& shape, const GpuLimits& limits);
 
   void advance(const BracketTask& task, Complex* norms) override;
 
  private:
   Device& device_;
-  cudaStream_t stream_;
+  CudaQueue& queue_;
   BracketLayout layout_;
+  int resident_blocks_;
+  // Before the buffers, whose release finishes the work that may still use it.
   std::unique_ptr<CUlib_st, decltype(&cudaLibraryUnload)> library_{nullptr, cudaLibraryUnload};
-  std::array<cudaKernel_t, 3> kernels_{};
-  Buffer<Complex> x_twiddles_;
-  Buffer<Complex> y_twiddles_;
-  Buffer<Complex> rows_;
+  cudaKernel_t kernel_ = nullptr;
+  StateBuffer x_twiddles_;
+  StateBuffer y_twiddles_;
+  StateBuffer rows_;
+  Buffer<unsigned> finished_;
   Buffer<Complex> norms_;
 };
 

@@ -19,36 +19,29 @@ void check_cublas(cublasStatus_t status) {
   }
 }
 
-// Stamps are events in the stream, so the host never waits to take one. They are used again.
-class EventClock {
- public:
-  using Stamp = cudaEvent_t;
+struct QueueClock {
+  using Stamp = CudaQueue::Stamp;
+  CudaQueue* queue;
 
-  explicit EventClock(cudaStream_t stream) : stream_(stream) {}
-
-  Stamp now() {
-    if (spare_.empty()) {
-      check_cuda(cudaEventCreate(&spare_.emplace_back()), "creating an event");
-      owned_.emplace_back(spare_.back(), cudaEventDestroy);
-    }
-    Stamp event = spare_.back();
-    spare_.pop_back();
-    check_cuda(cudaEventRecord(event, stream_), "recording an event");
-    return event;
+  Stamp now() const { return queue->stamp(); }
+  double seconds_between(Stamp earlier, Stamp later) const {
+    return queue->seconds_between(earlier, later);
   }
+};
 
-  double seconds_between(Stamp earlier, Stamp later) {
-    float milliseconds = 0;
-    check_cuda(cudaEventSynchronize(later), "running a step");
-    check_cuda(cudaEventElapsedTime(&milliseconds, earlier, later), "timing a step");
-    spare_.push_back(earlier);
-    return milliseconds / 1e3;
+struct MultiplyMatrices {
+  cublasHandle_t blas;
+  MatrixProducts p;
+
+  // cuBLAS is column-major, so it computes cᵀ = bᵀ·aᵀ.
+  void operator()(cudaStream_t /*stream*/) const {
+    const double one = 1;
+    const double nothing = 0;
+    const int pitch = static_cast<int>(p.pitch);
+    check_cublas(cublasDgemmStridedBatched(blas, CUBLAS_OP_N, CUBLAS_OP_N, p.columns, p.size,
+                                           p.size, &one, p.b, pitch, p.stride, p.a, p.size,
+                                           p.a_stride, &nothing, p.c, pitch, p.stride, p.count));
   }
-
- private:
-  cudaStream_t stream_;
-  std::vector<std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)>> owned_;
-  std::vector<Stamp> spare_;
 };
 
 cudaDeviceProp open_gpu(NodeShare share) {
@@ -72,13 +65,13 @@ int ranks_on_gpu(NodeShare share) {
   return divide_up(share.ranks - share.rank % count, count);
 }
 
-class CudaDevice final : public TimedDevice<EventClock> {
+class CudaDevice final : public TimedDevice<QueueClock> {
  public:
-  CudaDevice(const cudaDeviceProp& properties, int sharers, OwnedStream stream)
-      : TimedDevice(EventClock(stream.get())),
+  CudaDevice(const cudaDeviceProp& properties, int sharers, std::unique_ptr<CudaQueue> queue)
+      : TimedDevice(QueueClock{queue.get()}),
         properties_(properties),
         sharers_(sharers),
-        stream_(std::move(stream)) {}
+        queue_(std::move(queue)) {}
 
   std::string backend() const override { return "cuda"; }
   std::string description() const override { return properties_.name; }
@@ -114,13 +107,11 @@ class CudaDevice final : public TimedDevice<EventClock> {
   }
 
   void release(void* memory) noexcept override {
-    cudaStreamSynchronize(stream_.get());
+    queue_->forget_graphs();
     cudaFree(memory);
   }
 
-  void zero(void* memory, std::size_t bytes) override {
-    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream_.get()), "clearing memory");
-  }
+  void zero(void* memory, std::size_t bytes) override { clear_on_gpu(*queue_, memory, bytes); }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
     copy(to, from, bytes, cudaMemcpyHostToDevice);
@@ -129,7 +120,7 @@ class CudaDevice final : public TimedDevice<EventClock> {
     copy(to, from, bytes, cudaMemcpyDeviceToHost);
   }
 
-  void wait() override { check_cuda(cudaStreamSynchronize(stream_.get()), "running a kernel"); }
+  void wait() override { queue_->wait(); }
 
   void multiply(const MatrixProducts& p) override {
     // Created on first use, because a handle takes time and memory.
@@ -137,15 +128,12 @@ class CudaDevice final : public TimedDevice<EventClock> {
       cublasHandle_t handle = nullptr;
       check_cublas(cublasCreate(&handle));
       blas_.reset(handle);
-      check_cublas(cublasSetStream(handle, stream_.get()));
+      check_cublas(cublasSetStream(handle, queue_->stream()));
+      // Without one, cuBLAS would allocate inside graphs.
+      blas_workspace_ = {*this, std::size_t{4} << 20};
+      check_cublas(cublasSetWorkspace(handle, blas_workspace_.data(), blas_workspace_.size()));
     }
-    const double one = 1;
-    const double nothing = 0;
-    const int pitch = static_cast<int>(p.pitch);
-    // cuBLAS is column-major, so it computes cᵀ = bᵀ·aᵀ.
-    check_cublas(cublasDgemmStridedBatched(blas_.get(), CUBLAS_OP_N, CUBLAS_OP_N, p.columns, p.size,
-                                           p.size, &one, p.b, pitch, p.stride, p.a, p.size,
-                                           p.a_stride, &nothing, p.c, pitch, p.stride, p.count));
+    queue_->push(MultiplyMatrices{blas_.get(), p});
   }
 
   void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
@@ -153,38 +141,44 @@ class CudaDevice final : public TimedDevice<EventClock> {
     if (segments == 1 && count > one_block) {
       const Offset range = std::max(one_block / 4, divide_up<Offset>(count, partial_sums_.size()));
       partial_sums_.zero();
-      add_ranges_on_gpu(stream_.get(), values, count, range, partial_sums_.data());
+      add_ranges_on_gpu(*queue_, values, count, range, partial_sums_.data());
       values = partial_sums_.data();
       count = divide_up(count, range);
     }
-    add_ranges_on_gpu(stream_.get(), values, count * segments, count, totals);
+    add_ranges_on_gpu(*queue_, values, count * segments, count, totals);
   }
 
   std::unique_ptr<Bracket> make_bracket(const BracketShape& shape) override {
     const GpuLimits limits{10 * properties_.major + properties_.minor,
-                           static_cast<int>(properties_.sharedMemPerBlockOptin)};
-    return std::make_unique<CudaBracket>(*this, stream_.get(), shape, plan_bracket(shape, limits),
-                                         limits);
+                           static_cast<int>(properties_.sharedMemPerBlockOptin),
+                           properties_.multiProcessorCount};
+    return std::make_unique<CudaBracket>(*this, *queue_, shape, limits);
   }
 
-  std::unique_ptr<DevicePort> open_port() override { return open_cuda_port(stream_.get()); }
+  std::unique_ptr<DevicePort> open_port() override {
+    queue_->stop_holding();
+    return open_cuda_port(queue_->stream());
+  }
 
  protected:
+  void submit() override { queue_->submit(); }
+
   void launch_by_type(std::type_index type, const void* kernel) override {
-    launch_on_gpu(stream_.get(), type, kernel);
+    launch_on_gpu(*queue_, type, kernel);
   }
 
  private:
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, kind, stream_.get()), "copying memory");
+    check_cuda(cudaMemcpyAsync(to, from, bytes, kind, queue_->stream()), "copying memory");
     wait();
   }
 
   cudaDeviceProp properties_;
   int sharers_;
-  OwnedStream stream_;
+  std::unique_ptr<CudaQueue> queue_;
   std::unique_ptr<cublasContext, decltype(&cublasDestroy)> blas_{nullptr, cublasDestroy};
   mutable std::size_t peak_bytes_ = 0;
+  Buffer<char> blas_workspace_;
   Buffer<Complex> partial_sums_{*this, 2048};
 };
 
@@ -192,7 +186,8 @@ class CudaDevice final : public TimedDevice<EventClock> {
 
 std::unique_ptr<Device> make_cuda_device(NodeShare share) {
   const cudaDeviceProp properties = open_gpu(share);
-  return std::make_unique<CudaDevice>(properties, ranks_on_gpu(share), create_stream());
+  return std::make_unique<CudaDevice>(properties, ranks_on_gpu(share),
+                                      std::make_unique<CudaQueue>());
 }
 
 }  // namespace larmor

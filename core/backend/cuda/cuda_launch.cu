@@ -12,13 +12,44 @@ namespace {
 constexpr int block_size = 128;
 constexpr int sum_block_size = 256;
 
-// x and y share a grid dimension, so that short rows still fill their warps.
+// The linear terms of the usual decks, with no B∥ and with so many harmonics of E×B shear. What
+// these constants leave out is a third of the instructions, which bound single precision.
+template <int Harmonics>
+struct UsualLinearTerms {
+  EvaluateLinearTerms general;
+
+  Extent extent() const { return general.extent(); }
+
+  template <class Lanes>
+  __device__ void operator()(Lanes lanes, int x, int y, int z) const {
+    EvaluateLinearTerms kernel = general;
+    kernel.space.n_field = general.space.n_field > 1 ? 2 : 1;
+    kernel.wave.harmonics = Harmonics;
+    if (Harmonics == 0) kernel.state.zonal_lag = nullptr;
+    kernel(lanes, x, y, z);
+  }
+};
+
+// How many blocks a multiprocessor must hold, where the compiler's own choice measured slower.
 template <class Stored, class Kernel>
-__global__ void __launch_bounds__(block_size)
-    run_kernel(const __grid_constant__ Kernel kernel, Extent extent) {
-  const unsigned index = blockIdx.x * block_size + threadIdx.x;
-  const int y = index / extent.x;
+constexpr int fewest_blocks = 0;
+template <class Stored, int Harmonics>
+constexpr int fewest_blocks<Stored, UsualLinearTerms<Harmonics>> =
+    std::is_same_v<Stored, float>&& Harmonics == 0 ? 4 : 3;
+
+// x and y share a grid dimension, so that short rows still fill their warps. Time stamps get a
+// block of their own, so that they delay nothing.
+template <class Stored, class Kernel>
+__global__ void __launch_bounds__(block_size, fewest_blocks<Stored, Kernel>)
+    run_kernel(const __grid_constant__ Kernel kernel, Extent extent, TimeStamps stamps) {
+  const int block = static_cast<int>(blockIdx.x) - (stamps.count > 0);
   const int z = blockIdx.z * gridDim.y + blockIdx.y;
+  if (block < 0) {
+    if (z == 0 && threadIdx.x == 0) stamps.take();
+    return;
+  }
+  const unsigned index = block * unsigned{block_size} + threadIdx.x;
+  const int y = index / extent.x;
   if (y < extent.y && z < extent.z) kernel(OneLaneOf<Stored>{}, index - y * extent.x, y, z);
 }
 
@@ -36,33 +67,77 @@ __global__ void __launch_bounds__(sum_block_size)
   if (threadIdx.x == 0) sums[blockIdx.x] += sum;
 }
 
-struct Launcher {
-  cudaStream_t stream;
+template <class Stored, class Kernel>
+struct RunKernel {
+  Kernel kernel;
+  TimeStamps stamps;
 
-  template <class Stored, class Kernel>
-  void run(const Kernel& kernel) const {
+  void operator()(cudaStream_t stream) const {
     constexpr int max_grid_y = 65535;
     const Extent extent = kernel.extent();
-    const dim3 grid(divide_up<Offset>(static_cast<Offset>(extent.x) * extent.y, block_size),
-                    std::min(extent.z, max_grid_y), divide_up(extent.z, max_grid_y));
-    run_kernel<Stored><<<grid, block_size, 0, stream>>>(kernel, extent);
+    const Offset blocks = divide_up<Offset>(static_cast<Offset>(extent.x) * extent.y, block_size);
+    const dim3 grid(blocks + (stamps.count > 0), std::min(extent.z, max_grid_y),
+                    divide_up(extent.z, max_grid_y));
+    run_kernel<Stored><<<grid, block_size, 0, stream>>>(kernel, extent, stamps);
     check_cuda(cudaGetLastError(), "launching a kernel");
   }
 };
 
+struct Launcher {
+  CudaQueue& queue;
+
+  template <class Stored, class Kernel>
+  void run(const Kernel& kernel) const {
+    if constexpr (std::is_same_v<Kernel, EvaluateLinearTerms>) {
+      const int harmonics = kernel.wave.harmonics;
+      const bool is_unsheared = harmonics == 0 && kernel.state.zonal_lag == nullptr;
+      if (kernel.space.n_field < 3 && is_unsheared) return run<Stored>(UsualLinearTerms<0>{kernel});
+      if (kernel.space.n_field < 3 && harmonics == 2)
+        return run<Stored>(UsualLinearTerms<2>{kernel});
+    }
+    queue.push(RunKernel<Stored, Kernel>{kernel, queue.stamps_due()});
+  }
+};
+
+struct Clear {
+  char* bytes;
+  int count;
+
+  Extent extent() const { return {count, 1, 1}; }
+  __device__ void operator()(OneLane /*lanes*/, int i, int /*y*/, int /*z*/) const { bytes[i] = 0; }
+};
+
 }  // namespace
 
-void launch_on_gpu(cudaStream_t stream, std::type_index type, const void* kernel) {
-  Launcher launcher{stream};
+void launch_on_gpu(CudaQueue& queue, std::type_index type, const void* kernel) {
+  Launcher launcher{queue};
   launch_listed(launcher, type, kernel);
 }
 
-void add_ranges_on_gpu(cudaStream_t stream, StatePointer values, Offset count, Offset range,
+// A kernel can take time stamps, and follows another kernel sooner than a memset does.
+void clear_on_gpu(CudaQueue& queue, void* memory, std::size_t bytes) {
+  constexpr std::size_t small = 1 << 16;
+  if (bytes == 0) return;
+  if (bytes <= small) {
+    return Launcher{queue}.run<double>(Clear{static_cast<char*>(memory), static_cast<int>(bytes)});
+  }
+  queue.push([memory, bytes](cudaStream_t stream) {
+    check_cuda(cudaMemsetAsync(memory, 0, bytes, stream), "clearing memory");
+  });
+}
+
+void add_ranges_on_gpu(CudaQueue& queue, StatePointer values, Offset count, Offset range,
                        Complex* sums) {
-  const auto kernel =
-      values.precision() == Precision::float32 ? add_ranges<float> : add_ranges<double>;
-  kernel<<<divide_up(count, range), sum_block_size, 0, stream>>>(values, count, range, sums);
-  check_cuda(cudaGetLastError(), "launching a sum");
+  queue.push([=](cudaStream_t stream) {
+    const auto kernel =
+        values.precision() == Precision::float32 ? add_ranges<float> : add_ranges<double>;
+    kernel<<<divide_up(count, range), sum_block_size, 0, stream>>>(values, count, range, sums);
+    check_cuda(cudaGetLastError(), "launching a sum");
+  });
+}
+
+void stamp_on_gpu(cudaStream_t stream, TimeStamps stamps) {
+  RunKernel<double, Clear>{{nullptr, 0}, stamps}(stream);
 }
 
 cudaError_t probe_kernels() {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <typeindex>
 
+#include "backend/cuda/cuda_queue.hpp"
 #include "device/state_pointer.hpp"
 
 namespace larmor {
@@ -11,11 +10,16 @@ namespace larmor {
 // The only code that nvcc compiles.
 
 // Queues a kernel of backend/kernel_list.hpp.
-void launch_on_gpu(cudaStream_t stream, std::type_index type, const void* kernel);
+void launch_on_gpu(CudaQueue& queue, std::type_index type, const void* kernel);
+
+void clear_on_gpu(CudaQueue& queue, void* memory, std::size_t bytes);
 
 // Splits the values into consecutive ranges of `range`, and adds range i to sums[i].
-void add_ranges_on_gpu(cudaStream_t stream, StatePointer values, Offset count, Offset range,
+void add_ranges_on_gpu(CudaQueue& queue, StatePointer values, Offset count, Offset range,
                        Complex* sums);
+
+// A kernel that does nothing else.
+void stamp_on_gpu(cudaStream_t stream, TimeStamps stamps);
 
 // Fails if this build has no code that the current GPU can run.
 cudaError_t probe_kernels();

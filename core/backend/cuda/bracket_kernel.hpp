@@ -1,0 +1,322 @@
+#pragma once
+
+#include "backend/cuda/bracket_schedule.hpp"
+#include "backend/cuda/shared_transform.hpp"
+#include "nonlinear/bracket_task.hpp"
+
+namespace larmor {
+
+struct BracketArguments {
+  // A plane's counters have a cache sector to themselves.
+  static constexpr int counters_per_plane = 8;
+
+  BracketTask task;
+  BracketSchedule schedule;
+  StatePointer x_twiddles;
+  StatePointer y_twiddles;
+  StatePointer rows;   // [plane][signal][n from 1 − n_toroidal][x]
+  unsigned* finished;  // blocks, [plane][step]; zero at the start
+  Complex* norms;      // one for each thread of the last step
+};
+
+// One block's share of Bracket, compiled at run time for Config::layout() and Config::Real. For
+// each value of h, the steps pass 15 values to each other through the cache.
+template <class Config, class Block>
+class BracketKernel {
+ public:
+  static LARMOR_INLINE void run(const Block& block, unsigned index, const BracketArguments& in) {
+    const auto work = in.schedule.work_of(index, spread_blocks, multiply_blocks, gather_blocks);
+    if (work.plane < 0 || work.plane >= in.schedule.planes) return;
+    const BracketKernel kernel(block, in, work.plane);
+    unsigned* finished = in.finished + work.plane * BracketArguments::counters_per_plane;
+    if (work.step != spread_step) {
+      block.wait_for(finished + work.step - 1,
+                     work.step == multiply_step ? spread_blocks : multiply_blocks);
+    }
+    if (work.step == gather_step) {
+      kernel.to_modes_along_x(work.part * lines);
+      const Complex norms = kernel.update_state(work.part * lines);
+      const Offset place = static_cast<Offset>(work.plane) * gather_blocks + work.part;
+      if (in.task.update.is_last) in.norms[place * threads + block.thread] = norms;
+      return;
+    }
+    if (work.step == spread_step) {
+      kernel.to_real_space_along_x(work.part * lines);
+    } else {
+      kernel.multiply_along_y(work.part * AlongY::columns);
+    }
+    block.announce(finished + work.step);
+  }
+
+ private:
+  using Real = typename Config::Real;
+  using Value = ComplexOf<Real>;
+  using Lane = typename Block::template Lane<Real>;
+
+  static constexpr int n_radial = Config::layout().n_radial;
+  static constexpr int n_toroidal = Config::layout().n_toroidal;
+  static constexpr int n_field = Config::layout().n_field;
+  static constexpr int most_sources = Config::layout().most_sources;
+  static constexpr int lines = Config::layout().lines;
+  static constexpr int threads = Config::layout().threads;
+  static constexpr int signals = BracketLayout::signals;
+  static constexpr int row_size = Config::layout().row_size();
+  static constexpr int signal_size = Config::layout().signal_size();
+  static constexpr int per_line = Config::layout().x.per_line;
+  static constexpr int spread_blocks = Config::layout().blocks(spread_step);
+  static constexpr int multiply_blocks = Config::layout().blocks(multiply_step);
+  static constexpr int gather_blocks = Config::layout().blocks(gather_step);
+  static constexpr bool is_single = sizeof(Real) < sizeof(double);
+  static constexpr bool stays_in_cache = signals * signal_size * sizeof(Value) < (10 << 20);
+
+  struct XAxis {
+    static LARMOR_INLINE constexpr SharedAxis value() { return Config::layout().x; }
+  };
+  struct YAxis {
+    static LARMOR_INLINE constexpr SharedAxis value() { return Config::layout().y; }
+  };
+  using AlongX = SharedTransform<Block, Real, XAxis, threads>;
+  using AlongY = SharedTransform<Block, Real, YAxis, threads>;
+  using RadialModes = KeptModes<AlongX, -(n_radial / 2), (n_radial - 1) / 2>;
+  using ToroidalModes = KeptModes<AlongY, 1 - n_toroidal, n_toroidal - 1>;
+
+  // Pairs vary fastest, so that they find the fields in cache.
+  LARMOR_INLINE BracketKernel(const Block& block, const BracketArguments& in, unsigned plane)
+      : block_(block),
+        in_(in),
+        pair_(plane % in.task.n_pairs),
+        theta_(in.task.first_theta + plane / in.task.n_pairs),
+        rows_(in.rows.as<Real>() + static_cast<Offset>(plane) * signals * signal_size) {}
+
+  LARMOR_INLINE int first_point(int n) const { return (theta_ * n_toroidal + n) * n_radial; }
+  LARMOR_INLINE Value* row(int signal, int n) const {
+    return rows_ + signal * signal_size + (n_toroidal - 1 + n) * row_size;
+  }
+
+  static LARMOR_INLINE Value read_row(const Value* entry) {
+    return stays_in_cache ? Block::read_last(entry) : *entry;
+  }
+
+  // A line is one signal in one n. The signals are h of both velocities, and then their χ.
+  LARMOR_INLINE void to_real_space_along_x(unsigned first_line) const {
+    const AlongX transform(block_, in_.x_twiddles);
+    const auto exists = [](unsigned line) {
+      return signals * n_toroidal % lines == 0 || line < signals * n_toroidal;
+    };
+    transform.template share<lines, AlongX::first_count>([&](int i, int j) {
+      const unsigned line = first_line + i;
+      if (!exists(line)) return;
+      const int n = line / signals;
+      Value modes[AlongX::first_radix];
+      load_modes(line % signals, n, j, modes);
+      const auto twiddles = transform.first_twiddles(j);
+      LARMOR_UNROLL
+      for (int side = 0; side < 2; ++side) {
+        Value legs[AlongX::first_radix];
+        LARMOR_UNROLL
+        for (int r = 0; r < AlongX::first_radix; ++r) {
+          const Value derivative{static_cast<Real>(side == 0 ? -n : n),
+                                 static_cast<Real>(RadialModes::number(j, r))};
+          legs[r] = RadialModes::is_padding(r) ? Value{} : derivative * modes[r];
+        }
+        transform.begin_from_modes(2 * i + side, j, twiddles, legs);
+      }
+    });
+    transform.template middle_passes<to_real_space, 2 * lines>(block_);
+    transform.template share<2 * lines, AlongX::last_count>([&](unsigned signal, int k) {
+      const unsigned line = first_line + signal / 2;
+      const int n = line / signals;
+      const int side = signal % 2;
+      if (!exists(line) || (n == 0 && side == 1)) return;
+      Value legs[AlongX::last_radix];
+      transform.end_in_real_space(signal, k, legs);
+      Value* out = row(line % signals, side == 0 ? n : -n) + k;
+      const Real sign = n == 0 ? 0 : 1 - 2 * side;
+      LARMOR_UNROLL
+      for (int r = 0; r < AlongX::last_radix; ++r) {
+        out[r * AlongX::last_count] = {legs[r].re, sign * legs[r].im};
+      }
+    });
+  }
+
+  // Padding is read from the nearest mode and then dropped, so that no branch separates the loads.
+  LARMOR_INLINE void load_modes(int signal, int n, int j,
+                                Value (&modes)[AlongX::first_radix]) const {
+    const BracketTask& task = in_.task;
+    PhaseSpaceView space = task.space;
+    space.n_field = n_field;
+    const int pair = task.first_pair + pair_;
+    const auto fill = [&](auto value) {
+      LARMOR_UNROLL
+      for (int r = 0; r < AlongX::first_radix; ++r) {
+        if (RadialModes::is_padding(r)) continue;
+        const bool kept = RadialModes::is_kept(j, r);
+        const int p = kept ? RadialModes::number(j, r) + n_radial / 2 : 0;
+        const Value mode = complex_cast<Real>(value(Contiguous<Lane>{first_point(n) + p}));
+        modes[r] = kept ? mode : Value{};
+      }
+    };
+    if (signal < 2) {
+      fill([&](auto read) { return read(space.slice(task.h, 2 * pair + signal)); });
+    } else {
+      const double sign = signal == 2 ? 1 : -1;
+      fill([&](auto read) {
+        const auto chi = space.potential(read, task.fields, pair, theta_);
+        return chi.even + sign * chi.odd;
+      });
+    }
+  }
+
+  // Threads run along x, so that loads coalesce. The product replaces the first signal.
+  LARMOR_INLINE void multiply_along_y(int first_column) const {
+    const AlongY transform(block_, in_.y_twiddles);
+    const int column = first_column + block_.thread % AlongY::columns;
+    const bool exists = AlongX::length % AlongY::columns == 0 || column < AlongX::length;
+    const bool multiplies =
+        AlongY::lanes == AlongY::last_count || transform.lane < AlongY::last_count;
+
+    // Each velocity's real product enters as the imaginary part, and pushes the last one's along.
+    Value product[AlongY::last_radix] = {};
+#ifdef __CUDA_ARCH__
+#pragma unroll is_single ? 2 : 1  // two copies in double overflow the instruction cache
+#endif
+    for (int velocity = 0; velocity < 2; ++velocity) {
+      if (velocity > 0) block_.sync();
+      transform.template share<2, AlongY::first_count>([&](int is_chi, int j) {
+        Value legs[AlongY::first_radix];
+        LARMOR_UNROLL
+        for (int r = 0; r < AlongY::first_radix; ++r) {
+          legs[r] = {};
+          if (!exists || !ToroidalModes::is_kept(j, r)) continue;
+          const Value* entry = row(velocity + 2 * is_chi, ToroidalModes::number(j, r)) + column;
+          legs[r] = read_row(entry);
+          if (!stays_in_cache && velocity == 0) OneLane::prefetch(entry + signal_size);
+        }
+        transform.begin_from_modes(is_chi, j, transform.first_twiddles(j), legs);
+      });
+      transform.template middle_passes<to_real_space, 2>(block_);
+      discard_columns(2 + velocity, first_column);
+      if (velocity > 0) discard_columns(velocity, first_column);
+      if (!multiplies) continue;
+
+      Value h[AlongY::last_radix];
+      Value chi[AlongY::last_radix];
+      transform.end_in_real_space(0, transform.lane, h);
+      transform.end_in_real_space(1, transform.lane, chi);
+      LARMOR_UNROLL
+      for (int r = 0; r < AlongY::last_radix; ++r) {
+        product[r] = {product[r].im, h[r].re * chi[r].im - h[r].im * chi[r].re};
+      }
+    }
+    if (multiplies) transform.begin_from_real_space(0, transform.lane, product);
+    transform.template middle_passes<to_modes, 1>(block_);
+    transform.template share<1, AlongY::first_count>([&](int signal, int j) {
+      Value legs[AlongY::first_radix];
+      transform.end_in_modes(signal, j, legs);
+      LARMOR_UNROLL
+      for (int r = 0; r < AlongY::first_radix; ++r) {
+        if (exists && ToroidalModes::is_kept(j, r)) {
+          row(0, ToroidalModes::number(j, r))[column] = legs[r];
+        }
+      }
+    });
+  }
+
+  // Unless the block shares its cache lines with another.
+  LARMOR_INLINE void discard_columns(int signal, int first_column) const {
+    if constexpr (AlongY::columns % per_line == 0) {
+      constexpr unsigned across = AlongY::columns / per_line;
+      LARMOR_ROLLED
+      for (unsigned i = block_.thread; i < (2 * n_toroidal - 1) * across; i += threads) {
+        const int x = first_column + i % across * per_line;
+        if (x < row_size) Block::discard(row(signal, 1 - n_toroidal + i / across) + x);
+      }
+    }
+  }
+
+  static LARMOR_INLINE int lines_from(int first_n) {
+    return n_toroidal % lines == 0 || first_n + lines <= n_toroidal ? lines : n_toroidal - first_n;
+  }
+
+  // A line is both velocities in one n. Their modes are left in shared memory.
+  LARMOR_INLINE void to_modes_along_x(int first_n) const {
+    const AlongX transform(block_, in_.x_twiddles);
+    transform.template share<lines, AlongX::last_count>([&](int i, int k) {
+      if (i >= lines_from(first_n)) return;
+      Value plus[AlongX::last_radix];
+      Value minus[AlongX::last_radix];
+      LARMOR_UNROLL
+      for (int r = 0; r < AlongX::last_radix; ++r) {
+        const int x = k + r * AlongX::last_count;
+        const Value positive = read_row(row(0, first_n + i) + x);
+        const Value negative = conj(read_row(row(0, -first_n - i) + x));
+        plus[r] = positive + negative;
+        minus[r] = times_i(negative - positive);
+      }
+      transform.begin_from_real_space(2 * i, k, plus);
+      transform.begin_from_real_space(2 * i + 1, k, minus);
+    });
+    transform.template middle_passes<to_modes, 2 * lines>(block_);
+    transform.template share<2 * lines, row_size / per_line>([&](int signal, int k) {
+      const int n = first_n + signal / 2;
+      if (n < n_toroidal) Block::discard(row(0, signal % 2 == 0 ? n : -n) + k * per_line);
+    });
+    transform.template share<2 * lines, AlongX::first_count>([&](int signal, int j) {
+      Value legs[AlongX::first_radix];
+      transform.end_in_modes(signal, j, legs);
+      LARMOR_UNROLL
+      for (int r = 0; r < AlongX::first_radix; ++r) {
+        if (!RadialModes::is_padding(r))
+          transform.at(signal, j + r * AlongX::first_count) = legs[r];
+      }
+    });
+    block_.sync();
+  }
+
+  LARMOR_INLINE Complex update_state(int first_n) const {
+    constexpr double scale = 0.5 / AlongX::length / AlongY::length;
+    constexpr int together = is_single ? 2 : 4;  // as many as the registers hold
+    constexpr unsigned chunk = together * threads;
+    constexpr unsigned chunks = (lines * n_radial + chunk - 1) / chunk;
+    constexpr bool all_exist = n_toroidal % lines == 0 && lines * n_radial % chunk == 0;
+    const BracketTask& task = in_.task;
+    const AlongX transform(block_, in_.x_twiddles);
+
+    Complex norms{};
+    LARMOR_ROLLED
+    for (unsigned round = 0; round < 2 * chunks; ++round) {
+      const int velocity = round / chunks;
+      const int first = round % chunks * chunk + block_.thread;
+      const auto exists = [&](int i) {
+        return all_exist || first + i * threads < lines_from(first_n) * n_radial;
+      };
+      const Offset in_batch = task.in_batch(2 * pair_ + velocity) + (first_point(first_n) + first);
+      Complex linear[together] = {};
+      LARMOR_UNROLL
+      for (int i = 0; i < together; ++i) {
+        if (task.linear_terms.is_null() || !exists(i)) continue;
+        linear[i] = Lane::load(task.linear_terms + in_batch + i * threads);
+      }
+      norms += task.update.template apply_to_several<together, most_sources>(
+          Lane{}, task.in_state(0) + in_batch, threads, exists, [&](int i) {
+            const unsigned mode = first + i * threads;
+            const int line = mode / n_radial;
+            const int p = mode % n_radial;
+            const int number = p - n_radial / 2;
+            const Value bracket =
+                transform.at(2 * line + velocity, number < 0 ? number + AlongX::length : number);
+            return linear[i] +
+                   scale * task.strength_at(first_n + line, p) * complex_cast<double>(bracket);
+          });
+    }
+    return norms;
+  }
+
+  const Block& block_;
+  const BracketArguments& in_;
+  int pair_;  // in the batch
+  int theta_;
+  Value* rows_;
+};
+
+}  // namespace larmor
