@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/cuda/bracket_layout.hpp"
 #include "collisions/collision_step.hpp"
 #include "linear/trapping.hpp"
 #include "shear/zonal_source.hpp"
@@ -27,10 +28,15 @@ Speeds speeds_of(const Machine& machine) {
 // How often each part of the step reads or writes a value of h, or its equal in bytes. The
 // coupled collision step's values are double in either precision.
 constexpr double passes_per_stage = 7;
-constexpr double bracket_passes = 17;
 constexpr double transpose_passes = 8;
 constexpr double simple_collision_passes = 4;
 constexpr double coupled_collision_passes = 25;
+
+// Between its steps the bracket has 12 values for each mode of a plane.
+double bracket_passes(const Model& model, const Machine& machine) {
+  const Offset plane_bytes = 12 * bytes_per_value(precision_of(model)) * model.plane_size();
+  return machine.gpu && plane_bytes <= BracketLayout::cached_plane_bytes ? 10 : 17;
+}
 
 // Counts what a rank sends. Peers are taken by the interval and never one by one, since a plan
 // may have thousands of ranks with thousands of peers each.
@@ -157,8 +163,9 @@ StepCost step_cost(const Model& model, const Machine& machine, const Decompositi
 
   if (parameters.nonlinear) {
     tally.transpose_for_bracket(stages);
-    passes += stages * size_of(decomposition.bracket(at)) *
-              (bracket_passes + (decomposition.grid.toroidal > 1 ? transpose_passes : 0));
+    passes +=
+        stages * size_of(decomposition.bracket(at)) *
+        (bracket_passes(model, machine) + (decomposition.grid.toroidal > 1 ? transpose_passes : 0));
   }
   if (collisions_couple_species(model)) {
     tally.transpose_for_collisions();

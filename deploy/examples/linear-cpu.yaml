@@ -174,10 +174,10 @@ spec:
                 port: 2222
             resources:
               limits:
-                memory: 384Mi
+                memory: 576Mi
               requests:
                 cpu: 250m
-                memory: 384Mi
+                memory: 576Mi
             securityContext:
               allowPrivilegeEscalation: false
               capabilities:

@@ -194,11 +194,11 @@ spec:
                 port: 2222
             resources:
               limits:
-                memory: 2880Mi
+                memory: 1408Mi
                 nvidia.com/gpu: "1"
               requests:
                 cpu: "8"
-                memory: 2880Mi
+                memory: 1408Mi
                 nvidia.com/gpu: "1"
             securityContext:
               allowPrivilegeEscalation: false

@@ -197,12 +197,12 @@ spec:
                 port: 2222
             resources:
               limits:
-                memory: 51Gi
+                memory: 40448Mi
                 nvidia.com/gpu: "8"
                 rdma/rdma_shared_device_a: "1"
               requests:
                 cpu: "64"
-                memory: 51Gi
+                memory: 40448Mi
                 nvidia.com/gpu: "8"
                 rdma/rdma_shared_device_a: "1"
             securityContext:

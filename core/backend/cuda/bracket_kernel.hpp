@@ -67,7 +67,8 @@ class BracketKernel {
   static constexpr int multiply_blocks = Config::layout().blocks(multiply_step);
   static constexpr int gather_blocks = Config::layout().blocks(gather_step);
   static constexpr bool is_single = sizeof(Real) < sizeof(double);
-  static constexpr bool stays_in_cache = signals * signal_size * sizeof(Value) < (10 << 20);
+  static constexpr bool stays_in_cache =
+      signals * signal_size * sizeof(Value) <= BracketLayout::cached_plane_bytes;
 
   struct XAxis {
     static LARMOR_INLINE constexpr SharedAxis value() { return Config::layout().x; }

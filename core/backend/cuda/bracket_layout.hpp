@@ -44,6 +44,9 @@ enum BracketStep { spread_step, multiply_step, gather_step };
 struct BracketLayout {
   static constexpr int cache_line_bytes = 128;
 
+  // A few planes are under way at once, and up to this size they stay in an H100's L2 cache.
+  static constexpr Offset cached_plane_bytes = 10 << 20;
+
   int n_radial;
   int n_toroidal;
   int n_field;
