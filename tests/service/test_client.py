@@ -53,13 +53,12 @@ def test_a_jobs_life(service, solve):
 
 def test_a_nonlinear_job_shows_its_mean_flux(service):
     job_id = service.submit(NONLINEAR | {"PRINT_STEP": 4}, "--wait")
-    run = service.run(job_id)
-    ions = run.fluxes[4:, :, :, 1, 0].sum(axis=(1, 2))
-    mean = (ions[1:] + ions[:-1]).mean() / 2
-    shown = re.search(
-        r"mean +Q/Q_GB = (\S+) ± .*, from t = 0.2 to 0.4\n", service.larmor("get", job_id).stdout
-    )
-    assert float(shown[1]) == pytest.approx(mean, rel=5e-3)
+    summary = json.loads((service.directory(job_id) / "summary.json").read_text())
+    assert service.call("ResultService/GetRunSummary", parent=f"jobs/{job_id}")["parameters"]["KY"]
+    ions = summary["fluxes"]["species"][0]["energy"]["mean"]
+    assert service.get(job_id)["answer"]["fluxes"]["species"][0]["energy"]["mean"] == ions
+    shown = re.search(r"\n +D +\S+ +(\S+)", service.larmor("get", job_id).stdout)
+    assert float(shown[1]) == pytest.approx(ions, rel=1e-3)
 
 
 def test_a_deck_as_people_type_it_gives_the_clean_ones_result(service, solve):

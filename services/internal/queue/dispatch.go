@@ -25,7 +25,7 @@ func (q *Queue) dispatch(ctx context.Context) {
 func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
 	waiters, left := q.survey()
 	whole, again, isPacked := executor.EmptyRoom(q.capacity), time.Hour, map[*waiter]bool{}
-	for at, next := range waiters {
+	for _, next := range waiters {
 		if left.IsFull() || ctx.Err() != nil {
 			break
 		}
@@ -38,7 +38,7 @@ func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
 			again = min(again, delay)
 			left.Claim(next.allocation)
 		case left.Fits(next.allocation):
-			members, pack := q.gather(waiters[at:], isPacked)
+			members, pack := q.gather(next, waiters, isPacked)
 			err = q.launch(ctx, members, job.Launch{GPUs: left.Claim(next.allocation), Pack: pack})
 		default:
 			left.Claim(next.allocation)

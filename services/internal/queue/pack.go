@@ -12,13 +12,12 @@ import (
 // regroupDelay lets the jobs of a pack that was lost all come back, to be packed together again.
 const regroupDelay = 3 * time.Second
 
-// gather returns the first of the waiters, with any behind it that can be launched in one pack with it.
-// The pack is nil for a job that is launched by itself. isPacked keeps a job from being in two.
-func (q *Queue) gather(waiters []*waiter, isPacked map[*waiter]bool) ([]*waiter, *job.Pack) {
-	first := waiters[0]
+// gather returns the waiters to launch now that it is first's turn: itself alone, with no pack, or the
+// foremost of those that can be packed with it. isPacked keeps a job from being in two packs.
+func (q *Queue) gather(first *waiter, waiters []*waiter, isPacked map[*waiter]bool) ([]*waiter, *job.Pack) {
 	packer, canPack := q.Executor.(executor.Packer)
 	if !canPack || first.packsWith == "" {
-		return waiters[:1], nil
+		return []*waiter{first}, nil
 	}
 	var members []*waiter
 	largest := proto.CloneOf(first.allocation)
@@ -30,7 +29,7 @@ func (q *Queue) gather(waiters []*waiter, isPacked map[*waiter]bool) ([]*waiter,
 	}
 	size, atOnce := packer.PackSize(largest, first.nonlinear)
 	if size == 0 {
-		return waiters[:1], nil
+		return []*waiter{first}, nil
 	}
 	members = members[:min(size, len(members))]
 	pack := &job.Pack{ID: job.NewID(), AtOnce: min(atOnce, len(members)), MemoryBytes: largest.GetMemoryPerRankBytes()}

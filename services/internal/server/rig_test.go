@@ -33,6 +33,7 @@ type rig struct {
 	token     string
 	transport *http.Transport
 	jobs      rpc.JobServiceClient
+	scans     rpc.ScanServiceClient
 	decks     rpc.DeckServiceClient
 }
 
@@ -74,6 +75,7 @@ func (r *rig) start() {
 		r.Fatal(err)
 	}
 	r.jobs = rpc.NewJobServiceClient(r, r.url, connect.WithGRPC())
+	r.scans = rpc.NewScanServiceClient(r, r.url, connect.WithGRPC())
 	r.decks = rpc.NewDeckServiceClient(r, r.url, connect.WithGRPC())
 }
 

@@ -94,7 +94,7 @@ func TestNothingButHealthAndSigningInIsOpen(t *testing.T) {
 	require.NoError(t, errorOf(r.jobs.ListJobs(t.Context(), &v1.ListJobsRequest{})))
 	require.NoError(t, tokens.DeleteToken(t.Context(), id))
 
-	private := map[string]string{"/metrics": "", "/download/jobs/a.zip": "", "/download/jobs/a/b": "", "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo": "{}"}
+	private := map[string]string{"/metrics": "", "/download/jobs/a.zip": "", "/download/jobs/a/b": "", "/download/scans/a.csv": "", "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo": "{}"}
 	protoregistry.GlobalFiles.RangeFilesByPackage("larmor.v1", func(file protoreflect.FileDescriptor) bool {
 		for i := range file.Services().Len() {
 			service := file.Services().Get(i)

@@ -95,6 +95,43 @@ func TestVersion1Opens(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "ada", user.GetUsername())
 	assert.Equal(t, v1.Role_ROLE_USER, user.GetRole())
+
+	// Its jobs are in no scan, and it can take one.
+	require.NoError(t, jobs.Apply(t.Context(), scanOf("point")))
+	alone, err := store.ParseFilter(`scan = ""`)
+	require.NoError(t, err)
+	page, err = open(t, folder).List(t.Context(), store.Query{Filter: alone, Size: 10})
+	require.NoError(t, err)
+	assert.Equal(t, ids([]*v1.Job{queued, running, done}), ids(page.Jobs))
+}
+
+const scanID = "scan-abcdefghij"
+
+func scanOf(jobIDs ...string) store.Batch {
+	batch := store.Batch{Scan: &store.ScanRecord{Scan: &v1.Scan{Id: scanID}, Jobs: map[string]string{"KY=1": jobIDs[0]}, Deck: &v1.Deck{InputCgyro: "Q=2"}}}
+	for _, id := range jobIDs {
+		batch.Added = append(batch.Added, &job.Record{Job: &v1.Job{Id: id, State: job.Queued, Scan: "scans/" + scanID}})
+	}
+	return batch
+}
+
+func TestAScanIsStoredWithAllItsJobsOrNone(t *testing.T) {
+	jobs := open(t, t.TempDir())
+	insert(t, jobs, &v1.Job{Id: "taken"})
+	require.ErrorContains(t, jobs.Apply(t.Context(), scanOf("a", "taken")), "job taken")
+	_, err := jobs.GetScan(t.Context(), scanID)
+	require.ErrorIs(t, err, store.ErrNotFound)
+
+	require.NoError(t, jobs.Apply(t.Context(), scanOf("a", "b")))
+	record, err := jobs.GetScan(t.Context(), scanID)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]string{"KY=1": "a"}, record.Jobs)
+	points, err := jobs.ScanJobs(t.Context(), scanID)
+	require.NoError(t, err)
+	assert.Len(t, points, 2)
+	total, running, err := jobs.CountScans(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, []int{1, 1}, []int{total, running})
 }
 
 func TestANewerDatabaseIsRefused(t *testing.T) {

@@ -1,0 +1,234 @@
+"""`larmor scan`, by itself and through a service."""
+
+import contextlib
+import csv
+import json
+import os
+import signal
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from service_support import Larmor, Service, wait_until
+
+from support import LINEAR, NONLINEAR, Run, deck_text
+from support.solver import TIMEOUT_SECONDS, Solver
+
+# Converges well before its end, in a fraction of a second.
+QUICK = LINEAR | {"N_THETA": 8, "N_XI": 6, "FREQ_TOL": 0.02, "MAX_TIME": 200}
+# With FREQ_TOL=0 it never ends, and with FREQ_TOL=1e9 it does at once. It stays far from overflow.
+PACED = LINEAR | {"DLNTDR_1": 0.5, "DLNTDR_2": 0.5, "DELTA_T": 0.0001, "MAX_TIME": 100_000}
+TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9,1e9,0,0,0"]
+
+
+def rows(folder: Path) -> list[dict[str, str]]:
+    with (folder / "table.csv").open(newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def statuses(folder: Path) -> list[str]:
+    return [row["status"] for row in rows(folder)]
+
+
+def starts(point: Path) -> int:
+    """How often a solver has been started there, even to do nothing."""
+    if not (point / "events.jsonl").exists():
+        return 0
+    return max((event["attempt"] for event in Run(point).events), default=0)
+
+
+def all_starts(folder: Path) -> dict[str, int]:
+    return {point.name: starts(point) for point in (folder / "points").iterdir()}
+
+
+def is_stepping(point: Path) -> bool:
+    return starts(point) > 0 and Run(point).events[-1].keys() & {"steps", "report"} != set()
+
+
+@contextlib.contextmanager
+def scanning(larmor: Larmor, *args: object) -> Iterator[subprocess.Popen[bytes]]:
+    """In a process group of its own, as a shell's foreground job is."""
+    command = ["env", "--default-signal", *larmor.command("scan", *args, "--cores", 2)]
+    with subprocess.Popen(command, env=larmor.env, start_new_session=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def test_each_row_is_the_answer_of_a_separate_run(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(QUICK | {"S": 0.1})
+    flags = ["--vary", "ky=0.3:0.4:2", "--vary", "Q=1.7,2", "--set", "S=0.9"]
+    printed = json.loads(larmor("scan", directory, *flags, "--json").stdout)
+    assert printed["state"] == "SCAN_STATE_SUCCEEDED"
+
+    folder = directory / "scan"
+    as_json = json.loads((folder / "table.json").read_text())["rows"]
+    assert [(row["KY"], row["Q"]) for row in as_json] == [(0.3, 1.7), (0.4, 1.7), (0.3, 2), (0.4, 2)]
+    for row, text in zip(as_json, rows(folder), strict=True):
+        mode = solve(QUICK | {"KY": row["KY"], "Q": row["Q"]}).events_of("report")[-1]["eigenvalue"]
+        assert row["status"] == "converged"
+        for column, field in (("growth_rate", "growthRate"), ("frequency", "frequency")):
+            assert float(text[column]) == row[column] == pytest.approx(mode[field], rel=1e-5)
+    assert "KY=0.4,Q=2" in (folder / "plot.html").read_text()
+
+
+def test_a_nonlinear_table_has_each_summarys_fluxes(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(NONLINEAR)
+    larmor("scan", directory, "--vary", "DLNTDR_1=2,3", "-n", 2, "--threads", 1, "--cores", 2)
+    first, second = rows(directory / "scan")
+    point = directory / "scan/points/DLNTDR_1=3"
+    fluxes = json.loads((point / "summary.json").read_text())["fluxes"]
+    assert float(second["energy_flux_2"]) == fluxes["species"][1]["energy"]["mean"]
+    assert first["energy_flux"] != second["energy_flux"]
+    assert (second["status"], second["energy_flux_error"]) == ("unconverged", "")
+
+
+def test_running_again_does_only_what_is_missing(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(QUICK)
+    folder = directory / "scan"
+    larmor("scan", directory, "--vary", "KY=0.3:0.4:2", "--until", 2)
+    assert statuses(folder) == ["unconverged"] * 2
+    larmor("scan", directory, "--vary", "KY=0.3:0.4:2", "--until", 2)
+    assert all_starts(folder) == {"KY=0.3": 1, "KY=0.4": 1}
+
+    larmor("scan", directory, "--vary", "KY=0.3:0.4:2")
+    assert Run(folder / "points/KY=0.3").events_of("started")[-1]["startTime"] == pytest.approx(2)
+    converged = rows(folder)
+
+    retyped = "# Now with a comment\r\n" + deck_text(QUICK | {"MAX_TIME": 300}).lower()
+    (directory / "input.cgyro").write_text(retyped)
+    larmor("scan", directory, "--vary", "KY=0.3:0.5:5")
+    assert statuses(folder) == ["converged"] * 5
+    assert rows(folder)[:3:2] == converged
+    assert all_starts(folder) == {"KY=0.3": 2, "KY=0.35": 1, "KY=0.4": 2, "KY=0.45": 1, "KY=0.5": 1}
+
+
+def test_a_changed_deck_is_never_mixed_in(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(LINEAR)
+    folder = directory / "scan"
+    larmor("scan", directory, "--vary", "KY=0.3,0.4")
+    before = rows(folder)
+    (directory / "input.cgyro").write_text(deck_text(LINEAR | {"Q": 2}))
+    refused = larmor("scan", directory, "--vary", "KY=0.5", check=False)
+    assert refused.returncode == 2
+    assert "Q was 1.7 and is 2" in refused.stderr
+    mistyped = larmor("scan", directory, "--vary", "KYY=0.3", "--overwrite", check=False)
+    assert "did you mean KY?" in mistyped.stderr
+    assert (rows(folder), all_starts(folder)) == (before, {"KY=0.3": 1, "KY=0.4": 1})
+
+    larmor("scan", directory, "--vary", "KY=0.3", "--overwrite")
+    assert all_starts(folder) == {"KY=0.3": 1}
+    assert rows(folder)[0]["frequency"] != before[0]["frequency"]
+
+
+def test_a_failed_point_spoils_nothing(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(QUICK | {"PRINT_STEP": 5})
+    done = larmor("scan", directory, "--vary", "DELTA_T=1,-1,0.02", check=False)
+    assert done.returncode == 3
+    unstable, refused, good = rows(directory / "scan")
+    assert [row["status"] for row in (unstable, refused, good)] == ["failed", "failed", "converged"]
+    assert "integration error" in unstable["message"]
+    assert "DELTA_T=-1 must be" in refused["message"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "cause"),
+    [
+        (["--vary", "KY"], 2, "KEY=VALUES"),
+        (["--vary", "KY=0.1:1:0.1"], 2, "not a step"),
+        (["--vary", "N_XI=3,5"], 2, "must be even"),
+        (["--vary", "KY=1", "--set", "ky=2"], 2, "both set and varied"),
+        (["--vary", "KY=1", "--output", "{deck}"], 2, "not a scan's directory"),
+        (["--vary", "KY=1", "-n", "3", "--cores", "2"], 4, "takes 3 cores"),
+    ],
+)
+def test_a_refused_scan_writes_nothing(
+    larmor: Larmor, solve: Solver, flags: list[str], status: int, cause: str
+) -> None:
+    directory = solve.prepare(LINEAR)
+    done = larmor("scan", directory, *(flag.format(deck=directory) for flag in flags), check=False)
+    assert (done.returncode, cause in done.stderr) == (status, True), done.stderr
+    assert [file.name for file in directory.iterdir()] == ["input.cgyro"]
+
+
+@pytest.mark.parametrize("how", ["Ctrl-C", "SIGKILL", "SIGKILL to its solvers too"])
+def test_an_interrupted_scan_repeats_no_finished_point(
+    larmor: Larmor, solve: Solver, how: str
+) -> None:
+    directory = solve.prepare(PACED)
+    folder = directory / "scan"
+    points = [folder / f"points/FREQ_TOL={10**9 * (i < 3)},KY=0.{i}" for i in range(1, 6)]
+    with scanning(larmor, directory, *TWO_QUICK_AND_THREE_ENDLESS) as process:
+        wait_until(lambda: is_stepping(points[2]) and is_stepping(points[3]))
+        if how == "Ctrl-C":
+            os.killpg(process.pid, signal.SIGINT)
+            assert process.wait(TIMEOUT_SECONDS) == 75
+            assert statuses(folder) == ["converged"] * 2 + ["stopped"] * 3
+        elif how != "SIGKILL":
+            process.send_signal(signal.SIGSTOP)
+            for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
+                for pid in children.read_text().split():
+                    os.kill(int(pid), signal.SIGKILL)
+
+    # At once, while the solvers of a scan that was killed may still be stopping.
+    larmor("scan", directory, *TWO_QUICK_AND_THREE_ENDLESS, "--until", 0.01)
+    assert statuses(folder) == ["converged"] * 2 + ["unconverged"] * 3
+    assert [starts(point) for point in points] == [1, 1, 2, 2, 1]
+    if "solvers" not in how:
+        assert Run(points[2]).events_of("finished")[0]["outcome"] == "OUTCOME_STOPPED"
+
+
+def test_a_service_makes_the_same_scan_and_only_what_is_missing(
+    service: Service, larmor: Larmor, solve: Solver, tmp_path: Path
+) -> None:
+    directory = solve.prepare(QUICK)
+
+    def through_service(*flags: object) -> dict[str, object]:
+        done = larmor("scan", directory, *flags, "--server", service.url, "--json")
+        return dict(json.loads(done.stdout))
+
+    first = through_service("--vary", "KY=0.3,0.4", "--until", 2)
+    assert through_service("--vary", "KY=0.3,0.4")["id"] == first["id"]
+    assert through_service("--vary", "KY=0.3:0.5:3", "--until", 300)["id"] == first["id"]
+    assert through_service("--vary", "KY=0.3", "--set", "Q=2")["id"] != first["id"]
+    assert "3 converged" in service.larmor("list", "--scans").stdout
+
+    service.larmor("download", first["id"], tmp_path)
+    table = (tmp_path / "table.csv").read_text()
+    assert service.larmor("get", first["id"], "--table", "csv").stdout == table
+    larmor("scan", directory, "--vary", "KY=0.3:0.5:3")
+    assert (directory / "scan/table.csv").read_text() == table
+    larmor("scan", directory, "--vary", "KY=0.3:0.6:4", "--output", tmp_path)
+    assert all_starts(tmp_path) == {"KY=0.3": 2, "KY=0.4": 2, "KY=0.5": 1, "KY=0.6": 1}
+
+
+def test_a_scan_outlives_its_service_and_is_cancelled_resumed_and_deleted(
+    service: Service, solve: Solver
+) -> None:
+    scan_id = service.submit(PACED, *TWO_QUICK_AND_THREE_ENDLESS)
+
+    def points(field: str) -> list[str]:
+        found = json.loads(service.larmor("get", scan_id, "--json").stdout)["points"]
+        return [point[field].split("_")[-1].split("/")[-1].lower() for point in found]
+
+    jobs = points("job")
+    service.kill()
+    service.start()
+    wait_until(lambda: points("state") == ["converged"] * 2 + ["running"] * 3)
+    assert "converged" in service.larmor("get", jobs[0]).stdout.partition("answer")[2]
+    assert service.larmor("delete", scan_id, check=False).returncode == 2
+    service.larmor("cancel", scan_id)
+    assert service.larmor("watch", scan_id, check=False).returncode == 75
+    assert service.processes() == []
+
+    service.larmor("resume", scan_id)
+    wait_until(lambda: points("state") == ["converged"] * 2 + ["running"] * 3)
+    assert [starts(service.directory(job)) for job in jobs] == [1, 1, 2, 2, 2]
+    service.larmor("resume", scan_id, "--vary", "KY=0.1,0.2", "--with", "FREQ_TOL=1e9,1e9", "--wait")
+    service.wait(jobs[4], "cancelled")
+
+    service.larmor("delete", scan_id, "--force")
+    assert not any(service.directory(job).exists() for job in jobs)
+    assert service.larmor("get", scan_id, check=False).returncode == 66
