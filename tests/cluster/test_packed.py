@@ -42,7 +42,7 @@ def test_ten_points_share_one_pod_and_one_that_fails_spoils_nothing(
     larmor: Service, solve: Solver, tmp_path: Path
 ) -> None:
     axes = ["--vary", "KY=0.1:1:10", "--with", "DELTA_T=0.02,0.02,1" + ",0.02" * 7]
-    deck = LINEAR | {"PRINT_STEP": 1, "MAX_TIME": 4}
+    deck = LINEAR | {"PRINT_STEP": 2, "RESTART_STEP": 0, "MAX_TIME": 4}
     scan_id = larmor.submit(solve.prepare(deck), "--backend=cpu", *axes)
     assert "9 unconverged, 1 failed" in larmor("watch", scan_id, status=3)
 
