@@ -65,13 +65,31 @@ def test_each_row_is_the_answer_of_a_separate_run(larmor: Larmor, solve: Solver)
 
     folder = directory / "scan"
     as_json = json.loads((folder / "table.json").read_text())["rows"]
-    assert [(row["KY"], row["Q"]) for row in as_json] == [(0.3, 1.7), (0.4, 1.7), (0.3, 2), (0.4, 2)]
+    assert [(row["KY"], row["Q"]) for row in as_json] == [
+        (0.3, 1.7),
+        (0.4, 1.7),
+        (0.3, 2),
+        (0.4, 2),
+    ]
     for row, text in zip(as_json, rows(folder), strict=True):
         mode = solve(QUICK | {"KY": row["KY"], "Q": row["Q"]}).events_of("report")[-1]["eigenvalue"]
         assert row["status"] == "converged"
         for column, field in (("growth_rate", "growthRate"), ("frequency", "frequency")):
             assert float(text[column]) == row[column] == pytest.approx(mode[field], rel=1e-5)
     assert "KY=0.4,Q=2" in (folder / "plot.html").read_text()
+
+
+def test_a_spectrum_is_cgyros(larmor: Larmor, solve: Solver) -> None:
+    # The last rows of out.cgyro.freq from ten runs of CGYRO on this deck. It crosses two branches.
+    frequencies = [-0.11620, -0.19114, -0.28081, -0.37651, -0.47577]
+    frequencies += [-0.57597, -0.67026, -0.74866, -1.1057, -1.2490]
+    growth_rates = [0.16299, 0.24900, 0.31143, 0.34368, 0.34567]
+    growth_rates += [0.32278, 0.26256, 0.15763, 0.11221, 0.12891]
+    directory = solve.prepare(QUICK | {"FREQ_TOL": 0.002})
+    larmor("scan", directory, "--vary", "KY=0.15:0.6:10")
+    found = rows(directory / "scan")
+    assert [float(row["frequency"]) for row in found] == pytest.approx(frequencies, rel=1e-4)
+    assert [float(row["growth_rate"]) for row in found] == pytest.approx(growth_rates, rel=1e-4)
 
 
 def test_a_nonlinear_table_has_each_summarys_fluxes(larmor: Larmor, solve: Solver) -> None:
@@ -226,7 +244,9 @@ def test_a_scan_outlives_its_service_and_is_cancelled_resumed_and_deleted(
     service.larmor("resume", scan_id)
     wait_until(lambda: points("state") == ["converged"] * 2 + ["running"] * 3)
     assert [starts(service.directory(job)) for job in jobs] == [1, 1, 2, 2, 2]
-    service.larmor("resume", scan_id, "--vary", "KY=0.1,0.2", "--with", "FREQ_TOL=1e9,1e9", "--wait")
+    service.larmor(
+        "resume", scan_id, "--vary", "KY=0.1,0.2", "--with", "FREQ_TOL=1e9,1e9", "--wait"
+    )
     service.wait(jobs[4], "cancelled")
 
     service.larmor("delete", scan_id, "--force")

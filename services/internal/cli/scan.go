@@ -123,12 +123,13 @@ func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, as
 		return withStatus(statusBadInput, err)
 	}
 	wanted.DisplayName, wanted.Resources, wanted.CreateTime = request.GetDisplayName(), request.GetResources(), timestamppb.Now()
-	folder := scanFolder{path: l.output}
+	folder, story := scanFolder{path: l.output}, newScanNarrator(stderr)
 	runner := scanrun.Runner{
 		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite,
-		Planned: func(tasks []scan.Task) { announcePlan(stderr, wanted, len(tasks)) },
-		Ended:   func(point *v1.ScanPoint) { announcePoint(stderr, wanted, point) },
-		Save:    func() error { return folder.save(wanted) },
+		Planned:  func(tasks []scan.Task) { announcePlan(story, wanted, len(tasks)) },
+		Ended:    func(point *v1.ScanPoint) { story.ended(wanted, point) },
+		Advanced: func() { story.progress(wanted) },
+		Save:     func() error { return folder.save(wanted) },
 	}
 	if runner.Solver, err = l.findSolver(); err != nil {
 		return err
@@ -174,13 +175,13 @@ func (f *scanFolder) announce(w io.Writer) {
 	fmt.Fprintln(w, "Plot: ", plain(filepath.Join(f.path, scan.PlotFile)))
 }
 
-func announcePlan(w io.Writer, planned *v1.Scan, tasks int) {
-	printScanWarnings(w, planned)
+func announcePlan(story *scanNarrator, planned *v1.Scan, tasks int) {
+	printScanWarnings(story.w, planned)
 	counts := planned.GetCounts()
-	fmt.Fprintf(w, "%s: %d done already, %d to run.\n", english.Plural(int(counts.GetTotal()), "point", ""), counts.GetConverged()+counts.GetUnconverged(), tasks)
+	fmt.Fprintf(story.w, "%s: %d done already, %d to run.\n", english.Plural(int(counts.GetTotal()), "point", ""), counts.GetConverged()+counts.GetUnconverged(), tasks)
 	for _, point := range planned.GetPoints() {
 		if point.GetState() == scan.Failed {
-			announcePoint(w, planned, point)
+			story.ended(planned, point)
 		}
 	}
 }

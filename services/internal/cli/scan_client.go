@@ -68,23 +68,16 @@ func (c *client) followScan(ctx context.Context, name string, take func(*v1.Scan
 
 // awaitScan tells of each point as it ends, shows the scan, and returns its exit status.
 func (c *client) awaitScan(command *cobra.Command, name string, asJSON bool) error {
-	stderr := command.ErrOrStderr()
-	isUnderWay, lastReason := map[string]bool{}, ""
+	story, isUnderWay := newScanNarrator(command.ErrOrStderr()), map[string]bool{}
 	ended, err := c.followScan(command.Context(), name, func(changed *v1.Scan) error {
-		reason := ""
 		for _, point := range changed.GetPoints() {
 			label, state := point.GetLabel(), point.GetState()
 			wasUnderWay := isUnderWay[label]
 			if isUnderWay[label] = state == scan.Waiting || state == scan.Running; wasUnderWay && !isUnderWay[label] {
-				announcePoint(stderr, changed, point)
-			} else if state == scan.Waiting {
-				reason = cmp.Or(reason, point.GetMessage())
+				story.ended(changed, point)
 			}
 		}
-		if reason != "" && reason != lastReason && changed.GetCounts().GetRunning() == 0 {
-			lastReason = reason
-			fmt.Fprintln(stderr, oneLine(reason))
-		}
+		story.progress(changed)
 		return nil
 	})
 	if err != nil {

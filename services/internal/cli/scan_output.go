@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -55,14 +54,6 @@ func printScanWarnings(w io.Writer, described *v1.Scan) {
 	for _, warning := range described.GetWarnings() {
 		fmt.Fprintln(w, "warning:", plain(warning))
 	}
-}
-
-// announcePoint tells of a point that has ended.
-func announcePoint(w io.Writer, described *v1.Scan, point *v1.ScanPoint) {
-	counts := described.GetCounts()
-	parts := []string{point.GetLabel() + " " + scan.PointStateName(point.GetState()), cmp.Or(describeAnswer(point.GetAnswer()), point.GetMessage())}
-	fmt.Fprintf(w, "[%d/%d] %s\n", counts.GetTotal()-counts.GetWaiting()-counts.GetRunning(), counts.GetTotal(),
-		oneLine(strings.TrimSuffix(strings.Join(parts, ": "), ": ")))
 }
 
 // printScan writes a line for each point.

@@ -20,7 +20,7 @@ import (
 	"larmor/services/internal/store"
 )
 
-// maxScanInputBytes bounds the copies of a deck that one call makes.
+// maxScanInputBytes bounds the copies of a deck that a scan has.
 const maxScanInputBytes = 2 << 30
 
 // CreateScan queues a job for each point that can run. The scan is on the disk when it returns.
@@ -31,11 +31,8 @@ func (q *Queue) CreateScan(ctx context.Context, owner string, request *v1.Create
 	}
 	wanted.Resources, wanted.DisplayName, wanted.Owner = request.GetResources(), request.GetDisplayName(), owner
 	deck := scan.EndingAt(request.GetDeck(), request.Until)
-	if size := len(wanted.GetPoints()) * (len(deck.GetInputCgyro()) + len(deck.GetInputGacode())); size > maxScanInputBytes {
-		return nil, executor.Refuse("a copy of this input for each point would take %d MiB, and the limit is %d", size>>20, maxScanInputBytes>>20)
-	}
 	if request.GetValidateOnly() {
-		_, err := scan.Plan(ctx, wanted, deck, wanted.GetPoints(), q.plan)
+		_, err := q.planPoints(ctx, wanted, deck, wanted.GetPoints())
 		scan.Tally(wanted)
 		return wanted, err
 	}
@@ -127,7 +124,7 @@ func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1
 			missing = append(missing, point)
 		}
 	}
-	tasks, err := scan.Plan(ctx, record.Scan, record.Deck, missing, q.plan)
+	tasks, err := q.planPoints(ctx, record.Scan, record.Deck, missing)
 	if err != nil {
 		return nil, err
 	}
@@ -142,7 +139,7 @@ func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1
 		}
 		fresh := newRecord(job.NewID(), task.Problem, task.Allocation, record.GetResources())
 		fresh.Owner, fresh.Scan, fresh.DisplayName = record.GetOwner(), record.GetName(), pointName(record.GetDisplayName(), label)
-		staged, err := q.stage(fresh.GetId(), task.Deck)
+		staged, err := q.stage(fresh.GetId(), task.Deck())
 		defer staged.Remove() //nolint:errcheck // the next start clears the folder
 		if err == nil {
 			err = staged.Sync()
@@ -164,6 +161,13 @@ func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1
 	return q.GetScan(ctx, record.GetId())
 }
 
+func (q *Queue) planPoints(ctx context.Context, of *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint) ([]scan.Task, error) {
+	if size := len(of.GetPoints()) * (len(deck.GetInputCgyro()) + len(deck.GetInputGacode())); size > maxScanInputBytes {
+		return nil, executor.Refuse("a copy of this input for each point would take %d MiB, and the limit is %d", size>>20, maxScanInputBytes>>20)
+	}
+	return scan.Plan(ctx, of, deck, points, q.plan)
+}
+
 // isProvidedFor reports whether a point's job has done, or will do, what its deck asks.
 func isProvidedFor(found *v1.Job, deck *v1.Deck) bool {
 	isLongEnough := found.GetUntil() >= scan.EndOf(deck)
@@ -180,7 +184,7 @@ func isProvidedFor(found *v1.Job, deck *v1.Deck) bool {
 func (q *Queue) resumePoint(record *job.Record, task scan.Task, resources *v1.Resources) error {
 	end := max(record.GetUntil(), task.Problem.GetMaxTime())
 	switch state := record.GetState(); {
-	case state == job.Succeeded && isProvidedFor(record.Job, task.Deck):
+	case state == job.Succeeded && isProvidedFor(record.Job, task.Deck()):
 		return errUnchanged // it has just ended
 	case job.IsAtRest(state):
 		return q.requeue(record, end, task.Allocation, resources)

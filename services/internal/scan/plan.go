@@ -23,10 +23,13 @@ type Planner func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) 
 // Task is a point that can run.
 type Task struct {
 	Point      *v1.ScanPoint
-	Deck       *v1.Deck
 	Problem    *v1.Problem
 	Allocation *v1.Allocation
+	varied     *v1.Deck
 }
+
+// Deck returns the point's own. It is made anew, so that a scan's are never all in memory.
+func (t Task) Deck() *v1.Deck { return DeckOf(t.varied, t.Point.GetLabel()) }
 
 // Plan checks and sizes some of a scan's points, and fails those that cannot run. It is an error if
 // those are all the points that the scan has. The scan takes note of the solver's warnings.
@@ -36,8 +39,8 @@ func Plan(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPo
 	checks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, point := range points {
 		checks.Go(func() error {
-			tasks[i] = Task{Point: point, Deck: DeckOf(deck, point.GetLabel())}
-			dir, err := rundir.Scratch(tasks[i].Deck)
+			tasks[i] = Task{Point: point, varied: deck}
+			dir, err := rundir.Scratch(tasks[i].Deck())
 			if err != nil {
 				return err
 			}

@@ -79,7 +79,7 @@ func TestWhatIsNoScanIsRefusedWithItsCause(t *testing.T) {
 	} {
 		_, err := scan.New(axes(texts...), nil)
 		require.ErrorContains(t, err, want)
-		assert.ErrorAs(t, err, new(*scan.InvalidError))
+		require.ErrorAs(t, err, new(*scan.InvalidError))
 	}
 	_, err := scan.New([]*v1.ScanAxis{{Key: "KY", Values: []float64{math.NaN()}}}, nil)
 	require.ErrorContains(t, err, "not a finite number")

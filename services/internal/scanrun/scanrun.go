@@ -9,6 +9,7 @@ import (
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/events"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/executor/local"
 	"larmor/services/internal/rundir"
@@ -16,8 +17,8 @@ import (
 	"larmor/services/internal/solver"
 )
 
-// savePeriod spares the disk when points end in quick succession.
-const savePeriod = 2 * time.Second
+// period is how often progress is read. It also spares the disk when points end in quick succession.
+const period = time.Second
 
 // Runner takes one scan to its end.
 type Runner struct {
@@ -37,6 +38,8 @@ type Runner struct {
 	Planned func([]scan.Task)
 	// Ended is called for each of those that was started.
 	Ended func(*v1.ScanPoint)
+	// Advanced is called as the fractions of the running points are read.
+	Advanced func()
 	// Save writes the scan in its directory.
 	Save func() error
 
@@ -106,37 +109,48 @@ func (r *Runner) save() error {
 func (r *Runner) runAll(ctx context.Context, tasks []scan.Task) {
 	room := executor.EmptyRoom(executor.Capacity{Jobs: len(tasks), Machine: &r.Machine})
 	// Only this goroutine touches the scan and the room, so each run sends it what is to be done.
-	endings, running := make(chan func()), 0
-	var due <-chan time.Time
-	for {
+	endings := make(chan func())
+	// running has how much of each point's events has been read.
+	running, isSaved := map[*v1.ScanPoint]int64{}, false
+	for ticks := time.Tick(period); ; {
 		for len(tasks) > 0 && ctx.Err() == nil && room.Fits(tasks[0].Allocation) {
 			task, gpus := tasks[0], room.Claim(tasks[0].Allocation)
-			task.Point.State, tasks, running = scan.Running, tasks[1:], running+1
+			task.Point.State, tasks = scan.Running, tasks[1:]
+			running[task.Point], _ = events.End(scan.PointDir(r.Path, task.Point.GetLabel()))
 			go func() {
 				summary := r.solve(ctx, task, gpus)
 				endings <- func() {
 					room.Release(task.Allocation, gpus)
+					delete(running, task.Point)
 					conclude(task.Point, summary)
 					scan.Tally(r.Scan)
 					r.Ended(task.Point)
 				}
 			}()
 		}
-		if running == 0 {
+		if len(running) == 0 {
 			break
 		}
 		select {
 		case end := <-endings:
 			end()
-			if running--; due == nil {
-				due = time.After(savePeriod)
-			}
-		case <-due:
-			due = nil
-			_ = r.save() // the last one's error is what counts
+			isSaved = false
+		case <-ticks:
+			r.readProgress(running)
+			isSaved = isSaved || r.save() == nil // only the last one's error counts
 		}
 	}
 	for _, task := range tasks {
 		task.Point.State = scan.Stopped
 	}
+}
+
+func (r *Runner) readProgress(running map[*v1.ScanPoint]int64) {
+	for point, offset := range running {
+		// What cannot be read is for the solver to complain of.
+		running[point], _ = events.Scan(scan.PointDir(r.Path, point.GetLabel()), offset, func(event *v1.Event) {
+			point.Fraction = max(point.GetFraction(), event.GetSteps().GetProgress())
+		})
+	}
+	r.Advanced()
 }

@@ -24,7 +24,7 @@ func (r *Runner) solve(ctx context.Context, task scan.Task, gpus []string) *v1.R
 	summary, readErr := solver.ReadSummary(dir)
 	switch {
 	// A solver that failed early has left the summary of an earlier, shorter run.
-	case readErr == nil && (scan.IsFinal(summary, task.Deck) || !job.IsAnswer(summary.GetOutcome())):
+	case readErr == nil && (scan.IsFinal(summary, task.Deck()) || !job.IsAnswer(summary.GetOutcome())):
 		return summary
 	case ctx.Err() != nil:
 		return &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_STOPPED}
@@ -45,7 +45,7 @@ func conclude(point *v1.ScanPoint, summary *v1.RunSummary) {
 }
 
 func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, gpus []string) error {
-	if err := writeDeck(dir, task.Deck); err != nil {
+	if err := writeDeck(dir, task.Deck()); err != nil {
 		return err
 	}
 	log, err := dir.Append(rundir.LogFile)
