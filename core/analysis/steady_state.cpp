@@ -9,6 +9,9 @@ namespace {
 
 using Verdict = SteadyState::Verdict;
 
+// In fewer, a slow variation too easily passes for a steady mean.
+constexpr std::size_t fewest_rows_to_stop = 128;
+
 // The share of the series, at most half, whose removal gives the rest's mean the least naive
 // error: White's marginal standard error rule.
 double transient_share(const std::vector<double>& blocks) {
@@ -85,7 +88,7 @@ SteadyState steady_state_from(const Series& series, std::size_t first_row) {
 
 bool is_time_to_decide(std::size_t rows) {
   constexpr std::size_t per_doubling = 16;
-  return rows >= fewest_rows && rows % (std::bit_floor(rows) / per_doubling) == 0;
+  return rows >= fewest_rows_to_stop && rows % (std::bit_floor(rows) / per_doubling) == 0;
 }
 
 bool is_known_within(const Series& series, double relative_error) {
@@ -103,8 +106,8 @@ bool is_known_within(const Series& series, double relative_error) {
            std::max(average.standard_error, from_scatter) <=
                relative_error * std::abs(average.mean);
   };
-  return series.rows() >= fewest_rows && holds(series, 1.5 * fewest_correlation_times) &&
-         holds(series.first(series.rows() * 4 / 5), fewest_correlation_times);
+  return series.rows() >= fewest_rows_to_stop && holds(series, 1.5 * fewest_correlation_times) &&
+         holds(series.first(series.rows() * 3 / 4), fewest_correlation_times);
 }
 
 }  // namespace larmor

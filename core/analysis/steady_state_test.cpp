@@ -18,7 +18,7 @@ struct Case {
   std::size_t rows;
 };
 
-const Case cases[] = {
+const Case kinds_of_flux[] = {
     {"NearlyIndependent", {.correlation_time = 0.5}, 500},
     {"ShortMemory", {.correlation_time = 3}, 500},
     {"FewCorrelationTimes", {}, 600},
@@ -72,7 +72,7 @@ TEST_P(Coverage, The95PercentIntervalCoversTheTruthIn90To99PercentOfTrials) {
 }
 
 TEST_P(Coverage, AnEarlyStopKeepsItsPromise) {
-  constexpr int trials = 100;
+  constexpr int trials = 300;
   constexpr double tolerance = 0.15;
   Tally tally;
   double within_twice = 0;
@@ -88,13 +88,13 @@ TEST_P(Coverage, AnEarlyStopKeepsItsPromise) {
   RecordProperty("coverage", std::to_string(tally.covered / trials));
   RecordProperty("within_twice", std::to_string(within_twice / trials));
   RecordProperty("bias", std::to_string(tally.bias / trials));
-  // So few trials scatter by 3%, and stopping on the data costs a few more.
+  // Stopping on the data costs some coverage, most of all with a long memory.
   EXPECT_GE(tally.covered, 0.85 * trials);
   EXPECT_GE(within_twice, 0.9 * trials);
   EXPECT_LE(std::abs(tally.bias / trials), tolerance / 2);
 }
 
-INSTANTIATE_TEST_SUITE_P(SteadyState, Coverage, testing::ValuesIn(cases),
+INSTANTIATE_TEST_SUITE_P(SteadyState, Coverage, testing::ValuesIn(kinds_of_flux),
                          [](const auto& each) { return each.param.name; });
 
 SyntheticFlux sampled(const std::function<double(double)>& flux, std::size_t rows) {

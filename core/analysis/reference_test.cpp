@@ -1,0 +1,67 @@
+// These need CGYRO's results, so .ci/run enables them and names the folder in LARMOR_REFERENCE.
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "analysis/history.hpp"
+#include "analysis/summarize.hpp"
+
+namespace larmor {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The turbulence case's ion energy flux over 200 < t <= 500, with the error of six blocks.
+constexpr double reference_flux = 11.6;
+constexpr double reference_error = 0.5;
+
+fs::path reference(const fs::path& name) {
+  const char* folder = std::getenv("LARMOR_REFERENCE");
+  return fs::path(folder == nullptr ? "" : folder) / name;
+}
+
+RunSummary summary_of(const fs::path& name) { return summarize({name / "expected", {}, {}, {}}); }
+
+TEST(DISABLED_Reference, TheTurbulentFluxAgreesWithinItsError) {
+  const FluxAnswer fluxes = summary_of(reference("turbulence/itg")).fluxes.value_or(FluxAnswer{});
+  ASSERT_TRUE(fluxes.is_estimated());
+  const TimeAverage& average = fluxes.total_energy.average;
+  EXPECT_NEAR(average.mean, reference_flux, average.standard_error);
+  EXPECT_NEAR(average.standard_error, reference_error, reference_error / 2);
+}
+
+TEST(DISABLED_Reference, AToleranceOf15PercentWouldHaveEndedTheTurbulenceEarly) {
+  const fs::path directory = reference("turbulence/itg/expected");
+  const RunSetup setup = read_run_setup(directory);
+  const std::vector<double> time = read_times(directory);
+  FluxFile file(directory, setup, time.size(), {});
+  const std::vector<double> energy = read_flux_history(time, file, setup).total_energy(1);
+  for (std::size_t rows = 1; rows < energy.size(); ++rows) {
+    const Series series = Series{time, energy}.first(rows);
+    if (!is_time_to_decide(rows) || !is_known_within(series, 0.15)) continue;
+    RecordProperty("stop", std::to_string(series.time.back()));
+    EXPECT_NEAR(find_steady_state(series).average.mean, reference_flux, 0.15 * reference_flux);
+    return;
+  }
+  ADD_FAILURE() << "it ran to its end";
+}
+
+TEST(DISABLED_Reference, EveryCaseIsReadWhole) {
+  for (const char* group : {"regression", "options", "restart", "users"}) {
+    for (const auto& entry : fs::directory_iterator(reference(group))) {
+      const RunSummary summary = summary_of(entry.path());
+      const bool converges = entry.path().filename() == "lin-converges";
+      SCOPED_TRACE(entry.path());
+      EXPECT_EQ(summary.solver, "cgyro");
+      EXPECT_EQ(summary.ending.outcome,
+                name_of(converges ? Outcome::converged : Outcome::completed));
+      EXPECT_GT(summary.rows, 0U);
+      EXPECT_EQ(summary.rows, read_times(entry.path() / "expected").size());
+      EXPECT_TRUE(summary.warnings.empty());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace larmor
