@@ -123,6 +123,21 @@ def test_fluxes(results, case, region, centre):
     assert_close([average["standardDeviation"] for average in averages], scatter)
 
 
+@pytest.mark.parametrize("case", ["plain", "everything"])
+def test_summary_over_a_window(results, case):
+    job = results[case]
+    times, (first, last) = job.data.t, (3, len(job.data.t) - 2)
+    means = job.get("RunSummary", window={"start": times[first], "end": times[last]})["fluxes"]
+    assert (means["startTime"], means["endTime"]) == (times[first], times[last])
+    expected = time_average(job.fluxes(), times, first, last).sum(axis=1)[2:4]
+    assert_close([species["energy"]["mean"] for species in means["species"]], expected)
+
+    assert job.get("RunSummary", window={"end": "Infinity"})["fluxes"]["rows"] == len(times)
+    assert "fluxes" not in job.get("RunSummary", window={"start": times[-1] + 1})
+    with pytest.raises(CallError, match=r"invalid_argument: .*before its start"):
+        job.get("RunSummary", window={"start": 2, "end": 1})
+
+
 def test_downsampled_history_keeps_the_peaks_of_its_range(results):
     job = results["everything"]
     totals = job.fluxes().sum(axis=1)[:, 4:]

@@ -1,31 +1,10 @@
-import type { Page } from "@playwright/test";
-import axe from "axe-core";
-import { diverging, example, tiny } from "./support/decks";
+import { expectAccessible, screens } from "./support/accessibility";
+import { diverging, example, quickMode, tiny } from "./support/decks";
 import { button, deckText, expectState } from "./support/page";
 import { expect, test } from "./support/test";
 import { open, viewsOf } from "./support/views";
 
-async function expectAccessible(page: Page, view: string) {
-  await page.evaluate(axe.source);
-  const { violations } = await page.evaluate<axe.AxeResults>(
-    "axe.run({ resultTypes: ['violations'] })",
-  );
-  const serious = violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  expect.soft(serious, view).toEqual([]);
-  expect
-    .soft(
-      await page.evaluate(() => document.documentElement.scrollWidth - innerWidth),
-      `${view} is too wide`,
-    )
-    .toBeLessThanOrEqual(0);
-}
-
-for (const [colorScheme, width] of [
-  ["light", 1360],
-  ["dark", 375],
-] as const) {
+for (const [colorScheme, width] of screens) {
   test.describe(() => {
     test.use({ colorScheme, viewport: { width, height: 900 } });
 
@@ -36,8 +15,13 @@ for (const [colorScheme, width] of [
       const nonlinear = await service.run("nonlinear", tiny());
       const linear = await service.run("linear", example("linear-itg", { MAX_TIME: 8 }));
       const failed = await service.run("a_name_with_no_spaces_".repeat(9), diverging);
+      const { id: scan } = await service.scan(
+        "a_long_name_".repeat(16),
+        quickMode({ MAX_TIME: 8 }),
+        { KY: "0.3", Q: "0,2" },
+      );
       for (const [name, view] of Object.entries(
-        viewsOf({ nonlinear, linear, failed, compared: [nonlinear, linear, failed] }),
+        viewsOf({ nonlinear, linear, failed, scan, compared: [nonlinear, linear, failed] }),
       )) {
         await open(page, view);
         await expectAccessible(page, name);
@@ -47,6 +31,11 @@ for (const [colorScheme, width] of [
       await deckText(page).fill("KY=x\nQ=1\nQ=2\nN_THEAT=8\n");
       await expect(page.locator(".line.error").first()).toBeVisible();
       await expectAccessible(page, "a bad deck");
+      await button(page, "Vary a key, to make a scan").click();
+      await page.getByLabel("Key", { exact: true }).fill("KY");
+      await page.getByLabel("Values").fill("1:2");
+      await expect(page.getByRole("alert")).toBeVisible();
+      await expectAccessible(page, "a bad scan");
       await button(page, "An earlier job").click();
       await expect(page.getByRole("dialog")).toContainText("nonlinear");
       await expectAccessible(page, "a dialog");

@@ -1,6 +1,7 @@
-import { example, tiny } from "./support/decks";
+import { quickMode, saturated, tiny } from "./support/decks";
 import {
   button,
+  deckText,
   drag,
   expectState,
   expectToMove,
@@ -12,6 +13,7 @@ import {
   panel,
 } from "./support/page";
 import type { Service } from "./support/service";
+import { expectMeasurement, summaryIn } from "./support/summary";
 import { expect, test } from "./support/test";
 
 /** Each row's time and energy flux, from the files of a run of one species and one field. */
@@ -110,9 +112,9 @@ test("the mean follows a window that is dragged, moved by keys or named in the U
     await expect(panel(page, "Mean energy flux")).toContainText(
       `from t = ${Math.max(Math.ceil(2 * time) / 2, 0.5)} to 20`,
     );
-    // It is printed to two digits of its error.
-    const [mean = NaN, error = NaN] = await shown();
-    expect(Math.abs(mean - meanFrom(rows, time))).toBeLessThanOrEqual(error / 20);
+    // So short a run has no error, and its mean is printed to four digits.
+    const [mean = NaN] = await shown();
+    expect(mean / meanFrom(rows, time)).toBeCloseTo(1, 3);
   }
 
   await page.goto(`/jobs/${id}?window=15,`);
@@ -126,6 +128,50 @@ test("the mean follows a window that is dragged, moved by keys or named in the U
   await expectMeanFrom(0);
   await page.reload();
   await expectMeanFrom(0);
+});
+
+test("a run that stops early shows the solver's means, window and doubts, and no others", async ({
+  page,
+  service,
+}) => {
+  const id = await service.run("early", saturated());
+  const { fluxes, warnings } = summaryIn(service.directory(id));
+  await page.goto(`/jobs/${id}`);
+  await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
+  await expect(fact(page, "Stopped early")).toHaveText("Within 40%");
+  expect(warnings).not.toEqual([]);
+  await expect(page.locator(".notice.warning p")).toHaveCount(warnings.length);
+
+  const means = panel(page, "Mean energy flux");
+  const start = page.getByRole("slider", { name: "Start of the averaging window" });
+  async function expectSolversMeans() {
+    await expect(start).toHaveAttribute("aria-valuenow", String(fluxes?.startTime));
+    await expectMeasurement(means.locator("strong"), fluxes?.species[0]?.energy);
+  }
+  await expectSolversMeans();
+  // The same rows, chosen by hand, have the same error: there is one estimate.
+  await page.getByLabel("Average from").fill(String(fluxes?.startTime));
+  await expect(means).toContainText("This window is yours");
+  await expectSolversMeans();
+  await start.press("Home");
+  await expect(means).toContainText("from t = 1 to");
+  await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
+  await button(page, "Let the solver choose the window").click();
+  await expect(means).not.toContainText("This window is yours");
+  await expectSolversMeans();
+
+  for (const path of ["/jobs", `/compare?jobs=${id}`]) {
+    await page.goto(path);
+    await expectMeasurement(page.getByRole("cell", { name: "±" }), fluxes?.totalEnergy);
+  }
+});
+
+test("single precision is named in the plan and on the job's page", async ({ page }) => {
+  await page.goto("/new");
+  await deckText(page).fill(tiny({ SINGLE_PRECISION_FLAG: 1 }));
+  await expect(fact(panel(page, "Plan"), "Precision")).toHaveText("Single");
+  await button(page, "Submit").click();
+  await expect(fact(panel(page, "Overview"), "Precision")).toHaveText("Single");
 });
 
 test("a long history is thinned, and zooming brings back every row", async ({ page, service }) => {
@@ -210,9 +256,8 @@ test.describe(() => {
 });
 
 test("linear runs are compared by their eigenvalues", async ({ page, service }) => {
-  const short = { N_THETA: 12, N_XI: 8, N_ENERGY: 4, MAX_TIME: 8 };
-  const id = await service.run("low", example("linear-itg", { ...short, KY: 0.2 }));
-  await service.run("high", example("linear-itg", short));
+  const id = await service.run("low", quickMode({ MAX_TIME: 8, KY: 0.2 }));
+  await service.run("high", quickMode({ MAX_TIME: 8 }));
   await page.goto(`/jobs/${id}`);
   await page.getByRole("group", { name: "Actions" }).getByRole("link", { name: "Compare" }).click();
   await button(page, "Add a run").click();

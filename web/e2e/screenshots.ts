@@ -1,6 +1,6 @@
 // Not a test: writes every view to web/screenshots, at two widths and in both themes, to be looked at.
 
-import { diverging, endless, example } from "./support/decks";
+import { diverging, endless, example, quickMode } from "./support/decks";
 import { test } from "./support/test";
 import { open, viewsOf } from "./support/views";
 
@@ -19,10 +19,14 @@ test("screenshots", async ({ page, service }) => {
   );
   const linear = await service.run("Cyclone base case", example("linear-itg", { PRINT_STEP: 10 }));
   const failed = await service.run("Large time step", diverging);
+  const { id: scan } = await service.scan("ITG spectrum", quickMode(), {
+    KY: "0:0.8:9",
+    DLNTDR_1: "2.5,3",
+  });
   await service.submit("Long run", endless);
   await service.submit("Waiting for two cores", endless, 2);
 
-  const views = viewsOf({ nonlinear, linear, failed, compared: [nonlinear, weaker] });
+  const views = viewsOf({ nonlinear, linear, failed, scan, compared: [nonlinear, weaker] });
   for (const colorScheme of ["light", "dark"] as const) {
     for (const width of [1360, 390]) {
       await page.emulateMedia({ colorScheme });

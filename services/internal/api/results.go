@@ -36,7 +36,11 @@ func (s *Results) GetResultIndex(ctx context.Context, request *v1.GetResultIndex
 // GetRunSummary implements ResultService.
 func (s *Results) GetRunSummary(ctx context.Context, request *v1.GetRunSummaryRequest) (summary *v1.RunSummary, err error) {
 	err = s.read(ctx, request.GetParent(), func(_ *v1.Job, dir rundir.Dir) error {
-		summary, err = s.queue.Solver.Summary(ctx, dir)
+		if request.GetWindow() == nil {
+			summary, err = s.queue.Solver.Summary(ctx, dir)
+		} else if err = results.CheckRange(request.GetWindow()); err == nil {
+			summary, err = s.queue.Solver.SummarizeWindow(ctx, dir, request.GetWindow())
+		}
 		return err
 	})
 	return summary, err

@@ -13,7 +13,7 @@ import (
 func readFluxes[Result any](dir rundir.Dir, region v1.FluxRegion, times *v1.TimeRange,
 	fill func(*run, *fluxFile, *Result) error,
 ) (*Result, error) {
-	if err := errors.Join(checkRegion(region), checkRange(times)); err != nil {
+	if err := errors.Join(checkRegion(region), CheckRange(times)); err != nil {
 		return nil, err
 	}
 	return read(dir, func(r *run, result *Result) error {

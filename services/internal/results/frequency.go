@@ -13,7 +13,7 @@ import (
 // FrequencyHistory answers GetFrequencyHistory.
 func FrequencyHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error) {
 	points, err := pointsOf(request.GetMaxPoints())
-	if err := errors.Join(err, checkRange(request.GetRange())); err != nil {
+	if err := errors.Join(err, CheckRange(request.GetRange())); err != nil {
 		return nil, err
 	}
 	return read(dir, func(r *run, history *v1.FrequencyHistory) error {

@@ -22,7 +22,8 @@ func checkTime(times ...float64) error {
 	return nil
 }
 
-func checkRange(wanted *v1.TimeRange) error {
+// CheckRange returns ErrInvalidRequest for a range that is backwards or not numbers.
+func CheckRange(wanted *v1.TimeRange) error {
 	if wanted != nil && wanted.Start != nil && wanted.End != nil && wanted.GetEnd() < wanted.GetStart() {
 		return fmt.Errorf("%w: the range ends at %g, before its start at %g", ErrInvalidRequest, wanted.GetEnd(), wanted.GetStart())
 	}

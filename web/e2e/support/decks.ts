@@ -29,6 +29,18 @@ export const tiny = (changes: Record<string, number> = {}) =>
     ...changes,
   });
 
+/** One that stops once its flux has error bars, after seconds, on a grid too coarse to be believed. */
+export const saturated = (changes: Record<string, number> = {}) =>
+  tiny({
+    ...{ N_TOROIDAL: 4, KY: 0.15, N_RADIAL: 12, BOX_SIZE: 2, NU_EE: 2, DLNTDR_1: 5 },
+    ...{ PRINT_STEP: 10, RESTART_STEP: 1000, FLUX_TOL: 0.4, MAX_TIME: 20_000 },
+    ...changes,
+  });
+
+/** A linear run that converges in a fraction of a second. */
+export const quickMode = (changes: Record<string, number> = {}) =>
+  example("linear-itg", { N_THETA: 12, N_XI: 8, N_ENERGY: 4, ...changes });
+
 /** One that goes on until it is stopped. Its modes are stable, so it cannot blow up meanwhile. */
 export const endless = tiny({ DLNTDR_1: 0, DELTA_T: 0.001, PRINT_STEP: 500, MAX_TIME: 1e6 });
 

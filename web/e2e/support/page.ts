@@ -78,8 +78,13 @@ export async function exported(plot: Locator, format: "CSV" | "PNG"): Promise<Bu
   return downloaded(plot.page().getByRole("menuitem", { name: format }));
 }
 
-/** The rows of an exported table of numbers, without its heading. */
-export async function exportedRows(plot: Locator): Promise<number[][]> {
+/** The rows of an exported table whose text has no commas, without its heading. */
+export async function exportedCells(plot: Locator): Promise<(string | number)[][]> {
   const lines = (await exported(plot, "CSV")).toString().trim().split("\r\n");
-  return lines.slice(1).map((line) => line.split(",").map(Number));
+  const read = (cell: string) => (cell.startsWith('"') ? cell.slice(1, -1) : Number(cell));
+  return lines.slice(1).map((line) => line.split(",").map(read));
 }
+
+/** The same for a table of numbers. */
+export const exportedRows = async (plot: Locator) =>
+  (await exportedCells(plot)).map((row) => row.map(Number));

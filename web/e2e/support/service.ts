@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 import { createClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { JobService } from "@/gen/larmor/v1/job_service_pb";
+import type { Scan } from "@/gen/larmor/v1/scan_pb";
+import { ScanService } from "@/gen/larmor/v1/scan_service_pb";
 
 export const larmor =
   process.env.LARMOR ?? fileURLToPath(new URL("../../../build/bin/larmor", import.meta.url));
@@ -60,14 +62,22 @@ export class Service {
     }).trim();
   }
 
-  get jobs() {
+  private get transport() {
     const headers = (given?: HeadersInit) => [
       ...new Headers(given).entries(),
       ["authorization", `Bearer ${this.token}`] as [string, string],
     ];
     const signed: typeof fetch = (url, init) =>
       fetch(url, this.token ? { ...init, headers: headers(init?.headers) } : init);
-    return createClient(JobService, createConnectTransport({ baseUrl: this.url, fetch: signed }));
+    return createConnectTransport({ baseUrl: this.url, fetch: signed });
+  }
+
+  get jobs() {
+    return createClient(JobService, this.transport);
+  }
+
+  get scans() {
+    return createClient(ScanService, this.transport);
   }
 
   /** Returns the job's id. */
@@ -85,8 +95,23 @@ export class Service {
     return id;
   }
 
+  /** Runs a scan over keys and their values as text, and returns it at its end. */
+  async scan(displayName: string, inputCgyro: string, varied: Record<string, string>) {
+    const axes = Object.entries(varied).map(([key, valuesText]) => ({ key, valuesText }));
+    return this.ended(await this.scans.createScan({ displayName, deck: { inputCgyro }, axes }));
+  }
+
+  async ended(scan: Scan): Promise<Scan> {
+    for await (const latest of this.scans.watchScan({ name: scan.name })) scan = latest;
+    return scan;
+  }
+
+  directory(id: string): string {
+    return join(this.data, "runs", id);
+  }
+
   file(id: string, filename: string): Buffer {
-    return readFileSync(join(this.data, "runs", id, filename));
+    return readFileSync(join(this.directory(id), filename));
   }
 
   /** The rows of one of the solver's text files. */

@@ -6,6 +6,7 @@ export interface Jobs {
   linear: string;
   failed: string;
   compared: string[];
+  scan: string;
 }
 
 /** Every view: its path, and text that shows that it has loaded. */
@@ -14,6 +15,7 @@ export const viewsOf = ({
   linear,
   failed,
   compared,
+  scan,
 }: Jobs): Record<string, [string, string]> => ({
   jobs: ["/jobs", "Succeeded"],
   "new-empty": ["/new", "Parameters"],
@@ -26,6 +28,8 @@ export const viewsOf = ({
   files: [`/jobs/${nonlinear}/files`, "out.cgyro.time"],
   failed: [`/jobs/${failed}`, "What to try"],
   compare: [`/compare?jobs=${compared.join(",")}`, "DLNTDR_1"],
+  scans: ["/scans", "converged"],
+  scan: [`/scans/${scan}`, "Remarks"],
   missing: ["/jobs/none", "There is no such job"],
 });
 

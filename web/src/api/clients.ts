@@ -4,6 +4,7 @@ import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 import { DeckService } from "@/gen/larmor/v1/deck_service_pb";
 import { JobService } from "@/gen/larmor/v1/job_service_pb";
 import { ResultService } from "@/gen/larmor/v1/result_service_pb";
+import { ScanService } from "@/gen/larmor/v1/scan_service_pb";
 import { ServerService } from "@/gen/larmor/v1/server_service_pb";
 import { hasCode, isTransient, reachable, retryDelay, watchedFetch } from "./connection";
 
@@ -16,6 +17,7 @@ const transport = createConnectTransport({
 export const deckService = createClient(DeckService, transport);
 export const jobService = createClient(JobService, transport);
 export const resultService = createClient(ResultService, transport);
+export const scanService = createClient(ScanService, transport);
 export const serverService = createClient(ServerService, transport);
 
 /** After a token is revoked, asking again who we are brings back the sign-in page. */

@@ -20,6 +20,10 @@ export const watchedFetch: typeof fetch = async (input, init) => {
 export const hasCode = (error: unknown, code: Code) =>
   error instanceof ConnectError && error.code === code;
 
+/** Whether what was asked for does not exist, or never could. */
+export const isGone = (error: unknown) =>
+  hasCode(error, Code.NotFound) || hasCode(error, Code.InvalidArgument);
+
 /** Whether the same call may well succeed in a moment. A TypeError is a connection that broke. */
 export const isTransient = (error: unknown) =>
   hasCode(error, Code.Unavailable) || ConnectError.from(error).cause instanceof TypeError;

@@ -2,7 +2,7 @@ import { Code } from "@connectrpc/connect";
 import { queryOptions } from "@tanstack/react-query";
 import { deckService, jobService } from "./clients";
 import { hasCode } from "./connection";
-import { jobName } from "./jobs";
+import { jobName } from "./names";
 
 export interface DeckText {
   inputCgyro: string;

@@ -2,9 +2,8 @@ import { timestampMs } from "@bufbuild/protobuf/wkt";
 import { queryOptions, replaceEqualDeep } from "@tanstack/react-query";
 import type { Job } from "@/gen/larmor/v1/job_pb";
 import { jobService, queryClient } from "./clients";
+import { jobName } from "./names";
 import { refresher } from "./refresh";
-
-export const jobName = (id: string) => `jobs/${id}`;
 
 const updatedAt = (job?: Job) => (job?.updateTime ? timestampMs(job.updateTime) : 0);
 

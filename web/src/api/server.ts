@@ -1,5 +1,4 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import type { Job } from "@/gen/larmor/v1/job_pb";
 import { Role } from "@/gen/larmor/v1/server_service_pb";
 import { serverService } from "./clients";
 
@@ -15,8 +14,7 @@ export const useServer = () => useQuery(serverQuery).data;
 export function usePermissions() {
   const user = useServer()?.user;
   const maySubmit = user?.role === Role.USER || user?.role === Role.ADMINISTRATOR;
-  const mayChange = (job: Job) =>
-    !job.adopted &&
-    (user?.role === Role.ADMINISTRATOR || (maySubmit && job.owner === user.username));
+  const mayChange = ({ owner, adopted }: { owner: string; adopted?: boolean }) =>
+    !adopted && (user?.role === Role.ADMINISTRATOR || (maySubmit && owner === user.username));
   return { maySubmit, mayChange };
 }

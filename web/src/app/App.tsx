@@ -7,6 +7,8 @@ import { ComparePage } from "@/features/compare/ComparePage";
 import { JobPage } from "@/features/job/JobPage";
 import { JobsPage } from "@/features/jobs/JobsPage";
 import { NewRunPage } from "@/features/new-run/NewRunPage";
+import { ScanPage } from "@/features/scans/ScanPage";
+import { ScansPage } from "@/features/scans/ScansPage";
 import { Awaiting, Empty } from "@/ui/states";
 import "./app.css";
 import { ErrorBoundary } from "./ErrorBoundary";
@@ -21,6 +23,8 @@ function Pages() {
       <Route path="/jobs/:id/:tab?">
         {({ id, tab }) => <JobPage key={id} id={id} tab={tab ?? ""} />}
       </Route>
+      <Route path="/scans" component={ScansPage} />
+      <Route path="/scans/:id">{({ id }) => <ScanPage key={id} id={id} />}</Route>
       <Route path="/new" component={NewRunPage} />
       <Route path="/compare" component={ComparePage} />
       <Route>

@@ -3,10 +3,9 @@ import { Link, useLocation } from "wouter";
 import { serverService } from "@/api/clients";
 import { useServer } from "@/api/server";
 import { formatBytes, plural } from "@/text/format";
-import { IconButton } from "@/ui/Icon";
-import { chooseTheme, useTheme } from "@/ui/theme";
+import { ThemeButton } from "@/ui/ThemeButton";
 
-const sections = { "/jobs": "Jobs", "/new": "New run", "/compare": "Compare" };
+const sections = { "/jobs": "Jobs", "/scans": "Scans", "/new": "New run", "/compare": "Compare" };
 
 function MachineSummary() {
   const server = useServer();
@@ -49,7 +48,6 @@ function Account() {
 export function Masthead({ signedOut }: { signedOut: boolean }) {
   const [location] = useLocation();
   const path = location === "/" ? "/jobs" : location;
-  const other = useTheme() === "dark" ? "light" : "dark";
   return (
     <header className="masthead">
       <Link href="/jobs" className="brand" aria-label="Larmor">
@@ -66,11 +64,7 @@ export function Masthead({ signedOut }: { signedOut: boolean }) {
       </nav>
       <MachineSummary />
       <Account />
-      <IconButton
-        icon={other === "dark" ? "moon" : "sun"}
-        label={`Use the ${other} theme`}
-        onClick={() => chooseTheme(other)}
-      />
+      <ThemeButton />
     </header>
   );
 }

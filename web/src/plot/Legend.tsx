@@ -1,7 +1,8 @@
 import { plainText } from "@/text/label";
 import { useTheme } from "@/ui/theme";
 import { Typeset } from "@/ui/Typeset";
-import type { Series } from "./figure";
+import type { Figure, Marker, Series } from "./figure";
+import { keyOf, markerPaths } from "./markers";
 import { colorOf, dashOf, palettes } from "./palette";
 
 /** A sample of a series' mark. */
@@ -19,14 +20,23 @@ export function Swatch({ color, mark = "line" }: { color: number; mark?: Series[
   );
 }
 
+export function MarkerSample({ marker }: { marker: Marker }) {
+  return (
+    <svg className="marker" viewBox="-6 -6 12 12" aria-hidden>
+      <path d={markerPaths[marker]} />
+    </svg>
+  );
+}
+
 interface LegendProps {
-  series: readonly Series[];
+  figure: Figure;
   /** By the text of their labels. */
   hidden: ReadonlySet<string>;
   onChange: (hidden: ReadonlySet<string>) => void;
 }
 
-export function Legend({ series, hidden, onChange }: LegendProps) {
+export function Legend({ figure, hidden, onChange }: LegendProps) {
+  const { series } = figure;
   function toggle(name: string) {
     const next = new Set(hidden);
     if (!next.delete(name)) next.add(name);
@@ -46,6 +56,12 @@ export function Legend({ series, hidden, onChange }: LegendProps) {
           <Swatch color={color} mark={mark} />
           <Typeset label={label} />
         </button>
+      ))}
+      {keyOf(figure).map(({ marker, meaning }) => (
+        <span key={marker} className="muted">
+          <MarkerSample marker={marker} />
+          {meaning}
+        </span>
       ))}
     </div>
   );

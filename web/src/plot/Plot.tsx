@@ -114,7 +114,7 @@ export function Plot({
   );
   return (
     <Panel title={title} tools={tools} className={className}>
-      <Legend series={figure.series} hidden={hidden} onChange={setHidden} />
+      <Legend figure={figure} hidden={hidden} onChange={setHidden} />
       <div
         ref={measured}
         className="plot-room"

@@ -1,9 +1,16 @@
-import { formatNumber, formatRound } from "@/text/format";
+import { formatMeasurement, formatNumber, formatRound } from "@/text/format";
 import type { Label } from "@/text/label";
 import { Typeset } from "@/ui/Typeset";
 import type { Pointer } from "./chart";
+import type { Figure, Series } from "./figure";
 import { lengthOf, nearest } from "./layout";
 import { marginsOf, type Scene } from "./scene";
+
+function valueOf({ key }: Figure, { y, errors, markers }: Series, index: number): string {
+  const meaning = key?.[markers?.[index] ?? "dot"];
+  const value = formatMeasurement(y[index] ?? NaN, errors?.[index]);
+  return meaning ? `${value} (${meaning.toLowerCase()})` : value;
+}
 
 function valuesAt({ figure, view }: Scene, pointer: Pointer): [Label, string][] {
   const { x, y, series } = figure;
@@ -24,10 +31,7 @@ function valuesAt({ figure, view }: Scene, pointer: Pointer): [Label, string][] 
     [x.label, formatRound(axis[nearest(axis, pointer.x)] ?? pointer.x, 6)],
     ...present
       .slice(0, 12)
-      .map((one): [Label, string] => [
-        one.label,
-        formatNumber(one.y[nearest(one.x, pointer.x)] ?? NaN),
-      ]),
+      .map((one): [Label, string] => [one.label, valueOf(figure, one, nearest(one.x, pointer.x))]),
   ];
 }
 

@@ -49,7 +49,7 @@ function seriesOptions({ palette, figure }: Scene, series: Series, scale: number
     pxAlign: false,
     dash: dashOf(palette, series.color).map((length) => length * scale * devicePixelRatio),
     points: {
-      show: series.mark === "dots" || series.x.length === 1,
+      show: series.mark === "line" && series.x.length === 1,
       size: 6 * scale,
       fill: stroke,
     },

@@ -3,8 +3,9 @@ import { formatMeasurement } from "@/text/format";
 import { spansOf, type Label } from "@/text/label";
 import { save } from "@/ui/save";
 import { Chart } from "./chart";
-import type { Figure, Series } from "./figure";
+import type { Figure, Marker, Series } from "./figure";
 import { drawLabel, labelWidth } from "./lettering";
+import { drawMarker, keyOf } from "./markers";
 import { colorOf, dashOf } from "./palette";
 import { marginsOf, sizeOf, type Scene } from "./scene";
 import { tableOf } from "./table";
@@ -27,14 +28,18 @@ const entryOf = ({ label, average }: Series): Label =>
 
 /** Places the legend's entries in rows under the title. */
 function legendOf(context: CanvasRenderingContext2D, scene: Scene) {
-  const { stacked, size } = scene;
+  const { figure, stacked, size } = scene;
+  const entries: { label: Label; sample: Series | Marker }[] = [
+    ...stacked.map((series) => ({ label: entryOf(series), sample: series })),
+    ...keyOf(figure).map(({ marker, meaning }) => ({ label: meaning, sample: marker })),
+  ];
   const { left } = marginsOf(scene);
   let [x, y] = [left, 2 * lineHeight];
-  return stacked.map((series) => {
-    const width = keyWidth + labelWidth(context, entryOf(series), textSize) + 16;
+  return entries.map((entry) => {
+    const width = keyWidth + labelWidth(context, entry.label, textSize) + 16;
     if (x > left && x + width > size.width) [x, y] = [left, y + lineHeight];
     x += width;
-    return { series, x: x - width, y };
+    return { ...entry, x: x - width, y };
   });
 }
 
@@ -67,15 +72,20 @@ export async function saveImage(shown: Scene, title: string): Promise<void> {
 
   context.fillStyle = palette.text;
   drawLabel(context, title, { x: marginsOf(scene).left, y: lineHeight - 4, size: 16 });
-  for (const { series, x, y } of legend) {
-    context.strokeStyle = colorOf(palette, series.color);
-    context.lineWidth = series.mark === "area" || series.mark === "bar" ? 10 : 2;
-    context.setLineDash(dashOf(palette, series.color));
+  for (const { label, sample, x, y } of legend) {
+    drawLabel(context, label, { x: x + keyWidth, y, size: textSize });
+    if (typeof sample === "string") {
+      context.strokeStyle = palette.text;
+      drawMarker(context, sample, { x: x + 12, y: y - 4, background: palette.background });
+      continue;
+    }
+    context.strokeStyle = colorOf(palette, sample.color);
+    context.lineWidth = sample.mark === "area" || sample.mark === "bar" ? 10 : 2;
+    context.setLineDash(dashOf(palette, sample.color));
     context.beginPath();
     context.moveTo(x, y - 4);
     context.lineTo(x + keyWidth - 6, y - 4);
     context.stroke();
-    drawLabel(context, entryOf(series), { x: x + keyWidth, y, size: textSize });
   }
   canvas.toBlob((image) => {
     if (image) save(image, filename(title, "png"));

@@ -12,7 +12,12 @@ export interface Figure {
   raster?: Raster;
   /** Makes a unit of x as long as a unit of y. */
   equalScales?: boolean;
+  /** What the markers other than a dot mean. */
+  key?: Partial<Record<Marker, string>>;
 }
+
+/** A cross stands at the foot of the plot, for a point that has no value. */
+export type Marker = "dot" | "ring" | "cross";
 
 export interface Axis {
   label: Label;
@@ -35,6 +40,10 @@ export interface Series {
   mark: "line" | "dots" | "area" | "bar" | "outline";
   x: readonly number[];
   y: readonly number[];
+  /** For `dots`: how far each one's bar reaches above and below it, or NaN. */
+  errors?: readonly number[];
+  /** For `dots`: the shape of each. */
+  markers?: readonly Marker[];
   /** Drawn across the figure's window. */
   average?: { mean: number; error?: number };
 }

@@ -32,9 +32,14 @@ function rangeOf(axis: Axis, values: readonly number[], margin: number): Range {
   return [axis.fromZero && low === 0 ? 0 : low - pad, high + pad];
 }
 
-/** The values that a series passes through within a range of x. */
-function valuesWithin({ x, y }: Series, [low, high]: Range): number[] {
-  return y.filter((_, i) => (x[i + 1] ?? Infinity) > low && (x[i - 1] ?? -Infinity) < high);
+/** The values that a series and its error bars pass through within a range of x. */
+function valuesWithin({ x, y, errors }: Series, [low, high]: Range): number[] {
+  const within = (values: readonly number[]) =>
+    values.filter((_, i) => (x[i + 1] ?? Infinity) > low && (x[i - 1] ?? -Infinity) < high);
+  if (!errors) return within(y);
+  return [-1, 0, 1].flatMap((side) =>
+    within(y.map((value, i) => (side ? value + side * (errors[i] ?? NaN) : value))),
+  );
 }
 
 /** The ranges to show. Unless it was zoomed itself, y fits the data in the range of x. */

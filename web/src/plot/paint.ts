@@ -1,9 +1,10 @@
-// What uPlot does not draw: typeset axis labels, averages, rasters, bars and closed curves.
+// What uPlot does not draw: typeset axis labels, averages, markers, rasters, bars and closed curves.
 
 import { formatRound } from "@/text/format";
 import type { Raster, Series } from "./figure";
 import { lengthOf } from "./layout";
 import { drawLabel } from "./lettering";
+import { drawMarker } from "./markers";
 import { colorOf, divergingColor } from "./palette";
 import { marginsOf, type Scene } from "./scene";
 import { axisLabel, commonExponent } from "./ticks";
@@ -121,6 +122,21 @@ function paintAverage({ context, figure, toX, toY }: Surface, { average }: Serie
   context.setLineDash([]);
 }
 
+function paintDots(surface: Surface, { x, y, errors, markers }: Series) {
+  const { context, frame, palette, toX, toY } = surface;
+  x.forEach((place, i) => {
+    const [middle, value, error] = [toX(place), y[i] ?? NaN, errors?.[i] ?? NaN];
+    if (Number.isFinite(value + error)) {
+      const [top, bottom] = [toY(value + error), toY(value - error)];
+      context.stroke(new Path2D(`M${middle - 4} ${top}h8m-4 0V${bottom}m-4 0h8`));
+    }
+    const marker = markers?.[i] ?? "dot";
+    const height = marker === "cross" ? frame.top + frame.height - 9 : toY(value);
+    if (Number.isFinite(height))
+      drawMarker(context, marker, { x: middle, y: height, background: palette.background });
+  });
+}
+
 function paintOutline({ context, toX, toY }: Surface, { x, y }: Series) {
   context.beginPath();
   x.forEach((value, i) => context.lineTo(toX(value), toY(y[i] ?? NaN)));
@@ -163,6 +179,7 @@ export function paintAbove(context: CanvasRenderingContext2D, scene: Scene): voi
     context.lineWidth = 1.5;
     for (const series of scene.stacked.toReversed()) {
       context.fillStyle = context.strokeStyle = colorOf(palette, series.color);
+      if (series.mark === "dots") paintDots(surface, series);
       if (series.mark === "outline") paintOutline(surface, series);
       if (series.mark === "bar") paintBars(surface, series);
       paintAverage(surface, series);

@@ -14,6 +14,29 @@ function rasterTable({ x, y }: Figure, { label, columns, rows, values }: Raster)
   ];
 }
 
+/** A row for each point, with its error bar and what its marker means. */
+function markedTable({ x, y, series, key }: Figure): Table {
+  const hasErrors = series.some(({ errors }) => errors);
+  return [
+    [
+      "Series",
+      plainText(x.label),
+      plainText(y.label),
+      ...(hasErrors ? ["Standard error"] : []),
+      "Note",
+    ],
+    ...series.flatMap((one) =>
+      one.x.map((value, i) => [
+        plainText(one.label),
+        value,
+        one.y[i] ?? NaN,
+        ...(hasErrors ? [one.errors?.[i] ?? NaN] : []),
+        key?.[one.markers?.[i] ?? "dot"] ?? "",
+      ]),
+    ),
+  ];
+}
+
 /** A figure's numbers, not stacked: a column for each series if they share x, or else a row for each point. */
 export function tableOf(figure: Figure): Table {
   if (figure.raster) return rasterTable(figure, figure.raster);
@@ -29,6 +52,7 @@ export function tableOf(figure: Figure): Table {
     ]);
     return [[y, ...headings(x)], ...rows];
   }
+  if (series.some(({ errors, markers }) => errors ?? markers)) return markedTable(figure);
   const axis = series[0]?.x ?? [];
   if (
     series.every(

@@ -93,3 +93,6 @@ export function formatDate(date: Date): string {
 }
 
 export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** A message of the solver or the service, which starts in lower case and has no full stop. */
+export const asSentence = (text: string) => capitalise(text).replace(/(?<=[^.!?\s])$/, ".");

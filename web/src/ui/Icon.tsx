@@ -58,3 +58,17 @@ export function IconButton({ icon, label, disabled, onClick }: IconButtonProps) 
     </button>
   );
 }
+
+interface ActionButtonProps extends Omit<IconButtonProps, "disabled"> {
+  /** Whether an action is under way. */
+  busy: boolean;
+}
+
+export function ActionButton({ icon, label, busy, onClick }: ActionButtonProps) {
+  return (
+    <button type="button" className="button" disabled={busy} onClick={onClick}>
+      <Icon name={icon} />
+      {label}
+    </button>
+  );
+}

@@ -1,5 +1,6 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
+import { createStore } from "./store";
 
 export type Changes = Record<string, string | undefined>;
 
@@ -14,13 +15,23 @@ export function withParameters(search: string, changes: Changes): string {
   return query && `?${query}`;
 }
 
+// A notebook shows a report in a frame whose URL cannot change, so there the settings are in memory.
+const hasOwnUrl = /^(https?|file):$/.test(location.protocol);
+const searchInMemory = createStore("");
+
 /** Changes the view's settings, without adding to the browser's history. */
 export function setParameters(changes: Changes): void {
-  navigate(location.pathname + withParameters(location.search, changes), { replace: true });
+  if (hasOwnUrl)
+    navigate(location.pathname + withParameters(location.search, changes), { replace: true });
+  else searchInMemory.set(withParameters(searchInMemory.get(), changes));
 }
 
 /** Empty if the URL lacks it. */
-export const useParameter = (name: string) => new URLSearchParams(useSearch()).get(name) ?? "";
+export function useParameter(name: string): string {
+  const inUrl = useSearch();
+  const inMemory = useSyncExternalStore(searchInMemory.subscribe, searchInMemory.get);
+  return new URLSearchParams(hasOwnUrl ? inUrl : inMemory).get(name) ?? "";
+}
 
 /**
  * A parameter that changes quickly, as by typing or dragging. `draft` follows at once, and the URL

@@ -591,7 +591,9 @@ func (x *ResultIndex) GetSnapshotFields() []Field {
 type GetRunSummaryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "jobs/{id}".
-	Parent        string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
+	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
+	// If set, the fluxes are averaged over these rows, in place of those after the transient.
+	Window        *TimeRange `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -631,6 +633,13 @@ func (x *GetRunSummaryRequest) GetParent() string {
 		return x.Parent
 	}
 	return ""
+}
+
+func (x *GetRunSummaryRequest) GetWindow() *TimeRange {
+	if x != nil {
+		return x.Window
+	}
+	return nil
 }
 
 // The request of GetFluxHistory.
@@ -2208,9 +2217,10 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\vflux_region\x18\x05 \x01(\x0e2\x15.larmor.v1.FluxRegionR\n" +
 	"fluxRegion\x12C\n" +
 	"\x14eigenfunction_fields\x18\x06 \x03(\x0e2\x10.larmor.v1.FieldR\x13eigenfunctionFields\x129\n" +
-	"\x0fsnapshot_fields\x18\a \x03(\x0e2\x10.larmor.v1.FieldR\x0esnapshotFields\".\n" +
+	"\x0fsnapshot_fields\x18\a \x03(\x0e2\x10.larmor.v1.FieldR\x0esnapshotFields\"\\\n" +
 	"\x14GetRunSummaryRequest\x12\x16\n" +
-	"\x06parent\x18\x01 \x01(\tR\x06parent\"\xa9\x01\n" +
+	"\x06parent\x18\x01 \x01(\tR\x06parent\x12,\n" +
+	"\x06window\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x06window\"\xa9\x01\n" +
 	"\x15GetFluxHistoryRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12*\n" +
 	"\x05range\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x05range\x12\x1d\n" +
@@ -2420,62 +2430,63 @@ var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	1,  // 4: larmor.v1.ResultIndex.flux_region:type_name -> larmor.v1.FluxRegion
 	2,  // 5: larmor.v1.ResultIndex.eigenfunction_fields:type_name -> larmor.v1.Field
 	2,  // 6: larmor.v1.ResultIndex.snapshot_fields:type_name -> larmor.v1.Field
-	3,  // 7: larmor.v1.GetFluxHistoryRequest.range:type_name -> larmor.v1.TimeRange
-	1,  // 8: larmor.v1.GetFluxHistoryRequest.region:type_name -> larmor.v1.FluxRegion
-	4,  // 9: larmor.v1.FluxHistory.rows:type_name -> larmor.v1.RowSpan
-	5,  // 10: larmor.v1.FluxHistory.species:type_name -> larmor.v1.Species
-	1,  // 11: larmor.v1.FluxHistory.region:type_name -> larmor.v1.FluxRegion
-	6,  // 12: larmor.v1.FluxHistory.series:type_name -> larmor.v1.FluxSeries
-	3,  // 13: larmor.v1.GetFluxAveragesRequest.window:type_name -> larmor.v1.TimeRange
-	1,  // 14: larmor.v1.GetFluxAveragesRequest.region:type_name -> larmor.v1.FluxRegion
-	4,  // 15: larmor.v1.FluxAverages.rows:type_name -> larmor.v1.RowSpan
-	5,  // 16: larmor.v1.FluxAverages.species:type_name -> larmor.v1.Species
-	1,  // 17: larmor.v1.FluxAverages.region:type_name -> larmor.v1.FluxRegion
-	14, // 18: larmor.v1.FluxAverages.averages:type_name -> larmor.v1.FluxAverage
-	0,  // 19: larmor.v1.FluxAverage.kind:type_name -> larmor.v1.FluxKind
-	3,  // 20: larmor.v1.GetFluxSpectraRequest.window:type_name -> larmor.v1.TimeRange
-	1,  // 21: larmor.v1.GetFluxSpectraRequest.region:type_name -> larmor.v1.FluxRegion
-	4,  // 22: larmor.v1.FluxSpectra.rows:type_name -> larmor.v1.RowSpan
-	5,  // 23: larmor.v1.FluxSpectra.species:type_name -> larmor.v1.Species
-	1,  // 24: larmor.v1.FluxSpectra.region:type_name -> larmor.v1.FluxRegion
-	6,  // 25: larmor.v1.FluxSpectra.series:type_name -> larmor.v1.FluxSeries
-	3,  // 26: larmor.v1.GetFrequencyHistoryRequest.range:type_name -> larmor.v1.TimeRange
-	4,  // 27: larmor.v1.FrequencyHistory.rows:type_name -> larmor.v1.RowSpan
-	19, // 28: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
-	22, // 29: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
-	2,  // 30: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
-	2,  // 31: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
-	2,  // 32: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
-	27, // 33: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
-	29, // 34: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
-	30, // 35: larmor.v1.Timings.started:type_name -> larmor.v1.Started
-	28, // 36: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
-	31, // 37: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
-	32, // 38: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
-	33, // 39: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
-	7,  // 40: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
-	9,  // 41: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
-	10, // 42: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
-	12, // 43: larmor.v1.ResultService.GetFluxAverages:input_type -> larmor.v1.GetFluxAveragesRequest
-	15, // 44: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
-	17, // 45: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
-	20, // 46: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
-	23, // 47: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
-	25, // 48: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
-	8,  // 49: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
-	34, // 50: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
-	11, // 51: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
-	13, // 52: larmor.v1.ResultService.GetFluxAverages:output_type -> larmor.v1.FluxAverages
-	16, // 53: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
-	18, // 54: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
-	21, // 55: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
-	24, // 56: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
-	26, // 57: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
-	49, // [49:58] is the sub-list for method output_type
-	40, // [40:49] is the sub-list for method input_type
-	40, // [40:40] is the sub-list for extension type_name
-	40, // [40:40] is the sub-list for extension extendee
-	0,  // [0:40] is the sub-list for field type_name
+	3,  // 7: larmor.v1.GetRunSummaryRequest.window:type_name -> larmor.v1.TimeRange
+	3,  // 8: larmor.v1.GetFluxHistoryRequest.range:type_name -> larmor.v1.TimeRange
+	1,  // 9: larmor.v1.GetFluxHistoryRequest.region:type_name -> larmor.v1.FluxRegion
+	4,  // 10: larmor.v1.FluxHistory.rows:type_name -> larmor.v1.RowSpan
+	5,  // 11: larmor.v1.FluxHistory.species:type_name -> larmor.v1.Species
+	1,  // 12: larmor.v1.FluxHistory.region:type_name -> larmor.v1.FluxRegion
+	6,  // 13: larmor.v1.FluxHistory.series:type_name -> larmor.v1.FluxSeries
+	3,  // 14: larmor.v1.GetFluxAveragesRequest.window:type_name -> larmor.v1.TimeRange
+	1,  // 15: larmor.v1.GetFluxAveragesRequest.region:type_name -> larmor.v1.FluxRegion
+	4,  // 16: larmor.v1.FluxAverages.rows:type_name -> larmor.v1.RowSpan
+	5,  // 17: larmor.v1.FluxAverages.species:type_name -> larmor.v1.Species
+	1,  // 18: larmor.v1.FluxAverages.region:type_name -> larmor.v1.FluxRegion
+	14, // 19: larmor.v1.FluxAverages.averages:type_name -> larmor.v1.FluxAverage
+	0,  // 20: larmor.v1.FluxAverage.kind:type_name -> larmor.v1.FluxKind
+	3,  // 21: larmor.v1.GetFluxSpectraRequest.window:type_name -> larmor.v1.TimeRange
+	1,  // 22: larmor.v1.GetFluxSpectraRequest.region:type_name -> larmor.v1.FluxRegion
+	4,  // 23: larmor.v1.FluxSpectra.rows:type_name -> larmor.v1.RowSpan
+	5,  // 24: larmor.v1.FluxSpectra.species:type_name -> larmor.v1.Species
+	1,  // 25: larmor.v1.FluxSpectra.region:type_name -> larmor.v1.FluxRegion
+	6,  // 26: larmor.v1.FluxSpectra.series:type_name -> larmor.v1.FluxSeries
+	3,  // 27: larmor.v1.GetFrequencyHistoryRequest.range:type_name -> larmor.v1.TimeRange
+	4,  // 28: larmor.v1.FrequencyHistory.rows:type_name -> larmor.v1.RowSpan
+	19, // 29: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
+	22, // 30: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
+	2,  // 31: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
+	2,  // 32: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
+	2,  // 33: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
+	27, // 34: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
+	29, // 35: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
+	30, // 36: larmor.v1.Timings.started:type_name -> larmor.v1.Started
+	28, // 37: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
+	31, // 38: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
+	32, // 39: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
+	33, // 40: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
+	7,  // 41: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
+	9,  // 42: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
+	10, // 43: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
+	12, // 44: larmor.v1.ResultService.GetFluxAverages:input_type -> larmor.v1.GetFluxAveragesRequest
+	15, // 45: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
+	17, // 46: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
+	20, // 47: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
+	23, // 48: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
+	25, // 49: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
+	8,  // 50: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
+	34, // 51: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
+	11, // 52: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
+	13, // 53: larmor.v1.ResultService.GetFluxAverages:output_type -> larmor.v1.FluxAverages
+	16, // 54: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
+	18, // 55: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
+	21, // 56: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
+	24, // 57: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
+	26, // 58: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
+	50, // [50:59] is the sub-list for method output_type
+	41, // [41:50] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_result_service_proto_init() }

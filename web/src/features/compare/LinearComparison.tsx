@@ -1,13 +1,14 @@
 import { results } from "@/api/results";
 import type { FrequencyHistory } from "@/gen/larmor/v1/result_service_pb";
-import { maxPoints, useDetail } from "@/features/physics/detail";
+import { isUnderWay } from "@/features/jobs/state";
+import { useDetail } from "@/features/physics/detail";
 import {
   eigenfunctionFigure,
   eigenvalueParts,
   type EigenvaluePart,
 } from "@/features/physics/figures";
-import { convergenceOf } from "@/features/physics/LinearResults";
 import { potential, quantities } from "@/features/physics/quantities";
+import { convergenceOf, fastestMode } from "@/features/physics/verdicts";
 import { FetchedPlot } from "@/plot/Plot";
 import { formatNumber } from "@/text/format";
 import { math } from "@/text/label";
@@ -19,7 +20,7 @@ import { RunName } from "./RunName";
 import { useEach, type Run } from "./runs";
 
 /** A run of several modes is represented by its fastest-growing one. */
-const fastestMode = ({ modes }: FrequencyHistory) =>
+const fastestHistory = ({ modes }: FrequencyHistory) =>
   modes.toSorted((a, b) => (b.lastGrowthRate || -Infinity) - (a.lastGrowthRate || -Infinity))[0];
 
 function Convergence({ runs, part }: { runs: readonly Run[]; part: EigenvaluePart }) {
@@ -32,7 +33,7 @@ function Convergence({ runs, part }: { runs: readonly Run[]; part: EigenvaluePar
     series: overlay(query.found, (history) => ({
       mark: "line",
       x: history.time,
-      y: fastestMode(history)?.[part.key] ?? [],
+      y: fastestHistory(history)?.[part.key] ?? [],
     })),
   };
   return (
@@ -48,7 +49,7 @@ function Convergence({ runs, part }: { runs: readonly Run[]; part: EigenvaluePar
 }
 
 export function LinearComparison({ runs }: { runs: readonly Run[] }) {
-  const histories = useEach(runs, (id) => results.frequencyHistory(id, { maxPoints }));
+  const summaries = useEach(runs, results.summary);
   const eigenfunctions = useEach(runs, results.eigenfunction);
   const moduli = eigenfunctions.found && {
     x: { label: quantities.extendedAngle },
@@ -79,18 +80,19 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
             )),
             "Convergence",
           ]}
-          rows={(histories.found ?? []).map(({ data, ...run }) => {
-            const { ky = NaN, lastGrowthRate = NaN, lastFrequency = NaN } = fastestMode(data) ?? {};
+          rows={(summaries.found ?? []).map(({ data, ...run }) => {
+            const mode = fastestMode(data.eigenvalues);
+            const { ky = NaN, growthRate = NaN, frequency = NaN } = mode ?? {};
             return [
               <RunName run={run} />,
               formatNumber(ky, 3),
-              formatNumber(lastGrowthRate),
-              formatNumber(lastFrequency),
-              convergenceOf(run.job),
+              formatNumber(growthRate),
+              formatNumber(frequency),
+              convergenceOf(mode, data.outcome, isUnderWay(run.job)),
             ];
           })}
         />
-        {histories.found?.some(({ data }) => data.modes.length > 1) && (
+        {summaries.found?.some(({ data }) => data.eigenvalues.length > 1) && (
           <p className="caption">A run of several modes is shown by its fastest-growing one.</p>
         )}
       </Panel>

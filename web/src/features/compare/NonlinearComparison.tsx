@@ -1,9 +1,10 @@
 import { results } from "@/api/results";
 import type { FluxHistory, FluxSpectra } from "@/gen/larmor/v1/result_service_pb";
-import { measurementOf } from "@/features/physics/Averages";
 import { DetailNote, useDetail } from "@/features/physics/detail";
 import { speciesSeries, spectrumFigure } from "@/features/physics/figures";
+import { spectraRequest, summaryRequest } from "@/features/physics/means";
 import { chosenFlux, fluxesAmong, quantities } from "@/features/physics/quantities";
+import { formatMean } from "@/features/physics/verdicts";
 import { parseWindow } from "@/features/physics/window";
 import { WindowFields } from "@/features/physics/WindowFields";
 import { FetchedPlot } from "@/plot/Plot";
@@ -33,8 +34,11 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
   const window = parseWindow(chosen.settled);
   const { request, onZoom } = useDetail(rowCount);
   const histories = useEach(runs, (id) => results.fluxHistory(id, request));
-  const spectra = useEach(runs, (id) => results.fluxSpectra(id, { window }));
-  const averages = useEach(runs, (id) => results.fluxAverages(id, { window }));
+  const averages = useEach(runs, (id) => results.summary(id, summaryRequest(window)));
+  const meansOf = (id: string) => averages.found?.find(({ job }) => job.id === id)?.data.fluxes;
+  const spectra = useEach(runs, (id) =>
+    results.fluxSpectra(id, spectraRequest(meansOf(id)) ?? { window }),
+  );
 
   const pick = (result: FluxHistory | FluxSpectra) =>
     speciesSeries(result, flux).find(({ label }) => label === species);
@@ -101,17 +105,13 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
                   </>
                 )),
               ]}
-              rows={averages.found.map(({ data, ...run }) => [
+              rows={averages.found.map(({ data: { fluxes }, ...run }) => [
                 <RunName run={run} />,
-                data.rows?.count
-                  ? `${formatRound(data.rows.startTime, 5)} to ${formatRound(data.rows.endTime, 5)}`
+                fluxes?.rows
+                  ? `${formatRound(fluxes.startTime, 5)} to ${formatRound(fluxes.endTime, 5)}`
                   : absent,
                 ...labels.map((label) =>
-                  measurementOf(
-                    data,
-                    flux,
-                    data.species.findIndex((one) => one.label === label),
-                  ),
+                  formatMean(fluxes?.species.find((one) => one.label === label)?.[flux.id]),
                 ),
               ])}
             />

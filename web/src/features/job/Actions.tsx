@@ -1,14 +1,16 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link } from "wouter";
-import { jobService } from "@/api/clients";
+import { navigate } from "wouter/use-browser-location";
+import { jobService, queryClient } from "@/api/clients";
 import { archiveUrl, storeJob } from "@/api/jobs";
 import { usePermissions } from "@/api/server";
 import type { Job } from "@/gen/larmor/v1/job_pb";
 import { comparePath } from "@/features/compare/selection";
-import { actionsFor } from "@/features/jobs/state";
-import { Icon } from "@/ui/Icon";
+import { actionsFor, titleOf } from "@/features/jobs/state";
+import { formatRound } from "@/text/format";
+import { DeleteDialog } from "@/ui/DeleteDialog";
+import { ActionButton, Icon } from "@/ui/Icon";
 import { Failure } from "@/ui/states";
-import { DeleteDialog } from "./DeleteDialog";
 import { ExtendDialog } from "./ExtendDialog";
 
 const transitions = [
@@ -16,6 +18,12 @@ const transitions = [
   { action: "suspend", label: "Suspend", icon: "pause", call: jobService.suspendJob },
   { action: "cancel", label: "Cancel", icon: "stop", call: jobService.cancelJob },
 ] as const;
+
+async function remove({ name }: Job) {
+  await jobService.deleteJob({ name });
+  queryClient.removeQueries({ queryKey: ["jobs"] });
+  navigate("/jobs", { replace: true });
+}
 
 export function Actions({ job }: { job: Job }) {
   const { maySubmit, mayChange } = usePermissions();
@@ -30,18 +38,24 @@ export function Actions({ job }: { job: Job }) {
         {transitions
           .filter(({ action }) => allowed?.[action])
           .map(({ action, label, icon, call }) => (
-            <button
+            <ActionButton
               key={action}
-              type="button"
-              className="button"
-              disabled={change.isPending}
+              icon={icon}
+              label={label}
+              busy={change.isPending}
               onClick={() => change.mutate(call)}
-            >
-              <Icon name={icon} />
-              {label}
-            </button>
+            />
           ))}
-        {allowed?.extend && <ExtendDialog job={job} />}
+        {allowed?.extend && (
+          <ExtendDialog
+            title="Extend the run"
+            until={job.until}
+            extendTo={(until) => jobService.resumeJob({ name: job.name, until }).then(storeJob)}
+          >
+            It has reached <i>t</i> = {formatRound(job.progress?.simulatedTime ?? 0)}, and goes on
+            from its checkpoint.
+          </ExtendDialog>
+        )}
         {maySubmit && (
           <Link className="button" href={`/new?from=${job.id}`}>
             <Icon name="copy" />
@@ -56,7 +70,11 @@ export function Actions({ job }: { job: Job }) {
           <Icon name="download" />
           Download
         </a>
-        {allowed?.delete && <DeleteDialog job={job} />}
+        {allowed?.delete && (
+          <DeleteDialog title="Delete this job?" remove={() => remove(job)}>
+            This removes “{titleOf(job)}” with its results and checkpoints, and cannot be undone.
+          </DeleteDialog>
+        )}
       </div>
       {change.error && <Failure error={change.error} />}
     </>

@@ -1,39 +1,41 @@
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
-import { jobService } from "@/api/clients";
-import { storeJob } from "@/api/jobs";
+import { useState, type ReactNode } from "react";
 import { parseNumber } from "@/deck/syntax";
-import type { Job } from "@/gen/larmor/v1/job_pb";
 import { quantities } from "@/features/physics/quantities";
-import { formatRound } from "@/text/format";
 import { Modal } from "@/ui/Modal";
 import { Failure } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
 
-export function ExtendDialog({ job }: { job: Job }) {
+interface ExtendDialogProps {
+  title: string;
+  /** The present end time. */
+  until: number;
+  extendTo: (until: number) => Promise<void>;
+  /** Says what will go on. */
+  children: ReactNode;
+}
+
+export function ExtendDialog({ title, until, extendTo, children }: ExtendDialogProps) {
   const [open, setOpen] = useState(false);
   const [typed, setTyped] = useState<string>();
-  const text = typed ?? String(2 * job.until);
+  const text = typed ?? String(2 * until);
   const extend = useMutation({
     mutationFn: async () => {
-      const until = parseNumber(text.trim());
-      if (until === undefined) throw new Error("The end time must be a number, such as 250.");
-      storeJob(await jobService.resumeJob({ name: job.name, until }));
+      const later = parseNumber(text.trim());
+      if (later === undefined) throw new Error("The end time must be a number, such as 250.");
+      await extendTo(later);
       setOpen(false);
     },
   });
   return (
-    <Modal title="Extend the run" icon="last" label="Extend" open={open} onOpenChange={setOpen}>
+    <Modal title={title} icon="last" label="Extend" open={open} onOpenChange={setOpen}>
       <form
         onSubmit={(event) => {
           event.preventDefault();
           extend.mutate();
         }}
       >
-        <p className="muted">
-          It has reached <i>t</i> = {formatRound(job.progress?.simulatedTime ?? 0)}, and goes on
-          from its checkpoint.
-        </p>
+        <p className="muted">{children}</p>
         <label className="field">
           <span>
             New end time [<Typeset label={quantities.timeUnit} />]

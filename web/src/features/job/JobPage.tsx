@@ -1,7 +1,11 @@
 import { Link } from "wouter";
 import { useSearch } from "wouter/use-browser-location";
-import { pathOf, titleOf } from "@/features/jobs/state";
+import { results } from "@/api/results";
+import { useServer } from "@/api/server";
+import type { Job } from "@/gen/larmor/v1/job_pb";
+import { isUnderWay, pathOf, titleOf } from "@/features/jobs/state";
 import { StateBadge } from "@/features/jobs/status";
+import { grafanaLink } from "@/features/performance/grafana";
 import { Performance } from "@/features/performance/Performance";
 import { Results } from "@/features/physics/Results";
 import { useTitle } from "@/ui/hooks";
@@ -15,9 +19,20 @@ import { Messages } from "./Messages";
 import { Overview } from "./Overview";
 import { useJob } from "./useJob";
 
+const sourceOf = (job: Job) => ({ id: job.id, results, underWay: isUnderWay(job), frozen: false });
+
+function JobResults({ job }: { job: Job }) {
+  return <Results run={sourceOf(job)} nonlinear={job.nonlinear} />;
+}
+
+function JobPerformance({ job }: { job: Job }) {
+  const grafana = grafanaLink(useServer()?.grafanaUrl ?? "", job);
+  return <Performance run={sourceOf(job)} grafana={grafana} />;
+}
+
 const tabs = [
-  { path: "", name: "Results", View: Results },
-  { path: "performance", name: "Performance", View: Performance },
+  { path: "", name: "Results", View: JobResults },
+  { path: "performance", name: "Performance", View: JobPerformance },
   { path: "logs", name: "Logs", View: Logs },
   { path: "input", name: "Input", View: Input },
   { path: "files", name: "Files", View: Files },
@@ -41,7 +56,7 @@ export function JobPage({ id, tab }: { id: string; tab: string }) {
   return (
     <>
       <div className="page-heading">
-        <div className="job-title">
+        <div className="page-title">
           <h1>{titleOf(job)}</h1>
           <span role="status" aria-label="State">
             <StateBadge job={job} />

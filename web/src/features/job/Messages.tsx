@@ -4,6 +4,7 @@ import { JobState, type Job } from "@/gen/larmor/v1/job_pb";
 import { pathOf } from "@/features/jobs/state";
 import { capitalise } from "@/text/format";
 import { Notice } from "@/ui/states";
+import { Warnings } from "@/ui/Warnings";
 
 const diagnoses: Partial<Record<Outcome, { title: string; advice: string }>> = {
   [Outcome.BAD_INPUT]: {
@@ -29,7 +30,6 @@ const otherwise = {
 /** Why a job failed and what to try, and the solver's warnings. */
 export function Messages({ job }: { job: Job }) {
   const { title, advice } = diagnoses[job.outcome] ?? otherwise;
-  const warnings = job.progress?.warnings ?? [];
   return (
     <>
       {job.state === JobState.FAILED && (
@@ -45,18 +45,7 @@ export function Messages({ job }: { job: Job }) {
           </p>
         </Notice>
       )}
-      {warnings.length > 0 && (
-        <Notice tone="warning">
-          <details open={warnings.length <= 2}>
-            <summary>The solver's warnings ({warnings.length})</summary>
-            {warnings.map((warning, index) => (
-              <p key={index} className="message">
-                {warning}
-              </p>
-            ))}
-          </details>
-        </Notice>
-      )}
+      <Warnings warnings={job.progress?.warnings ?? []} />
     </>
   );
 }

@@ -1,4 +1,6 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
+import { Link } from "wouter";
+import { idOf } from "@/api/names";
 import { Outcome } from "@/gen/larmor/v1/events_pb";
 import { JobState, type Job } from "@/gen/larmor/v1/job_pb";
 import { ProgressBar, timeReached, waitOf } from "@/features/jobs/status";
@@ -30,11 +32,17 @@ export function Overview({ job }: { job: Job }) {
         {job.allocation?.ranks ? (
           <Fact name="Runs on">{allocationSummary(job.allocation)}</Fact>
         ) : null}
+        {job.progress?.started?.singlePrecision && <Fact name="Precision">Single</Fact>}
         {job.restarts > 0 && <Fact name="Restarts">{job.restarts}</Fact>}
         {job.createTime && (
           <Fact name={job.adopted ? "Adopted" : "Submitted"}>
             {formatDate(timestampDate(job.createTime))}
             {job.owner && ` by ${job.owner}`}
+          </Fact>
+        )}
+        {job.scan && (
+          <Fact name="A point of">
+            <Link href={`/scans/${idOf(job.scan)}`}>{idOf(job.scan)}</Link>
           </Fact>
         )}
         <Fact name="Id">{job.id}</Fact>

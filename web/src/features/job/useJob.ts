@@ -1,8 +1,8 @@
-import { Code } from "@connectrpc/connect";
 import { useQuery } from "@tanstack/react-query";
 import { jobService } from "@/api/clients";
-import { hasCode } from "@/api/connection";
-import { jobName, jobQuery, storeJob } from "@/api/jobs";
+import { isGone } from "@/api/connection";
+import { jobQuery, storeJob } from "@/api/jobs";
+import { jobName } from "@/api/names";
 import { useLiveResults } from "@/api/results";
 import { useStream } from "@/api/useStream";
 import { hasEnded } from "@/features/jobs/state";
@@ -11,7 +11,7 @@ import { hasEnded } from "@/features/jobs/state";
 export function useJob(id: string, mayStream: boolean) {
   // The slow poll finds a job that was resumed or deleted from elsewhere, after its stream ended.
   const query = useQuery({ ...jobQuery(id), refetchInterval: mayStream ? 5000 : 1000 });
-  const gone = hasCode(query.error, Code.NotFound) || hasCode(query.error, Code.InvalidArgument);
+  const gone = isGone(query.error);
   const job = gone ? undefined : query.data;
 
   // Each connection begins with the job as it is, and plots come from the results: no event is needed.

@@ -9,6 +9,7 @@ const narrow = (changes: Changes) => setParameters({ ...changes, ...firstPage })
 export function JobFilters() {
   const text = useDraftParameter("search", firstPage);
   const [state, kind, owner] = [useParameter("state"), useParameter("kind"), useParameter("owner")];
+  const withPoints = useParameter("points") !== "0";
   const username = useServer()?.user?.username;
   return (
     <div className="toolbar" role="search">
@@ -36,6 +37,14 @@ export function JobFilters() {
         value={state || "all"}
         onChange={(id) => narrow({ state: id === "all" ? undefined : id })}
       />
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={withPoints}
+          onChange={(event) => narrow({ points: event.target.checked ? undefined : "0" })}
+        />
+        Points of scans
+      </label>
       {username && (
         <label className="check">
           <input

@@ -8,6 +8,7 @@ import { comparePath } from "@/features/compare/selection";
 import { quantities } from "@/features/physics/quantities";
 import { useTitle } from "@/ui/hooks";
 import { Icon } from "@/ui/Icon";
+import { Pager, usePage } from "@/ui/Pager";
 import { Awaiting, Empty, Failure } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
 import { useParameter } from "@/ui/url";
@@ -15,7 +16,6 @@ import { filterOf } from "./filter";
 import { JobFilters } from "./JobFilters";
 import { JobRow } from "./JobRow";
 import "./jobs.css";
-import { Pager } from "./Pager";
 
 const pageSize = 50;
 
@@ -39,8 +39,9 @@ export function JobsPage() {
     state: useParameter("state"),
     kind: useParameter("kind"),
     owner: useParameter("owner"),
+    points: useParameter("points"),
   });
-  const page = Number(/^[1-9]\d{0,5}$/.exec(useParameter("page"))?.[0] ?? 1);
+  const page = usePage();
   const list = useQuery({
     ...jobListQuery(filter, pageSize, (page - 1) * pageSize),
     placeholderData: keepPreviousData,
@@ -98,7 +99,7 @@ export function JobsPage() {
                   Progress, <Typeset label={quantities.time} />
                 </th>
                 <th className="wait">Remaining</th>
-                <th className="headline">Latest result</th>
+                <th className="headline">Result</th>
                 <th className="submitted">Submitted</th>
               </tr>
             </thead>

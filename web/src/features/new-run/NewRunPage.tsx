@@ -7,7 +7,7 @@ import { titleOf } from "@/features/jobs/state";
 import { useTitle } from "@/ui/hooks";
 import { Awaiting, Empty } from "@/ui/states";
 import { useParameter } from "@/ui/url";
-import { blankDraft, type Draft } from "./draft";
+import { blankAxis, blankDraft, type Draft } from "./draft";
 import "./new-run.css";
 import { Workbench } from "./Workbench";
 
@@ -25,6 +25,7 @@ function copyOf(job: Job): Partial<Draft> {
 export function NewRunPage() {
   useTitle("New run");
   const [exampleId, jobId] = [useParameter("example"), useParameter("from")];
+  const varied = useParameter("vary");
   const schema = useQuery(schemaQuery);
   const examples = useQuery(examplesQuery);
   const job = useQuery({ ...jobQuery(jobId), enabled: jobId !== "" });
@@ -47,8 +48,9 @@ export function NewRunPage() {
     name: exampleId,
     inputCgyro,
     inputGacode,
+    axes: varied ? [{ ...blankAxis, key: varied }] : [],
     ...(job.data && copyOf(job.data)),
   };
-  const source = `${exampleId}/${jobId}`;
+  const source = [exampleId, jobId, varied].join("/");
   return <Workbench key={source} source={source} initial={initial} parameters={schema.data} />;
 }

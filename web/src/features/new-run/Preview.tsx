@@ -20,6 +20,7 @@ export function PlanPanel({ verdict }: { verdict?: ValidateDeckResponse }) {
               <Typeset label={gridSummary(problem.grid)} />
             </Fact>
           )}
+          {problem.singlePrecision && <Fact name="Precision">Single</Fact>}
           <Fact name="Time steps">
             {formatCount(Math.round(problem.maxTime / problem.timeStep))}
           </Fact>

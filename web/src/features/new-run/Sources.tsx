@@ -4,7 +4,7 @@ import { navigate } from "wouter/use-browser-location";
 import { examplesQuery } from "@/api/decks";
 import { JobPicker } from "@/features/jobs/JobPicker";
 import { Icon } from "@/ui/Icon";
-import { useParameter } from "@/ui/url";
+import { useParameter, withParameters, type Changes } from "@/ui/url";
 
 interface SourcesProps {
   onFiles: (files: File[]) => void;
@@ -16,6 +16,8 @@ interface SourcesProps {
 export function Sources({ onFiles, onDiscard }: SourcesProps) {
   const examples = useQuery(examplesQuery).data ?? [];
   const chosen = useParameter("example");
+  const vary = useParameter("vary");
+  const startFrom = (source: Changes) => navigate(`/new${withParameters("", { ...source, vary })}`);
   const chooser = useRef<HTMLInputElement>(null);
   return (
     <div className="toolbar" role="group" aria-label="Start from">
@@ -32,7 +34,7 @@ export function Sources({ onFiles, onDiscard }: SourcesProps) {
           className="button"
           title={description}
           aria-current={id === chosen}
-          onClick={() => navigate(`/new?example=${id}`)}
+          onClick={() => startFrom({ example: id })}
         >
           {id}
         </button>
@@ -40,7 +42,7 @@ export function Sources({ onFiles, onDiscard }: SourcesProps) {
       <JobPicker
         icon="copy"
         label="An earlier job"
-        onChoose={({ id }) => navigate(`/new?from=${id}`)}
+        onChoose={({ id }) => startFrom({ from: id })}
       />
       <button type="button" className="button" onClick={() => chooser.current?.click()}>
         <Icon name="upload" />

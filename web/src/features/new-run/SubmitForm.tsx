@@ -1,30 +1,49 @@
 import { useMutation } from "@tanstack/react-query";
 import { useRef } from "react";
 import { navigate } from "wouter/use-browser-location";
-import { jobService } from "@/api/clients";
+import { jobService, scanService } from "@/api/clients";
 import { isTransient, retryDelay } from "@/api/connection";
 import { storeJob } from "@/api/jobs";
+import { storeScan } from "@/api/scans";
 import { usePermissions } from "@/api/server";
 import type { ValidateDeckResponse } from "@/gen/larmor/v1/deck_service_pb";
+import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
 import { pathOf } from "@/features/jobs/state";
+import { pathOf as pathOfScan } from "@/features/scan/states";
 import { capitalise } from "@/text/format";
 import { Icon } from "@/ui/Icon";
 import { Failure, Notice } from "@/ui/states";
 import type { Draft } from "./draft";
+import { scanRequestOf, useScanCheck } from "./scanCheck";
+import { ScanFields } from "./ScanFields";
 import { requestOf } from "./validation";
 
 // crypto.randomUUID is missing from pages served over plain HTTP.
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** Makes a job or a scan, and returns the path of its page. */
+async function submit(draft: Draft, requestId: string): Promise<string> {
+  const common = { displayName: draft.name.trim(), requestId };
+  if (draft.axes.length > 0) {
+    const scan = await scanService.createScan({ ...scanRequestOf(draft), ...common });
+    storeScan(scan);
+    return pathOfScan(scan);
+  }
+  const job = await jobService.submitJob({ ...requestOf(draft), ...common });
+  storeJob(job);
+  return pathOf(job);
+}
+
 interface SubmitFormProps {
   draft: Draft;
+  parameters: readonly Parameter[];
   /** Of this very draft, if it has come. */
   verdict?: ValidateDeckResponse;
   onChange: (changes: Partial<Draft>) => void;
   onSubmitted: () => void;
 }
 
-export function SubmitForm({ draft, verdict, onChange, onSubmitted }: SubmitFormProps) {
+export function SubmitForm({ draft, parameters, verdict, onChange, onSubmitted }: SubmitFormProps) {
   const { maySubmit } = usePermissions();
   // A draft keeps its key, so however often it is sent it makes one job.
   const keys = useRef(new WeakMap<Draft, string>());
@@ -32,15 +51,14 @@ export function SubmitForm({ draft, verdict, onChange, onSubmitted }: SubmitForm
     mutationFn: (sent: Draft) => {
       const requestId = keys.current.get(sent) ?? randomKey();
       keys.current.set(sent, requestId);
-      return jobService.submitJob({ ...requestOf(sent), displayName: sent.name.trim(), requestId });
+      return submit(sent, requestId);
     },
     retry: (failures, error) => failures < 5 && isTransient(error),
     retryDelay,
-    onSuccess: (job) => {
-      onSubmitted();
-      storeJob(job);
-    },
+    onSuccess: onSubmitted,
   });
+  const scanning = draft.axes.length > 0;
+  const check = useScanCheck(draft);
 
   const count = (field: "ranks" | "threads", label: string) => (
     <label className="field">
@@ -54,15 +72,17 @@ export function SubmitForm({ draft, verdict, onChange, onSubmitted }: SubmitForm
       />
     </label>
   );
-  const hopeless =
-    !draft.inputCgyro.trim() || verdict?.validation?.valid === false || Boolean(verdict?.refusal);
+  // A scan replaces values of the deck, so only its own check counts.
+  const hopeless = scanning
+    ? !check.complete || check.query.error !== null
+    : !draft.inputCgyro.trim() || verdict?.validation?.valid === false || Boolean(verdict?.refusal);
   return (
     <form
       className="panel submit"
       aria-label="Submit"
       onSubmit={(event) => {
         event.preventDefault();
-        submission.mutate(draft, { onSuccess: (job) => navigate(pathOf(job)) });
+        submission.mutate(draft, { onSuccess: (path) => navigate(path) });
       }}
     >
       <label className="field">
@@ -89,12 +109,18 @@ export function SubmitForm({ draft, verdict, onChange, onSubmitted }: SubmitForm
         {count("ranks", "Ranks")}
         {count("threads", "Cores per rank")}
       </div>
-      {verdict?.refusal && <Notice tone="error">{capitalise(verdict.refusal)}</Notice>}
+      <ScanFields
+        axes={draft.axes}
+        parameters={parameters}
+        check={check}
+        onChange={(axes) => onChange({ axes })}
+      />
+      {!scanning && verdict?.refusal && <Notice tone="error">{capitalise(verdict.refusal)}</Notice>}
       {!maySubmit && <Notice tone="note">Your token may view jobs, but not submit them.</Notice>}
       {submission.error && submission.variables === draft && <Failure error={submission.error} />}
       <button className="button primary" disabled={hopeless || !maySubmit || submission.isPending}>
         <Icon name="play" />
-        {submission.isPending ? "Submitting…" : "Submit"}
+        {submission.isPending ? "Submitting…" : scanning ? "Submit the scan" : "Submit"}
       </button>
     </form>
   );

@@ -13,7 +13,7 @@ import { ParameterForm } from "./ParameterForm";
 import { FluxSurfacePlot, PlanPanel } from "./Preview";
 import { Sources } from "./Sources";
 import { SubmitForm } from "./SubmitForm";
-import { deckLineOf, fieldOf, remarksBy, useValidation } from "./validation";
+import { deckLineOf, remarksBy, useValidation } from "./validation";
 
 interface WorkbenchProps {
   /** Names what the draft started from. */
@@ -59,7 +59,7 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
       }}
     >
       <div className="page-heading">
-        <h1>New run</h1>
+        <h1>{draft.axes.length > 0 ? "New scan" : "New run"}</h1>
         <Sources onFiles={opening.mutate} onDiscard={edited ? discard : undefined} />
       </div>
       {opening.error && <Failure error={opening.error} />}
@@ -67,7 +67,7 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
         <ParameterForm
           text={draft.inputCgyro}
           parameters={parameters}
-          remarks={remarksBy(findings, fieldOf)}
+          remarks={remarksBy(findings, ({ key }) => key)}
           onChange={setText}
         />
         <Panel title="input.cgyro" className="text-panel" tools={attachment}>
@@ -88,6 +88,7 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
         <div className="launch">
           <SubmitForm
             draft={draft}
+            parameters={parameters}
             verdict={current ? verdict : undefined}
             onChange={change}
             onSubmitted={() => forgetDraft(source)}

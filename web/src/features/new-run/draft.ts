@@ -1,6 +1,15 @@
 import { useEffect, useState } from "react";
 import { recall, remember } from "@/ui/storage";
 
+/** A key that a scan varies, as typed. */
+export interface AxisDraft {
+  key: string;
+  valuesText: string;
+  followsPrevious: boolean;
+}
+
+export const blankAxis: AxisDraft = { key: "", valuesText: "", followsPrevious: false };
+
 /** A run before it is submitted. The resources are as typed, and empty leaves them to the service. */
 export interface Draft {
   name: string;
@@ -9,6 +18,8 @@ export interface Draft {
   backend: string;
   ranks: string;
   threads: string;
+  /** With any, it is a scan. */
+  axes: AxisDraft[];
 }
 
 export const blankDraft: Draft = {
@@ -18,11 +29,12 @@ export const blankDraft: Draft = {
   backend: "",
   ranks: "",
   threads: "",
+  axes: [],
 };
 
 function storedDraft(source: string): Draft | undefined {
   const stored = recall("sessionStorage", `draft.${source}`);
-  return stored ? (JSON.parse(stored) as Draft) : undefined;
+  return stored ? { ...blankDraft, ...(JSON.parse(stored) as Partial<Draft>) } : undefined;
 }
 
 export const forgetDraft = (source: string) =>

@@ -17,7 +17,7 @@ export const requestOf = ({
   backend,
   ranks,
   threads,
-}: Omit<Draft, "name">) => ({
+}: Omit<Draft, "name" | "axes">) => ({
   deck: { inputCgyro, inputGacode },
   resources: {
     backend: { cpu: Backend.CPU, cuda: Backend.CUDA }[backend] ?? Backend.UNSPECIFIED,
@@ -27,7 +27,7 @@ export const requestOf = ({
 });
 
 let revisions = 0;
-const numbered = <Value>(value: Value) => ({ value, revision: ++revisions });
+export const numbered = <Value>(value: Value) => ({ value, revision: ++revisions });
 
 /** The solver's verdict, a moment behind the typing. `current` says whether it has caught up. */
 export function useValidation({ inputCgyro, inputGacode, backend, ranks, threads }: Draft) {
@@ -75,7 +75,3 @@ export function remarksBy<Place>(
 
 /** The line of the deck that a finding is about, or 0. */
 export const deckLineOf = (finding: Finding) => (finding.file === "input.cgyro" ? finding.line : 0);
-
-/** The key whose field it is about. The solver places a missing key at another, which the deck has. */
-export const fieldOf = ({ key, message }: Finding) =>
-  /^([A-Z0-9_]+) is missing/.exec(message)?.[1] ?? key;

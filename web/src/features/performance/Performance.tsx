@@ -1,25 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
-import { results } from "@/api/results";
-import { useServer } from "@/api/server";
-import type { Job } from "@/gen/larmor/v1/job_pb";
-import { isUnderWay } from "@/features/jobs/state";
+import type { RunSource } from "@/api/resultQueries";
 import { formatBytes, formatNumber, formatPercent, formatSeconds } from "@/text/format";
 import { Icon } from "@/ui/Icon";
 import { Fact } from "@/ui/Panel";
 import { Awaiting, Empty } from "@/ui/states";
 import { PhaseTable, TrafficTable } from "./Breakdown";
 import { timingCharts } from "./figures";
-import { grafanaLink } from "./grafana";
 import { TimingPlot, timingRequest } from "./TimingPlot";
 
-export function Performance({ job }: { job: Job }) {
-  const query = useQuery(results.timings(job.id, timingRequest));
-  const grafana = grafanaLink(useServer()?.grafanaUrl ?? "", job);
+/** `grafana` is the address of the run there. */
+export function Performance({ run, grafana }: { run: RunSource; grafana?: string }) {
+  const query = useQuery(run.results.timings(run.id, timingRequest));
   if (!query.data) return <Awaiting query={query} />;
   const { history, totals, started } = query.data;
   const lastStep = history?.step.at(-1);
   if (!totals?.average || !lastStep) {
-    return <Empty title={isUnderWay(job) ? "No time steps yet" : "The run took no time steps"} />;
+    return <Empty title={run.underWay ? "No time steps yet" : "The run took no time steps"} />;
   }
   return (
     <div className="columns">
@@ -41,7 +37,7 @@ export function Performance({ job }: { job: Job }) {
         )}
       </section>
       {timingCharts.map((chart) => (
-        <TimingPlot key={chart.title} id={job.id} chart={chart} lastStep={lastStep} />
+        <TimingPlot key={chart.title} run={run} chart={chart} lastStep={lastStep} />
       ))}
       <PhaseTable totals={totals} average={totals.average} />
       <TrafficTable totals={totals} average={totals.average} />

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import { results } from "@/api/results";
+import type { RunSource } from "@/api/resultQueries";
 import type { Range } from "@/plot/figure";
 import { FetchedPlot } from "@/plot/Plot";
 import { timingFigure, type timingCharts } from "./figures";
@@ -9,18 +9,18 @@ import { timingFigure, type timingCharts } from "./figures";
 export const timingRequest = { maxPoints: 300 };
 
 interface TimingPlotProps {
-  id: string;
+  run: RunSource;
   chart: (typeof timingCharts)[number];
   lastStep: number;
 }
 
-export function TimingPlot({ id, chart, lastStep }: TimingPlotProps) {
+export function TimingPlot({ run, chart, lastStep }: TimingPlotProps) {
   const [zoom, setZoom] = useState<Range>();
   const steps = zoom && {
     firstStep: BigInt(Math.max(1, Math.floor(zoom[0]))),
     lastStep: BigInt(Math.ceil(zoom[1])),
   };
-  const query = useQuery(results.timings(id, { ...timingRequest, ...steps }));
+  const query = useQuery(run.results.timings(run.id, { ...timingRequest, ...steps }));
   const history = query.data?.history;
   const figure = useMemo(
     () => history && timingFigure(history, chart, [0, lastStep]),

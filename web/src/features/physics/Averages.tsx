@@ -1,51 +1,44 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import { FluxRegion, type FluxAverages } from "@/gen/larmor/v1/result_service_pb";
+import type { FluxAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { Swatch } from "@/plot/Legend";
-import { absent, formatMeasurement, formatRound, plural } from "@/text/format";
+import { asSentence, formatRound, plural } from "@/text/format";
 import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Panel";
 import { Awaiting, Empty, Notice } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
-import { averageOf } from "./figures";
 import type { Flux } from "./quantities";
-
-export function measurementOf(
-  averages: FluxAverages | undefined,
-  flux: Flux,
-  species: number,
-): string {
-  const average = averageOf(averages, flux, species);
-  return average ? formatMeasurement(average.mean, average.standardError) : absent;
-}
+import { formatMean } from "./verdicts";
 
 interface AveragesProps {
-  query: UseQueryResult<FluxAverages>;
+  query: UseQueryResult<RunSummary>;
   /** The one to feature. */
   flux: Flux;
   available: readonly Flux[];
+  /** Whether the window is the user's, and not the solver's. */
+  chosen: boolean;
+  /** Whether the user can change it. */
+  movable: boolean;
 }
 
 function Table({
-  averages,
+  means,
   flux,
   available,
-}: Omit<AveragesProps, "query"> & { averages: FluxAverages }) {
-  const { rows, species } = averages;
-  if (!rows?.count) return <Empty title="No rows in the window" />;
+  chosen,
+  movable,
+}: Omit<AveragesProps, "query"> & { means?: FluxAnswer }) {
+  if (!means?.rows) return <Empty title={chosen ? "No rows in the window" : "No means"} />;
   const others = available.filter((other) => other !== flux);
-  const samples = Math.min(
-    ...species.map((_, index) => averageOf(averages, flux, index)?.effectiveSamples ?? Infinity),
-  );
   return (
     <>
       <dl className="means">
-        {species.map(({ label }, index) => (
+        {means.species.map((species, index) => (
           <div key={index}>
             <dt>
-              <Swatch color={index} /> {label}
+              <Swatch color={index} /> {species.label}
             </dt>
             <dd>
-              <strong>{measurementOf(averages, flux, index)}</strong> <Typeset label={flux.unit} />
+              <strong>{formatMean(species[flux.id])}</strong> <Typeset label={flux.unit} />
             </dd>
           </div>
         ))}
@@ -53,20 +46,22 @@ function Table({
       <DataTable
         label="Other fluxes"
         columns={["Species", ...others.map((other) => <Typeset label={other.label} />)]}
-        rows={species.map(({ label }, index) => [
-          label,
-          ...others.map((other) => measurementOf(averages, other, index)),
+        rows={means.species.map((species) => [
+          species.label,
+          ...others.map((other) => formatMean(species[other.id])),
         ])}
       />
       <p className="caption">
-        The mean of {plural(rows.count, "row")} from <i>t</i> = {formatRound(rows.startTime, 5)} to{" "}
-        {formatRound(rows.endTime, 5)}
-        {averages.region === FluxRegion.CENTRE && ", in the centre of the box"}, and its standard
-        error, allowing for autocorrelation. Drag the shaded window to change it.
+        The mean of {plural(means.rows, "row")} from <i>t</i> = {formatRound(means.startTime, 5)} to{" "}
+        {formatRound(means.endTime, 5)}
+        {means.region === "centre" && ", in the centre of the box"}
+        {means.estimated && ", and its standard error, allowing for autocorrelation"}.
+        {movable && !chosen && " Drag the shaded window to try another."}
       </p>
-      {samples < 10 && (
+      {chosen && (
         <Notice tone="note">
-          With fewer than 10 independent samples, the error is itself uncertain.
+          This window is yours, and does not change the run's answer.{" "}
+          {!means.estimated && `It has no error bars. ${asSentence(means.reason)}`}
         </Notice>
       )}
     </>
@@ -76,7 +71,7 @@ function Table({
 export function Averages({ query, ...props }: AveragesProps) {
   return (
     <Panel title={`Mean ${props.flux.name.toLowerCase()}`} className="third">
-      {query.data ? <Table averages={query.data} {...props} /> : <Awaiting query={query} />}
+      {query.data ? <Table means={query.data.fluxes} {...props} /> : <Awaiting query={query} />}
     </Panel>
   );
 }

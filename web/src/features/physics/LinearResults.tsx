@@ -1,13 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { results } from "@/api/results";
-import { Outcome } from "@/gen/larmor/v1/events_pb";
-import type { Job } from "@/gen/larmor/v1/job_pb";
-import { isUnderWay } from "@/features/jobs/state";
 import { FetchedPlot } from "@/plot/Plot";
-import { formatNumber } from "@/text/format";
-import { math } from "@/text/label";
-import { Fact } from "@/ui/Panel";
 import { useParameter } from "@/ui/url";
 import { DetailNote, maxPoints, useDetail } from "./detail";
 import {
@@ -19,37 +12,11 @@ import {
 } from "./figures";
 import { FieldChoice } from "./FieldChoice";
 import type { RunProps } from "./props";
-import { chosenField, fieldsAmong, quantities } from "./quantities";
+import { chosenField, fieldsAmong } from "./quantities";
 
-export function convergenceOf(job: Job): string {
-  if (job.outcome === Outcome.CONVERGED) return "Converged";
-  if (job.outcome === Outcome.STABLE) return "Stable";
-  return isUnderWay(job) ? "Not yet" : "Not converged";
-}
-
-function Eigenvalue({ job, index }: RunProps) {
-  const eigenvalue = job.progress?.report?.eigenvalue;
-  if (!eigenvalue) return null;
-  return (
-    <section className="panel" aria-label="Eigenvalue">
-      <dl className="facts large">
-        <Fact name={math("Growth rate *γ*")} unit={quantities.rateUnit}>
-          {formatNumber(eigenvalue.growthRate)}
-        </Fact>
-        <Fact name={math("Frequency *ω*")} unit={quantities.rateUnit}>
-          {formatNumber(eigenvalue.frequency)}
-        </Fact>
-        <Fact name={quantities.ky}>{formatNumber(index.ky[0] ?? NaN, 3)}</Fact>
-        <Fact name="Relative spread">{formatNumber(eigenvalue.spread, 2)}</Fact>
-        <Fact name="Convergence">{convergenceOf(job)}</Fact>
-      </dl>
-    </section>
-  );
-}
-
-function Convergence({ job, rows, part }: RunProps & { part: EigenvaluePart }) {
+function Convergence({ run, rows, part }: RunProps & { part: EigenvaluePart }) {
   const { request, onZoom } = useDetail(rows.count);
-  const query = useQuery(results.frequencyHistory(job.id, request));
+  const query = useQuery(run.results.frequencyHistory(run.id, request));
   const figure = useMemo(
     () => query.data && convergenceFigure(query.data, part, [0, rows.endTime]),
     [query.data, part, rows.endTime],
@@ -63,21 +30,21 @@ function Convergence({ job, rows, part }: RunProps & { part: EigenvaluePart }) {
       height={240}
       onZoom={onZoom}
     >
-      <DetailNote history={query.data} />
+      <DetailNote history={query.data} frozen={run.frozen} />
     </FetchedPlot>
   );
 }
 
-function Dispersion({ job }: RunProps) {
-  const query = useQuery(results.frequencyHistory(job.id, { maxPoints }));
+function Dispersion({ run }: RunProps) {
+  const query = useQuery(run.results.frequencyHistory(run.id, { maxPoints }));
   const figure = useMemo(() => query.data && dispersionFigure(query.data), [query.data]);
   return <FetchedPlot title="Latest eigenvalues" figure={figure} query={query} />;
 }
 
-function ModeStructure({ job, index }: RunProps) {
+function ModeStructure({ run, index }: RunProps) {
   const available = fieldsAmong(index.eigenfunctionFields);
   const field = chosenField(useParameter("field"), available);
-  const query = useQuery(results.eigenfunction(job.id));
+  const query = useQuery(run.results.eigenfunction(run.id));
   const figure = useMemo(
     () => query.data && eigenfunctionFigure(query.data, field),
     [query.data, field],
@@ -89,16 +56,15 @@ function ModeStructure({ job, index }: RunProps) {
   );
 }
 
-export function LinearResults(run: RunProps) {
+export function LinearResults(props: RunProps) {
   return (
     <div className="columns">
-      <Eigenvalue {...run} />
       {eigenvalueParts.map((part) => (
-        <Convergence key={part.key} part={part} {...run} />
+        <Convergence key={part.key} part={part} {...props} />
       ))}
-      {run.index.ky.length > 1 && <Dispersion {...run} />}
-      {run.index.eigenfunctionFields.length > 0 ? (
-        <ModeStructure {...run} />
+      {props.index.ky.length > 1 && <Dispersion {...props} />}
+      {props.index.eigenfunctionFields.length > 0 ? (
+        <ModeStructure {...props} />
       ) : (
         <p className="caption">Only a run of one mode with BOX_SIZE=1 writes its eigenfunction.</p>
       )}

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { results } from "@/api/results";
 import { FetchedPlot } from "@/plot/Plot";
 import { formatRound } from "@/text/format";
 import { Segmented } from "@/ui/Segmented";
@@ -8,32 +7,33 @@ import { setParameters, useDraftParameter, useParameter } from "@/ui/url";
 import { Averages } from "./Averages";
 import { DetailNote, useDetail } from "./detail";
 import { fluxHistoryFigure, speciesSeries, spectrumFigure } from "./figures";
+import { summaryRequest, useMeans } from "./means";
 import type { RunProps } from "./props";
 import { chosenFlux, fluxesAmong } from "./quantities";
 import { Snapshot } from "./Snapshot";
 import { parseWindow, printWindow } from "./window";
 import { WindowFields } from "./WindowFields";
 
-export function NonlinearResults({ job, index, rows }: RunProps) {
+export function NonlinearResults({ run, index, rows }: RunProps) {
   const available = fluxesAmong(index.fluxKinds);
   const flux = chosenFlux(useParameter("flux"), available);
   const chosen = useDraftParameter("window");
-  const window = parseWindow(chosen.settled);
+  const window = parseWindow(run.frozen ? "" : chosen.settled);
   const { request, onZoom } = useDetail(rows.count);
 
-  const history = useQuery(results.fluxHistory(job.id, request));
-  const averages = useQuery(results.fluxAverages(job.id, { window }));
-  const spectra = useQuery(results.fluxSpectra(job.id, { window }));
+  const history = useQuery(run.results.fluxHistory(run.id, request));
+  const { summary, means, spectra } = useMeans(run, window);
 
   const lastTime = rows.endTime;
-  const draft = parseWindow(chosen.draft);
+  const draft = parseWindow(run.frozen ? "" : chosen.draft);
   const end = Math.min(draft.end ?? lastTime, lastTime);
-  const start = Math.min(draft.start ?? averages.data?.rows?.startTime ?? end / 2, end);
+  const start = Math.min(
+    draft.start ?? means?.startTime ?? spectra.data?.rows?.startTime ?? end / 2,
+    end,
+  );
   const historyFigure = useMemo(
-    () =>
-      history.data &&
-      fluxHistoryFigure(history.data, flux, [0, lastTime], [start, end], averages.data),
-    [history.data, flux, lastTime, start, end, averages.data],
+    () => history.data && fluxHistoryFigure(history.data, flux, [0, lastTime], [start, end], means),
+    [history.data, flux, lastTime, start, end, means],
   );
   const spectraFigure = useMemo(
     () => spectra.data && spectrumFigure(flux, speciesSeries(spectra.data, flux)),
@@ -49,7 +49,7 @@ export function NonlinearResults({ job, index, rows }: RunProps) {
           value={flux.id}
           onChange={(id) => setParameters({ flux: id })}
         />
-        <WindowFields text={chosen.draft} onChange={chosen.set} />
+        {!run.frozen && <WindowFields text={chosen.draft} onChange={chosen.set} />}
       </div>
       <div className="columns">
         <FetchedPlot
@@ -58,13 +58,19 @@ export function NonlinearResults({ job, index, rows }: RunProps) {
           figure={historyFigure}
           query={history}
           onZoom={onZoom}
-          onWindow={(range) => chosen.set(printWindow(range, lastTime))}
+          onWindow={run.frozen ? undefined : (range) => chosen.set(printWindow(range, lastTime))}
         >
-          <DetailNote history={history.data} />
+          <DetailNote history={history.data} frozen={run.frozen} />
         </FetchedPlot>
-        <Averages query={averages} flux={flux} available={available} />
+        <Averages
+          query={summary}
+          flux={flux}
+          available={available}
+          chosen={summaryRequest(window) !== undefined}
+          movable={!run.frozen}
+        />
         <FetchedPlot
-          className="half"
+          className={index.snapshotFields.length > 0 ? "half" : ""}
           title={`${flux.name} spectrum`}
           figure={spectraFigure}
           query={spectra}
@@ -75,7 +81,7 @@ export function NonlinearResults({ job, index, rows }: RunProps) {
             up to the total.
           </p>
         </FetchedPlot>
-        {index.snapshotFields.length > 0 && <Snapshot job={job} index={index} rows={rows} />}
+        {index.snapshotFields.length > 0 && <Snapshot run={run} index={index} rows={rows} />}
       </div>
     </>
   );

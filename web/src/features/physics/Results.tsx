@@ -1,26 +1,48 @@
 import { useQuery } from "@tanstack/react-query";
-import { results } from "@/api/results";
-import type { Job } from "@/gen/larmor/v1/job_pb";
-import { isUnderWay } from "@/features/jobs/state";
+import type { RunSource } from "@/api/resultQueries";
 import { Awaiting, Empty } from "@/ui/states";
+import { Answer } from "./Answer";
 import { LinearResults } from "./LinearResults";
 import { NonlinearResults } from "./NonlinearResults";
 
-export function Results({ job }: { job: Job }) {
-  const query = useQuery(results.index(job.id));
+interface ResultsProps {
+  run: RunSource;
+  nonlinear: boolean;
+}
+
+function Plots({ run, nonlinear }: ResultsProps) {
+  const query = useQuery(run.results.index(run.id));
+  const silent = useQuery(run.results.summary(run.id)).data?.parameters.SILENT_FLAG === 1;
   const index = query.data;
   if (!index) return <Awaiting query={query} />;
-  if (!index.rows?.count) {
-    return isUnderWay(job) ? (
-      <Empty title="No results yet">
-        <p>The plots appear with the first row of output, after PRINT_STEP steps.</p>
-      </Empty>
-    ) : (
-      <Empty title="No results">
-        <p>The run wrote no row of output.</p>
+  if (index.rows?.count) {
+    const View = nonlinear ? NonlinearResults : LinearResults;
+    return <View run={run} index={index} rows={index.rows} />;
+  }
+  if (silent) {
+    return (
+      <Empty title="No plots">
+        <p>With SILENT_FLAG=1 a run writes no output to draw them from.</p>
       </Empty>
     );
   }
-  const View = job.nonlinear ? NonlinearResults : LinearResults;
-  return <View job={job} index={index} rows={index.rows} />;
+  return run.underWay ? (
+    <Empty title="No results yet">
+      <p>The plots appear with the first row of output, after PRINT_STEP steps.</p>
+    </Empty>
+  ) : (
+    <Empty title="No results">
+      <p>The run wrote no row of output.</p>
+    </Empty>
+  );
+}
+
+/** A run's answer, and under it the plots that it comes from. */
+export function Results(props: ResultsProps) {
+  return (
+    <>
+      <Answer run={props.run} />
+      <Plots {...props} />
+    </>
+  );
 }

@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { results } from "@/api/results";
 import { parseNumber } from "@/deck/syntax";
 import { FetchedPlot } from "@/plot/Plot";
 import { formatRound } from "@/text/format";
@@ -11,13 +10,13 @@ import type { RunProps } from "./props";
 import { chosenField, fieldsAmong } from "./quantities";
 
 /** A field in the plane across the magnetic field, at the latest time or a chosen one. */
-export function Snapshot({ job, index, rows }: RunProps) {
+export function Snapshot({ run, index, rows }: RunProps) {
   const available = fieldsAmong(index.snapshotFields);
   const field = chosenField(useParameter("field"), available);
   const omitZonal = useParameter("zonal") === "0";
   const time = useDraftParameter("time");
   const query = useQuery(
-    results.fieldSnapshot(job.id, {
+    run.results.fieldSnapshot(run.id, {
       field: field.kind,
       omitZonal,
       time: parseNumber(time.settled),
@@ -44,20 +43,22 @@ export function Snapshot({ job, index, rows }: RunProps) {
       height={330}
     >
       <div className="toolbar">
-        <label className="inline grow">
+        <div className="inline grow">
           <span className="time-shown">
             <i>t</i> = {formatRound(snapshot?.time ?? NaN, 6)}
           </span>
-          <input
-            type="range"
-            className="grow"
-            aria-label="Time of the picture"
-            min={0}
-            max={lastRow}
-            value={row}
-            onChange={(event) => choose(event.target.valueAsNumber)}
-          />
-        </label>
+          {!run.frozen && (
+            <input
+              type="range"
+              className="grow"
+              aria-label="Time of the picture"
+              min={0}
+              max={lastRow}
+              value={row}
+              onChange={(event) => choose(event.target.valueAsNumber)}
+            />
+          )}
+        </div>
         <label className="check">
           <input
             type="checkbox"

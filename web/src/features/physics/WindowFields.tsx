@@ -1,3 +1,5 @@
+import { IconButton } from "@/ui/Icon";
+
 /** The averaging window as two numbers. `text` is as in the URL. */
 export function WindowFields({
   text,
@@ -17,7 +19,7 @@ export function WindowFields({
         </span>
         <input
           {...common}
-          placeholder="halfway"
+          placeholder={text ? "the start" : "auto"}
           value={start}
           onChange={(event) => change(event.target.value, end)}
         />
@@ -31,6 +33,12 @@ export function WindowFields({
           onChange={(event) => change(start, event.target.value)}
         />
       </label>
+      <IconButton
+        icon="close"
+        label="Let the solver choose the window"
+        disabled={!text}
+        onClick={() => onChange("")}
+      />
     </div>
   );
 }

@@ -18,12 +18,18 @@ export function useDetail(rowCount: number) {
   };
 }
 
-export function DetailNote({ history }: { history?: { rows?: RowSpan; time: number[] } }) {
+interface DetailNoteProps {
+  history?: { rows?: RowSpan; time: number[] };
+  frozen?: boolean;
+}
+
+export function DetailNote({ history, frozen }: DetailNoteProps) {
   if (!history?.rows || history.rows.count <= history.time.length) return null;
   return (
     <p className="caption">
       {formatCount(history.rows.count)} rows, drawn and exported as{" "}
-      {formatCount(history.time.length)} points that keep their extremes. Zoom in for more.
+      {formatCount(history.time.length)} points that keep their extremes.
+      {!frozen && " Zoom in for more."}
     </p>
   );
 }

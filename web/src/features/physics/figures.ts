@@ -3,25 +3,17 @@
 import type {
   Eigenfunction,
   FieldSnapshot,
-  FluxAverage,
-  FluxAverages,
   FluxHistory,
   FluxSpectra,
   FrequencyHistory,
   ModeFrequency,
 } from "@/gen/larmor/v1/result_service_pb";
+import type { FluxAnswer } from "@/gen/larmor/v1/summary_pb";
 import type { Figure, Range, Series } from "@/plot/figure";
 import { neutral } from "@/plot/palette";
 import { formatRound } from "@/text/format";
 import { math } from "@/text/label";
 import { quantities, type Flux, type PerturbedField } from "./quantities";
-
-export const averageOf = (
-  averages: FluxAverages | undefined,
-  flux: Flux,
-  species: number,
-): FluxAverage | undefined =>
-  averages?.averages.find((average) => average.kind === flux.kind && average.species === species);
 
 /** One flux's series for each species, against time or ky. */
 export function speciesSeries(result: FluxHistory | FluxSpectra, flux: Flux): Series[] {
@@ -44,10 +36,10 @@ export function fluxHistoryFigure(
   flux: Flux,
   extent: Range,
   window?: Range,
-  averages?: FluxAverages,
+  means?: FluxAnswer,
 ): Figure {
   const series = speciesSeries(history, flux).map((one, species) => {
-    const average = averageOf(averages, flux, species);
+    const average = means?.species[species]?.[flux.id];
     return { ...one, average: average && { mean: average.mean, error: average.standardError } };
   });
   return {

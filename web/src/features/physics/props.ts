@@ -1,9 +1,9 @@
-import type { Job } from "@/gen/larmor/v1/job_pb";
+import type { RunSource } from "@/api/resultQueries";
 import type { ResultIndex, RowSpan } from "@/gen/larmor/v1/result_service_pb";
 
-/** A job that has written at least one row. */
+/** A run that has written at least one row. */
 export interface RunProps {
-  job: Job;
+  run: RunSource;
   index: ResultIndex;
   rows: RowSpan;
 }

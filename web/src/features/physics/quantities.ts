@@ -12,7 +12,10 @@ export const quantities = {
   extendedAngle: math("*θ*_{ext} / π"),
 };
 
-const flux = (kind: FluxKind, id: string, name: string, symbol: string) => ({
+/** Names a flux in a URL, and in a summary. */
+type FluxId = "energy" | "particle" | "momentum" | "exchange";
+
+const flux = (kind: FluxKind, id: FluxId, name: string, symbol: string) => ({
   kind,
   id,
   name,
@@ -21,9 +24,9 @@ const flux = (kind: FluxKind, id: string, name: string, symbol: string) => ({
   spectrumLabel: math(`${symbol} / ${symbol}_{GB} per mode`),
 });
 
-const energy = flux(FluxKind.ENERGY, "energy", "Energy flux", "*Q*");
+export const energy = flux(FluxKind.ENERGY, "energy", "Energy flux", "*Q*");
 
-const fluxes = [
+export const fluxes = [
   energy,
   flux(FluxKind.PARTICLE, "particle", "Particle flux", "Γ"),
   flux(FluxKind.MOMENTUM, "momentum", "Momentum flux", "Π"),

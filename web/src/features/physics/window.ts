@@ -1,7 +1,7 @@
 import type { Range } from "@/plot/figure";
 import { lengthOf } from "@/plot/layout";
 
-/** An averaging window. Without a start it is the second half, and without an end it follows the run. */
+/** An averaging window. Without an end it follows the run, and without either the solver chooses it. */
 export interface TimeWindow {
   start?: number;
   end?: number;

@@ -1,6 +1,6 @@
 import { formatCount } from "@/text/format";
-import { IconButton } from "@/ui/Icon";
-import { setParameters } from "@/ui/url";
+import { IconButton } from "./Icon";
+import { setParameters, useParameter } from "./url";
 
 interface PagerProps {
   /** From 1. */
@@ -8,6 +8,9 @@ interface PagerProps {
   pageSize: number;
   total: number;
 }
+
+/** The page that the URL names. */
+export const usePage = () => Number(/^[1-9]\d{0,5}$/.exec(useParameter("page"))?.[0] ?? 1);
 
 const turnTo = (page: number) => setParameters({ page: page > 1 ? String(page) : undefined });
 

@@ -1,0 +1,47 @@
+import type { CallOptions, Client } from "@connectrpc/connect";
+import { keepPreviousData, queryOptions } from "@tanstack/react-query";
+import type { ResultService } from "@/gen/larmor/v1/result_service_pb";
+import { jobName } from "./names";
+
+/** Makes the queries of one method. A plot keeps its data while other arguments are fetched. */
+export function resultQuery<Request, Response>(
+  name: string,
+  method: (request: Request, options: CallOptions) => Promise<Response>,
+) {
+  return (id: string, request?: Omit<Request, "parent">) =>
+    queryOptions({
+      // Step numbers are bigints, which a key cannot hold.
+      queryKey: ["results", id, name, JSON.stringify(request ?? {}, withoutBigints)],
+      queryFn: ({ signal }) => method({ ...request, parent: jobName(id) } as Request, { signal }),
+      placeholderData: keepPreviousData,
+      // Histories are large, and each zoom has its own.
+      gcTime: 5000,
+    });
+}
+
+const withoutBigints = (_: string, value: unknown) =>
+  typeof value === "bigint" ? String(value) : value;
+
+/** What answers for results: the service, or a report. */
+export type ResultSource = Omit<Client<typeof ResultService>, "getFluxAverages">;
+
+export const resultQueries = (source: ResultSource) => ({
+  summary: resultQuery("summary", source.getRunSummary),
+  index: resultQuery("index", source.getResultIndex),
+  fluxHistory: resultQuery("fluxHistory", source.getFluxHistory),
+  fluxSpectra: resultQuery("fluxSpectra", source.getFluxSpectra),
+  frequencyHistory: resultQuery("frequencyHistory", source.getFrequencyHistory),
+  eigenfunction: resultQuery("eigenfunction", source.getEigenfunction),
+  fieldSnapshot: resultQuery("fieldSnapshot", source.getFieldSnapshot),
+  timings: resultQuery("timings", source.getTimings),
+});
+
+/** A run, as the views of its results know it. */
+export interface RunSource {
+  id: string;
+  results: ReturnType<typeof resultQueries>;
+  /** Whether it will write more. */
+  underWay: boolean;
+  /** Whether its results were read beforehand, so that there is no other window, time or detail. */
+  frozen: boolean;
+}

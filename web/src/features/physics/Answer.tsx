@@ -1,0 +1,136 @@
+import { useQuery } from "@tanstack/react-query";
+import type { RunSource } from "@/api/resultQueries";
+import { Outcome } from "@/gen/larmor/v1/events_pb";
+import type { Doubt, FluxAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
+import { absent, asSentence, formatNumber, formatRound } from "@/text/format";
+import { math } from "@/text/label";
+import { DataTable } from "@/ui/DataTable";
+import { Fact } from "@/ui/Panel";
+import { Failure, Notice } from "@/ui/states";
+import { Typeset } from "@/ui/Typeset";
+import { energy, quantities } from "./quantities";
+import { convergenceOf, fastestMode, formatMean } from "./verdicts";
+
+interface AnswerProps {
+  summary: RunSummary;
+  underWay: boolean;
+}
+
+const formatDrift = (drift?: number) => (drift === undefined ? absent : formatNumber(drift, 2));
+
+function Eigenvalues({ summary, underWay }: AnswerProps) {
+  const { eigenvalues, outcome } = summary;
+  const mode = fastestMode(eigenvalues);
+  if (!mode) return null;
+  return (
+    <>
+      <dl className="facts large">
+        <Fact name={math("Growth rate *γ*")} unit={quantities.rateUnit}>
+          {formatNumber(mode.growthRate)}
+        </Fact>
+        <Fact name={math("Frequency *ω*")} unit={quantities.rateUnit}>
+          {formatNumber(mode.frequency)}
+        </Fact>
+        <Fact name={quantities.ky}>{formatNumber(mode.ky, 3)}</Fact>
+        <Fact name="Relative drift in the last tenth">{formatDrift(mode.drift)}</Fact>
+        <Fact name="Convergence">{convergenceOf(mode, outcome, underWay)}</Fact>
+      </dl>
+      {eigenvalues.length > 1 && (
+        <details>
+          <summary className="caption">This is the fastest of {eigenvalues.length} modes</summary>
+          <DataTable
+            label="Modes"
+            columns={[
+              ...[quantities.ky, quantities.growthRate, quantities.frequency].map((label) => (
+                <Typeset label={label} />
+              )),
+              "Drift",
+              "Convergence",
+            ]}
+            rows={eigenvalues.map((one) => [
+              formatNumber(one.ky, 3),
+              formatNumber(one.growthRate),
+              formatNumber(one.frequency),
+              formatDrift(one.drift),
+              convergenceOf(one, outcome, underWay),
+            ])}
+          />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Fluxes({ summary, fluxes }: { summary: RunSummary; fluxes: FluxAnswer }) {
+  const { low95, high95, effectiveSamples } = fluxes.totalEnergy ?? {};
+  const tolerance = summary.parameters.FLUX_TOL;
+  return (
+    <>
+      <dl className="facts large">
+        <Fact
+          name={fluxes.estimated ? "Total energy flux" : "Total energy flux, provisional"}
+          unit={energy.unit}
+        >
+          {formatMean(fluxes.totalEnergy)}
+        </Fact>
+        {low95 !== undefined && high95 !== undefined && (
+          <Fact name="95% interval">
+            {formatNumber(low95, 3)} to {formatNumber(high95, 3)}
+          </Fact>
+        )}
+        <Fact name="Averaged over" unit={quantities.timeUnit}>
+          {formatRound(fluxes.startTime, 5)} to {formatRound(fluxes.endTime, 5)}
+        </Fact>
+        {effectiveSamples !== undefined && (
+          <Fact name="Independent samples">{formatNumber(effectiveSamples, 2)}</Fact>
+        )}
+        {summary.outcome === Outcome.CONVERGED && (
+          <Fact name="Stopped early, by FLUX_TOL">
+            {tolerance ? `Within ${formatRound(100 * tolerance, 4)}%` : "Yes"}
+          </Fact>
+        )}
+      </dl>
+      {!fluxes.estimated && (
+        <Notice tone="note">
+          <span className="message">No error bars. {asSentence(fluxes.reason)}</span>
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Doubts({ warnings }: { warnings: readonly Doubt[] }) {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      <h2>Reasons to doubt this answer</h2>
+      {warnings.map(({ message }, index) => (
+        <p key={index} className="message">
+          {asSentence(message)}
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
+/** The solver's own summary of a run: nothing here is computed in the browser. */
+export function Answer({ run }: { run: RunSource }) {
+  const query = useQuery(run.results.summary(run.id));
+  const summary = query.data;
+  if (!summary) return query.error && <Failure error={query.error} retry={query.refetch} />;
+  if (summary.rows === 0) return <Doubts warnings={summary.warnings} />;
+  return (
+    <>
+      <section className="panel" aria-label="Answer">
+        {summary.fluxes ? (
+          <Fluxes summary={summary} fluxes={summary.fluxes} />
+        ) : summary.eigenvalues.length > 0 ? (
+          <Eigenvalues summary={summary} underWay={run.underWay} />
+        ) : (
+          <p className="message">{summary.answer.map(asSentence).join("\n")}</p>
+        )}
+      </section>
+      <Doubts warnings={summary.warnings} />
+    </>
+  );
+}

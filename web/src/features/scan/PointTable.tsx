@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
+import { MarkerSample } from "@/plot/Legend";
+import { absent, asSentence, formatMeasurement, formatPercent } from "@/text/format";
+import type { Label } from "@/text/label";
+import { Badge } from "@/ui/Badge";
+import { DataTable } from "@/ui/DataTable";
+import { Icon } from "@/ui/Icon";
+import { Typeset } from "@/ui/Typeset";
+import { exactValue, markers } from "./figures";
+import type { Reading } from "./readings";
+import { pointBadge } from "./states";
+
+/** Makes a point's first cell a link, where it has a page. */
+export type PointLink = (point: ScanPoint, text: string) => ReactNode;
+
+interface PointTableProps {
+  scan: Scan;
+  points: readonly ScanPoint[];
+  columns: readonly { heading: Label; reading: Reading }[];
+  link?: PointLink;
+}
+
+function Remarks({ point }: { point: ScanPoint }) {
+  const { state, message, fraction, answer } = point;
+  return (
+    <div className="remarks">
+      {state === PointState.RUNNING ? formatPercent(fraction) : asSentence(message)}
+      {answer?.warnings.map((warning, index) => (
+        <p key={index} className="warning">
+          <Icon name="warning" />
+          <span className="unseen">Warning: </span>
+          {asSentence(warning.message)}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+export function PointTable({ scan, points, columns, link }: PointTableProps) {
+  return (
+    <DataTable
+      label="Points"
+      columns={[
+        ...scan.axes.map(({ key }) => key),
+        ...columns.map(({ heading }) => <Typeset label={heading} />),
+        "State",
+        "Remarks",
+      ]}
+      rows={points.map((point) => [
+        ...point.values.map((value, axis) => {
+          const text = exactValue(scan, axis, value);
+          if (axis > 0) return text;
+          // On a narrow screen the state is out of sight.
+          const marker = markers[point.state];
+          return (
+            <>
+              {link?.(point, text) ?? text} {marker && <MarkerSample marker={marker} />}
+            </>
+          );
+        }),
+        ...columns.map(({ reading }) => {
+          const found = reading.of(point);
+          return found ? formatMeasurement(found.value, found.error) : absent;
+        }),
+        <Badge {...pointBadge(point)} />,
+        <Remarks point={point} />,
+      ])}
+    />
+  );
+}

@@ -1,0 +1,92 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { expect, test } from "vitest";
+import { PointState, ScanSchema } from "@/gen/larmor/v1/scan_pb";
+import { energy } from "@/features/physics/quantities";
+import { stack, viewOf } from "@/plot/layout";
+import { keyOf } from "@/plot/markers";
+import { tableOf } from "@/plot/table";
+import { curvesOf, scanFigure } from "./figures";
+import { fluxReadings } from "./readings";
+
+const scanOf = (scan: MessageInitShape<typeof ScanSchema>) => create(ScanSchema, scan);
+
+test.each([
+  [0, { "S = 5": [0, 1], "S = 6": [2, 3] }],
+  [1, { "S = 5": [1, 0], "S = 6": [3, 2] }],
+  [2, { "KY = 0.1, Q = 3": [0, 2], "KY = 0.2, Q = 2": [1, 3] }],
+])("against axis %i, keys that move in step stay on one curve", (axis, expected) => {
+  const scan = scanOf({
+    axes: [
+      { key: "KY", values: [0.1, 0.2] },
+      { key: "Q", values: [3, 2], followsPrevious: true },
+      { key: "S", values: [5, 6] },
+    ],
+    points: [5, 6].flatMap((s) => [{ values: [0.1, 3, s] }, { values: [0.2, 2, s] }]),
+  });
+  const found = curvesOf(scan, axis).map(({ name, points }) => [
+    name,
+    points.map((point) => scan.points.indexOf(point)),
+  ]);
+  expect(Object.fromEntries(found)).toEqual(expected);
+});
+
+test("values that differ only in their ninth digit make curves of their own", () => {
+  const values = [1, 1.00000001];
+  const scan = scanOf({
+    axes: [
+      { key: "KY", values: [0.1] },
+      { key: "Q", values },
+    ],
+    points: values.map((q) => ({ values: [0.1, q] })),
+  });
+  expect(curvesOf(scan, 0).map(({ name }) => name)).toEqual(["Q = 1", "Q = 1.00000001"]);
+});
+
+const answer = (...species: [string, number, number?][]) => ({
+  fluxes: {
+    totalEnergy: { mean: species.reduce((sum, [, mean]) => sum + mean, 0) },
+    species: species.map(([label, mean, standardError]) => ({
+      label,
+      energy: { mean, standardError },
+    })),
+  },
+});
+
+test("a flux's bars are in view, and its table says which points are doubtful", () => {
+  const scan = scanOf({
+    nonlinear: true,
+    axes: [{ key: "Q", values: [1, 10, 100, 1000] }],
+    points: [
+      { values: [1], state: PointState.CONVERGED, answer: answer(["D", 8, 2]) },
+      { values: [10], state: PointState.UNCONVERGED, answer: answer(["D", 9]) },
+      { values: [100], state: PointState.FAILED },
+      { values: [1000], state: PointState.WAITING },
+    ],
+  });
+  const readings = fluxReadings(scan, energy);
+  const figure = scanFigure(scan, { axis: 0, logarithmic: true, quantity: "flux", readings });
+  expect(viewOf(figure, stack(figure, new Set()), {}).y).toEqual([0, 10.6]);
+  expect(keyOf(figure).map(({ marker }) => marker)).toEqual(["ring", "cross"]);
+  expect(tableOf(figure)).toEqual([
+    ["Series", "log_10 Q", "flux", "Standard error", "Note"],
+    ["D", 0, 8, 2, ""],
+    ["D", 1, 9, NaN, "Not converged"],
+    ["D", 2, NaN, NaN, "Failed"],
+    ["D", 3, NaN, NaN, ""],
+  ]);
+});
+
+test("a species whose label changes with the scan stays one curve", () => {
+  const points = ["H", "D"].map((ion, i) => ({ answer: answer([ion, 1 + i], ["e", 4]) }));
+  const scan = scanOf({ points });
+  expect(
+    fluxReadings(scan, energy).map(({ name, of }) => [
+      name,
+      ...scan.points.map((p) => of(p)?.value),
+    ]),
+  ).toEqual([
+    ["Total", 5, 6],
+    ["Species 1", 1, 2],
+    ["e", 4, 4],
+  ]);
+});

@@ -1,0 +1,97 @@
+// A scan's points, as curves against one of its keys.
+
+import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
+import type { Figure, Marker, Series } from "@/plot/figure";
+import { formatRound } from "@/text/format";
+import { math, spansOf, type Label } from "@/text/label";
+import type { Reading } from "./readings";
+
+export interface Curve {
+  /** The values of the other keys, such as "Q = 2". Empty if there are none. */
+  name: string;
+  /** By ascending value of the key on the horizontal axis. */
+  points: ScanPoint[];
+}
+
+/** The axes that move together with one, itself included. */
+function inStepWith({ axes }: Scan, axis: number): boolean[] {
+  let leader = 0;
+  const leaders = axes.map(({ followsPrevious }, index) =>
+    followsPrevious ? leader : (leader = index),
+  );
+  return leaders.map((other) => other === leaders[axis]);
+}
+
+/** A curve for each combination of the keys that do not move with the horizontal one. */
+export function curvesOf(scan: Scan, axis: number): Curve[] {
+  const inStep = inStepWith(scan, axis);
+  const others = scan.axes.flatMap(({ key }, index) => (inStep[index] ? [] : { key, index }));
+  const curves = new Map<string, Curve>();
+  for (const point of scan.points) {
+    // Values that differ must have names that differ, by which the legend knows its curves.
+    const name = others
+      .map(({ key, index }) => `${key} = ${exactValue(scan, index, point.values[index])}`)
+      .join(", ");
+    const curve = curves.get(name) ?? { name, points: [] };
+    curve.points.push(point);
+    curves.set(name, curve);
+  }
+  const place = (point: ScanPoint) => point.values[axis] ?? NaN;
+  return [...curves.values()].map(({ name, points }) => ({
+    name,
+    points: points.toSorted((a, b) => place(a) - place(b)),
+  }));
+}
+
+const digitsOfAxes = new WeakMap<readonly number[], number>();
+
+/** To six digits, or to all if that is what tells the axis' values apart. */
+export function exactValue({ axes }: Scan, axis: number, value = NaN): string {
+  const values = axes[axis]?.values ?? [];
+  const digits =
+    digitsOfAxes.get(values) ??
+    (new Set(values.map((one) => formatRound(one, 6))).size < new Set(values).size ? 12 : 6);
+  digitsOfAxes.set(values, digits);
+  return formatRound(value, digits);
+}
+
+export const markers: Partial<Record<PointState, Marker>> = {
+  [PointState.UNCONVERGED]: "ring",
+  [PointState.FAILED]: "cross",
+};
+
+export interface ScanPlot {
+  axis: number;
+  logarithmic: boolean;
+  quantity: Label;
+  readings: readonly Reading[];
+}
+
+export function scanFigure(
+  scan: Scan,
+  { axis, logarithmic, quantity, readings }: ScanPlot,
+): Figure {
+  const key = scan.axes[axis]?.key ?? "";
+  const place = ({ values }: ScanPoint) => (logarithmic ? Math.log10 : Number)(values[axis] ?? NaN);
+  const curves = curvesOf(scan, axis);
+  const series = curves
+    .flatMap((curve) => readings.map((reading) => ({ curve, reading })))
+    .map(({ curve: { name, points }, reading }, color): Series => {
+      const found = points.map(reading.of);
+      return {
+        label: [(readings.length > 1 || !name) && reading.name, name].filter(Boolean).join(", "),
+        color,
+        mark: "dots",
+        x: points.map(place),
+        y: found.map((one) => one?.value ?? NaN),
+        errors: scan.nonlinear ? found.map((one) => one?.error ?? NaN) : undefined,
+        markers: points.map(({ state }) => markers[state] ?? "dot"),
+      };
+    });
+  return {
+    x: { label: logarithmic ? [...math("log_{10} "), ...spansOf(key)] : key },
+    y: { label: quantity, fromZero: true },
+    series,
+    key: { ring: "Not converged", cross: "Failed" },
+  };
+}

@@ -1,0 +1,54 @@
+// What a scan's plots and table take from each point's answer.
+
+import type { Scan, ScanPoint } from "@/gen/larmor/v1/scan_pb";
+import type { MeanFlux } from "@/gen/larmor/v1/summary_pb";
+import type { EigenvaluePart } from "@/features/physics/figures";
+import { fluxes, type Flux } from "@/features/physics/quantities";
+import { fastestMode } from "@/features/physics/verdicts";
+
+/** A value that a point may have, and what to call it. */
+export interface Reading {
+  name: string;
+  of: (point: ScanPoint) => { value: number; error?: number } | undefined;
+}
+
+export const eigenvalueReading = ({ title, key }: EigenvaluePart): Reading => ({
+  name: title,
+  of: ({ answer }) => {
+    const mode = fastestMode(answer?.eigenvalues);
+    return mode && { value: mode[key] };
+  },
+});
+
+const measured = (flux?: MeanFlux) => flux && { value: flux.mean, error: flux.standardError };
+
+const speciesOf = ({ answer }: ScanPoint) => answer?.fluxes?.species ?? [];
+
+/** The fluxes that some point has, or the three that all will have. */
+export const fluxesOf = ({ points }: Scan) =>
+  fluxes.filter(
+    ({ id }) => id !== "exchange" || points.some((point) => speciesOf(point)[0]?.exchange),
+  );
+
+/**
+ * One for each species, after their total if that has an estimate. A species is known by its place in
+ * the deck, because a scan of its mass changes its label.
+ */
+export function fluxReadings({ points }: Scan, flux: Flux): Reading[] {
+  const count = Math.max(0, ...points.map((point) => speciesOf(point).length));
+  const bySpecies = Array.from({ length: count }, (_, index): Reading => {
+    const [label, ...otherLabels] = new Set(
+      points.flatMap((point) => speciesOf(point)[index]?.label ?? []),
+    );
+    return {
+      name: label && otherLabels.length === 0 ? label : `Species ${index + 1}`,
+      of: (point) => measured(speciesOf(point)[index]?.[flux.id]),
+    };
+  });
+  if (count === 0) return [{ name: flux.name, of: () => undefined }];
+  if (count === 1 || flux.id !== "energy") return bySpecies;
+  return [
+    { name: "Total", of: ({ answer }) => measured(answer?.fluxes?.totalEnergy) },
+    ...bySpecies,
+  ];
+}
