@@ -5,9 +5,27 @@ const service = process.env.LARMOR_SERVER ?? "http://127.0.0.1:8080";
 
 export default defineConfig({
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
-  build: {
+  // Builds both environments.
+  builder: {},
+  environments: {
     // dist/ itself keeps a file, so that Go can embed it before anything is built.
-    outDir: "dist/app",
+    client: { build: { outDir: "dist/app" } },
+    // One script and one style sheet, for `larmor report` to put inside its page.
+    report: {
+      consumer: "client",
+      build: {
+        outDir: "dist/report",
+        copyPublicDir: false,
+        cssCodeSplit: false,
+        modulePreload: false,
+        rolldownOptions: {
+          input: "src/report/main.tsx",
+          output: { entryFileNames: "script.js", assetFileNames: "style[extname]" },
+        },
+      },
+    },
+  },
+  build: {
     // The content security policy allows no data: URL.
     assetsInlineLimit: 0,
     // One script, so that no view has code to fetch while the service restarts. A test bounds its size.

@@ -69,7 +69,7 @@ func newRoot() *cobra.Command {
 	}
 	group("alone", "Without a service:",
 		newExampleCommand(), newRunCommand(), newScanCommand(),
-		newExportCommand(), newCheckCommand(), newPlanCommand(), newBenchCommand(), newManifestCommand(),
+		newReportCommand(), newExportCommand(), newCheckCommand(), newPlanCommand(), newBenchCommand(), newManifestCommand(),
 	)
 	group("client", "With a service:",
 		newSubmitCommand(), newGetCommand(), newListCommand(), newWatchCommand(), newLogsCommand(),

@@ -2,37 +2,36 @@ package report
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/scan"
 )
 
 // WriteRun writes or replaces a run's page. The error is web.ErrNotBuilt if this program has no dashboard.
 func WriteRun(path, title string, run *v1.StoredRun) error {
 	page := newPage(title)
 	page.Subject = &v1.ReportPage_Run{Run: run}
-	lines := run.GetSummary().GetAnswer()
+	lines := slices.Clone(run.GetSummary().GetAnswer())
 	for _, doubt := range run.GetSummary().GetWarnings() {
-		lines = append(lines[:len(lines):len(lines)], doubt.GetMessage())
+		lines = append(lines, doubt.GetMessage())
 	}
 	return write(path, page, lines)
 }
 
 // WriteScan is WriteRun for a scan with its points. The title is its display name, or else names its keys.
-func WriteScan(path string, scan *v1.Scan) error {
+func WriteScan(path string, subject *v1.Scan) error {
 	var keys []string
-	for _, axis := range scan.GetAxes() {
+	for _, axis := range subject.GetAxes() {
 		keys = append(keys, axis.GetKey())
 	}
-	page := newPage(cmp.Or(scan.GetDisplayName(), "Scan of "+strings.Join(keys, ", ")))
-	page.Subject = &v1.ReportPage_Scan{Scan: scan}
+	page := newPage(cmp.Or(subject.GetDisplayName(), "Scan of "+strings.Join(keys, ", ")))
+	page.Subject = &v1.ReportPage_Scan{Scan: subject}
 	var lines []string
-	for _, point := range scan.GetPoints() {
+	for _, point := range subject.GetPoints() {
 		answer := strings.Join(point.GetAnswer().GetAnswer(), "; ")
 		lines = append(lines, point.GetLabel()+": "+cmp.Or(answer, point.GetMessage(), "no answer yet"))
 	}
@@ -45,12 +44,7 @@ func write(path string, page *v1.ReportPage, lines []string) error {
 	if err != nil {
 		return err
 	}
-	partial := filepath.Join(filepath.Dir(path), ".report-"+rand.Text())
-	if err = os.WriteFile(partial, html, 0o666); err == nil {
-		err = os.Rename(partial, path)
-	}
-	if err != nil {
-		_ = os.Remove(partial) // it may never have been made
+	if err := scan.Replace(path, string(html)); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	return nil

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/report"
+	"larmor/services/internal/results"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
+)
+
+func newReportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "report DIR",
+		Short: "Write a run's or a scan's answer and plots as one HTML page",
+		Long: `Write the answer and the dashboard's plots for the run or the scan in DIR as one HTML page, and print
+its path. The page needs no server and no network. The run may be CGYRO's, and may still be going.`,
+		Example: `  larmor report my-case
+  larmor report my-case/scan --title 'Growth rates at r/a = 0.6' -o spectrum.html`,
+		Args:              operands("DIR"),
+		ValidArgsFunction: completeDirectory,
+	}
+	output := command.Flags().StringP("output", "o", "", "the `FILE` to write or replace (default DIR/report.html)")
+	title := command.Flags().String("title", "", "the page's heading, as `TEXT` (default the directory's name, or a scan's keys)")
+	findSolver := addSolverFlag(command)
+	// A run that has its summary.json needs no solver.
+	summarize := func(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
+		program, err := findSolver()
+		if err != nil {
+			return nil, err
+		}
+		return program.Summarize(ctx, dir)
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		dir, err := rundir.Resolve(args[0])
+		if err != nil {
+			return withStatus(statusBadInput, err)
+		}
+		path := cmp.Or(*output, filepath.Join(args[0], "report.html"))
+		if err := checkReportPath(path); err != nil {
+			return err
+		}
+		switch err := writeReport(command.Context(), dir, path, *title, summarize); {
+		case errors.Is(err, report.ErrNoRun):
+			return badInput("%s holds no run's output and no scan: name the directory that has out.cgyro.time or scan.json", args[0])
+		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
+			return withStatus(statusBadInput, err)
+		case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+			return withStatus(statusNoResources, err)
+		case err != nil:
+			return err
+		}
+		_, err = fmt.Fprintln(command.OutOrStdout(), path)
+		return err
+	}
+	return command
+}
+
+func writeReport(ctx context.Context, dir rundir.Dir, path, title string, summarize report.Summarizer) error {
+	if found, err := scan.Load(string(dir)); err == nil {
+		found.DisplayName = strings.ToValidUTF8(cmp.Or(title, found.GetDisplayName()), "\uFFFD")
+		return report.WriteScan(path, found)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	run, err := report.ReadRun(ctx, dir, summarize)
+	if err != nil {
+		return err
+	}
+	return report.WriteRun(path, cmp.Or(title, filepath.Base(string(dir))), run)
+}
+
+// checkReportPath keeps a slip, such as naming a deck, from replacing something that is no page.
+func checkReportPath(path string) error {
+	isPage := slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path)))
+	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || !isPage) {
+		return badInput("%s is there already, and is not an .html file: give another name with --output", path)
+	}
+	return nil
+}

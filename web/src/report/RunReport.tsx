@@ -1,0 +1,116 @@
+import { useMemo } from "react";
+import { DeckListing } from "@/deck/DeckListing";
+import { Outcome } from "@/gen/larmor/v1/events_pb";
+import type { StoredRun } from "@/gen/larmor/v1/report_pb";
+import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
+import { Performance } from "@/features/performance/Performance";
+import { quantities } from "@/features/physics/quantities";
+import { Results } from "@/features/physics/Results";
+import { asSentence, formatCount, formatRound } from "@/text/format";
+import { Badge, type BadgeProps } from "@/ui/Badge";
+import { Fact, Panel } from "@/ui/Panel";
+import { Segmented } from "@/ui/Segmented";
+import { Notice } from "@/ui/states";
+import { setParameters, useParameter } from "@/ui/url";
+import { Warnings } from "@/ui/Warnings";
+import { sourceOf } from "./source";
+
+const failed: BadgeProps = { tone: "bad", icon: "error", text: "Failed" };
+
+const badges: Record<Outcome, BadgeProps> = {
+  [Outcome.UNSPECIFIED]: { tone: "doubtful", icon: "clock", text: "No recorded end" },
+  [Outcome.COMPLETED]: { tone: "plain", icon: "check", text: "Reached its end time" },
+  [Outcome.CONVERGED]: { tone: "good", icon: "check", text: "Converged" },
+  [Outcome.STABLE]: { tone: "good", icon: "check", text: "Stable" },
+  [Outcome.STOPPED]: { tone: "doubtful", icon: "stop", text: "Stopped" },
+  [Outcome.BAD_INPUT]: failed,
+  [Outcome.NUMERICAL_FAILURE]: failed,
+  [Outcome.NO_RESOURCES]: failed,
+};
+
+const solverNames: Partial<Record<string, string>> = { larmor: "Larmor", cgyro: "CGYRO" };
+
+function Origin({ summary }: { summary: RunSummary }) {
+  const { solver, solverVersion, simulatedTime, rows, nonlinear, parameters } = summary;
+  return (
+    <section className="panel" aria-label="Overview">
+      <dl className="facts">
+        <Fact name="Kind">{nonlinear ? "Nonlinear" : "Linear"}</Fact>
+        <Fact name="Simulated time" unit={quantities.timeUnit}>
+          {formatRound(simulatedTime, 5)}
+        </Fact>
+        <Fact name="Rows of output">{formatCount(rows)}</Fact>
+        {parameters.SINGLE_PRECISION_FLAG === 1 && <Fact name="Precision">Single</Fact>}
+        {solver && (
+          <Fact name="Run by">
+            {solverNames[solver] ?? solver} {solverVersion}
+          </Fact>
+        )}
+      </dl>
+    </section>
+  );
+}
+
+function Input({ deck, summary }: { deck: string; summary?: RunSummary }) {
+  const parameters = Object.entries(summary?.parameters ?? {})
+    .map(([key, value]) => `${key}=${value}`)
+    .toSorted();
+  const listings = {
+    "input.cgyro": deck,
+    "Every key that had an effect": parameters.join("\n"),
+  };
+  return (
+    <div className="columns">
+      {Object.entries(listings).map(([title, text]) => (
+        <Panel key={title} title={title} className="half">
+          {text ? (
+            <div className="deck-frame">
+              <DeckListing text={text} />
+            </div>
+          ) : (
+            <p className="muted">The directory does not say.</p>
+          )}
+        </Panel>
+      ))}
+    </div>
+  );
+}
+
+export function RunReport({ title, stored }: { title: string; stored: StoredRun }) {
+  const { summary, deck, timings, warnings } = stored;
+  const run = useMemo(() => sourceOf(stored), [stored]);
+  const views = [
+    { id: "results", name: "Results" },
+    ...(timings?.totals?.average ? [{ id: "performance", name: "Performance" }] : []),
+    { id: "input", name: "Input" },
+  ];
+  const asked = useParameter("view");
+  const view = views.find(({ id }) => id === asked)?.id ?? "results";
+  const badge = badges[summary?.outcome ?? Outcome.UNSPECIFIED];
+  return (
+    <>
+      <div className="page-heading">
+        <div className="page-title">
+          <h1>{title}</h1>
+          <Badge {...badge} />
+        </div>
+        <Segmented
+          label="View"
+          options={views}
+          value={view}
+          onChange={(id) => setParameters({ view: id })}
+        />
+      </div>
+      {badge === failed && (
+        <Notice tone="error">
+          <span className="message">{asSentence(summary?.message ?? "")}</span>
+        </Notice>
+      )}
+      <Warnings warnings={warnings} />
+      {view === "results" && <Results run={run} nonlinear={summary?.nonlinear ?? false} />}
+      {view === "performance" && <Performance run={run} />}
+      {view === "input" && <Input deck={deck} summary={summary} />}
+      {summary && <Origin summary={summary} />}
+    </>
+  );
+}

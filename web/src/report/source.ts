@@ -1,0 +1,25 @@
+import { resultQueries, type RunSource } from "@/api/resultQueries";
+import type { StoredRun } from "@/gen/larmor/v1/report_pb";
+
+const answer = <Result>(result: Result | undefined) =>
+  result ? Promise.resolve(result) : Promise.reject(new Error("the report lacks this result"));
+
+/** Answers the views from what a report holds, as the service would from the run's files. */
+export const sourceOf = (run: StoredRun): RunSource => ({
+  id: "",
+  underWay: false,
+  frozen: true,
+  results: resultQueries({
+    getRunSummary: () => answer(run.summary),
+    getResultIndex: () => answer(run.index),
+    getFluxHistory: () => answer(run.fluxHistory),
+    getFluxSpectra: () => answer(run.fluxSpectra),
+    getFrequencyHistory: () => answer(run.frequencyHistory),
+    getEigenfunction: () => answer(run.eigenfunction),
+    getFieldSnapshot: ({ field, omitZonal }) =>
+      answer(
+        (omitZonal ? run.snapshotsWithoutZonal : run.snapshots).find((one) => one.field === field),
+      ),
+    getTimings: () => answer(run.timings),
+  }),
+});
