@@ -76,6 +76,14 @@ func TestMeasurements(t *testing.T) {
 	assert.Contains(t, measure(tiny.with("DELTA_T=50"), plainly).Failure, "DELTA_T")
 	assert.InDelta(t, 10, measure(tiny, tenfold("N_RADIAL=8 N_TOROIDAL=10", anyDevice)).Value("size"), 0)
 
+	// No test has the memory for nl03 itself.
+	suite.timed[nl03] = &Run{StepSeconds: 6, Points: 3}
+	odd := measure(tiny, perPoint)
+	assert.InEpsilon(t, odd.Value("point")/2e9, odd.Value("pointOverNl03"), 1e-12)
+	single := measure(tiny.inSinglePrecision(), againstDouble)
+	assert.InEpsilon(t, 6e3/single.Value("step"), single.Value("speedup"), 1e-12)
+	assert.Contains(t, single.Failure, "by more than 0.001")
+
 	alone := measure(tiny, stepsBesideCGYRO)
 	assert.Contains(t, alone.Skipped, "--cgyro")
 	assert.Equal(t, 20, alone.Runs[0].Steps)
