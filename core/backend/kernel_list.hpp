@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "collisions/collision_kernels.hpp"
+#include "collisions/response_kernels.hpp"
 #include "device/ceiling_kernels.hpp"
 #include "diagnostics/diagnostic_kernels.hpp"
 #include "fields/field_kernels.hpp"
@@ -47,7 +48,8 @@ void launch_listed(Backend& backend, std::type_index type, const void* kernel) {
                      ExportPairs, ApplyStageUpdate, RecordFields, LogNorms,
                      // implicit step
                      FormCollisionSource, SolveShifted, ProjectOntoTerms, InvertCapacitance,
-                     ApplyCapacitance, ApplyDensePropagator, FinishCollisions,
+                     ApplyCapacitance, KeepResponses, AddResponses, ApplyDensePropagator,
+                     FinishCollisions,
                      // communication
                      CopyBox, AddParts,
                      // shear

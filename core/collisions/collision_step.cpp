@@ -121,6 +121,7 @@ CollisionBytes::CollisionBytes(const Model& model) : dense(is_dense(model)) {
     const double rank =
         count_restoring_terms(model) + (FieldCoupling(model).any_implicit() ? model.n_field() : 0);
     per_point = sizeof(Complex) * rank * (std::ceil(rank / 2) + 2);
+    // Two matrices, and room for the Schur form or the kept responses.
     per_theta = sizeof(double) * 3 * velocities * model.velocity.per_species();
   }
 }

@@ -82,12 +82,18 @@ INSTANTIATE_TEST_SUITE_P(
                       Keys{"N_SPECIES=5", "DENS_1=0.6", "DENS_4=0.06", "MASS_4=1.5", "Z_5=2",
                            "DENS_5=0.05", "MASS_5=2", "N_THETA=3"}));
 
-TEST(FactoredStep, IsAccurateFromLongToShortWavelengths) {
+class KeptResponses : public ::testing::TestWithParam<bool> {};
+
+INSTANTIATE_TEST_SUITE_P(FactoredStep, KeptResponses, ::testing::Bool());
+
+TEST_P(KeptResponses, IsAccurateFromLongToShortWavelengths) {
   for (const char* wavenumber : {"0.001", "0.01", "0.1", "1", "10", "100"}) {
     Experiment e({std::string("KY=") + wavenumber, "NONLINEAR_FLAG=0", "N_TOROIDAL=1", "N_RADIAL=1",
-                  "BOX_SIZE=1", "N_ENERGY=6", "N_XI=8", "N_THETA=4"});
+                  "BOX_SIZE=1", "N_ENERGY=6", GetParam() ? "N_XI=8" : "N_XI=4", "N_THETA=4"});
     const Numbers dense = e.after_dense_step();
-    const Numbers factored = e.after(FactoredCollisionStep(e.rig.space, e.terms, e.registers));
+    FactoredCollisionStep step(e.rig.space, e.terms, e.registers);
+    ASSERT_EQ(step.keeps_responses(), GetParam());
+    const Numbers factored = e.after(std::move(step));
     EXPECT_LT(e.backward_error(factored), 1e-13) << wavenumber;
     // A's condition number grows as (k⊥ρ)⁻⁴, and bounds how well any two solutions can agree.
     const Matrix implicit = DenseSystem(e.rig.model, e.dense_operator(), 2, 0, 0).implicit;

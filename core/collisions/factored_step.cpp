@@ -1,5 +1,6 @@
 #include "collisions/factored_step.hpp"
 
+#include "collisions/response_kernels.hpp"
 #include "support/math.hpp"
 
 namespace larmor {
@@ -22,6 +23,10 @@ FactoredCollisionStep::FactoredCollisionStep(const PhaseSpace& space, const Coll
   std::vector<double> charges;
   for (const Species& species : model.plasma.species) charges.push_back(species.charge);
   charge_ = {space.device, charges};
+  const int columns = 2 * divide_up(rank_, 2);
+  if (Offset{columns} * model.plane_size() <= species_.block_size()) {
+    kept_responses_ = {space.device, space.per_point(columns * space.view().n_pairs)};
+  }
   if (rank_ > 0) invert_capacitance(terms, CollisionScratch::in(scratch[1], scratch[2]));
 }
 
@@ -68,8 +73,11 @@ void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms,
     amplitudes_.upload(real_unit, space_.per_point(column));
     if (column + 1 < rank_) amplitudes_.upload(imaginary_unit, space_.per_point(column + 1));
     for (const RowWindow& window : scratch.windows(space_)) {
-      project(window, solve_species(no_state, amplitudes_.data(), window, scratch),
-              matrices.column_pair(space_.view(), 0, column));
+      const Complex* y = solve_species(no_state, amplitudes_.data(), window, scratch);
+      project(window, y, matrices.column_pair(space_.view(), 0, column));
+      if (!keeps_responses()) continue;
+      Complex* kept = kept_responses_.data() + space_.per_point(column * space_.view().n_pairs);
+      space_.device.launch(KeepResponses{space_.view(), window, y, kept});
     }
   }
 
@@ -92,10 +100,9 @@ void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms,
       InvertCapacitance{space_.view(), matrices, weight_list.data(), amplitudes_.data()});
 }
 
-const Complex* FactoredCollisionStep::solve_species(const FormNonadiabatic& explicit_part,
-                                                    const Complex* amplitudes,
-                                                    const RowWindow& window,
-                                                    const CollisionScratch& scratch) {
+Complex* FactoredCollisionStep::solve_species(const FormNonadiabatic& explicit_part,
+                                              const Complex* amplitudes, const RowWindow& window,
+                                              const CollisionScratch& scratch) {
   space_.device.launch(FormCollisionSource{explicit_part, responses_.view, amplitudes,
                                            n_field_terms_ > 0, window, scratch.source});
   return species_.solve(window, scratch.source, scratch.spare);
@@ -112,7 +119,7 @@ void FactoredCollisionStep::advance(StatePointer h, const Complex* fields,
   const FormNonadiabatic explicit_part{space_.view(), h, fields,
                                        space_.modes_below(coupling_.explicit_modes()), h};
   for (const RowWindow& window : scratch.windows(space_)) {
-    const Complex* y = solve_species(explicit_part, nullptr, window, scratch);
+    Complex* y = solve_species(explicit_part, nullptr, window, scratch);
     if (rank_ > 0) {
       project(window, y, moments_.data());
       device.launch(ApplyCapacitance{space_.view(),
@@ -120,7 +127,12 @@ void FactoredCollisionStep::advance(StatePointer h, const Complex* fields,
                                      window,
                                      moments_.data(),
                                      amplitudes_.data()});
-      y = solve_species(explicit_part, amplitudes_.data(), window, scratch);
+      if (keeps_responses()) {
+        device.launch(AddResponses{space_.view(), window, rank_, kept_responses_.data(),
+                                   amplitudes_.data(), y});
+      } else {
+        y = solve_species(explicit_part, amplitudes_.data(), window, scratch);
+      }
     }
     // The fields' amplitudes are the fields of y.
     device.launch(FinishCollisions{explicit_part, window, y,

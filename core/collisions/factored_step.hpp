@@ -19,6 +19,7 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   void advance(StatePointer h, const Complex* fields, const CollisionScratch& scratch) override;
 
   bool uses_schur_form() const { return species_.uses_schur_form(); }
+  bool keeps_responses() const { return !kept_responses_.empty(); }
 
  private:
   struct TileTables {
@@ -32,8 +33,8 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   void invert_capacitance(const CollisionTerms& terms, const CollisionScratch& scratch);
 
   // M⁻¹·(2(I − P)H − U·amplitudes), in a scratch array. Either h or amplitudes may be null.
-  const Complex* solve_species(const FormNonadiabatic& explicit_part, const Complex* amplitudes,
-                               const RowWindow& window, const CollisionScratch& scratch);
+  Complex* solve_species(const FormNonadiabatic& explicit_part, const Complex* amplitudes,
+                         const RowWindow& window, const CollisionScratch& scratch);
   void project(const RowWindow& window, const Complex* y, Complex* moments);
 
   const PhaseSpace& space_;
@@ -48,6 +49,10 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   Buffer<Complex> capacitance_;
   Buffer<Complex> moments_;
   Buffer<Complex> amplitudes_;
+
+  // Where a θ has few points, as in a linear run, −M⁻¹·U takes no more room than one of
+  // SpeciesSolver's matrices, and saves the second solve with M. Otherwise empty.
+  Buffer<Complex> kept_responses_;
 };
 
 }  // namespace larmor

@@ -121,17 +121,19 @@ void SpeciesSolver::multiply(const Buffer<double>& matrices, const RowWindow& wi
   const int first_theta = window.first_row / view.n_toroidal;
   const int n_modes = std::min(window.n_rows, view.n_toroidal);
   const int columns = 2 * n_modes * view.n_radial;
+  std::vector<MatrixProducts> sets;
   for (int block = 0; block < 2 * view.n_pairs / size_; ++block) {
-    space_.device.multiply({.count = window.n_rows / n_modes,
-                            .size = size_,
-                            .columns = columns,
-                            .a = matrices.data() + entries * (block * view.n_theta + first_theta),
-                            .a_stride = entries,
-                            .b = &window.at(in, block * size_, window.first_row, 0)->re,
-                            .c = &window.at(out, block * size_, window.first_row, 0)->re,
-                            .pitch = 2 * static_cast<Offset>(window.n_points()),
-                            .stride = columns});
+    sets.push_back({.count = window.n_rows / n_modes,
+                    .size = size_,
+                    .columns = columns,
+                    .a = matrices.data() + entries * (block * view.n_theta + first_theta),
+                    .a_stride = entries,
+                    .b = &window.at(in, block * size_, window.first_row, 0)->re,
+                    .c = &window.at(out, block * size_, window.first_row, 0)->re,
+                    .pitch = 2 * static_cast<Offset>(window.n_points()),
+                    .stride = columns});
   }
+  space_.device.multiply_each(sets);
 }
 
 }  // namespace larmor

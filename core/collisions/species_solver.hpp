@@ -20,6 +20,7 @@ class SpeciesSolver {
 
   SpeciesSolver(const PhaseSpace& space, const CollisionTerms& terms, double condition_limit);
 
+  int block_size() const { return size_; }
   bool uses_schur_form() const { return triangular_; }
 
   // Overwrites both arrays, and returns the one that holds y.

@@ -88,6 +88,11 @@ class Device {
 
   virtual void multiply(const MatrixProducts& products) = 0;
 
+  // Independent sets of products, all of one shape.
+  virtual void multiply_each(const std::vector<MatrixProducts>& sets) {
+    for (const MatrixProducts& products : sets) multiply(products);
+  }
+
   // totals[s] += the sum of values[s·count] to values[(s + 1)·count − 1], in a fixed order.
   virtual void accumulate(StatePointer values, Offset count, int segments, Complex* totals) = 0;
 

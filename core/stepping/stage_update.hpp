@@ -30,8 +30,14 @@ struct StageUpdate {
   // Returns |error| + i·|solution| at the last stage.
   template <class Lanes>
   LARMOR_INLINE auto apply(Lanes lanes, Offset index, const typename Lanes::Value& slope) const {
-    return apply_to_several<1, capacity>(
-        lanes, index, 0, [](int) { return true; }, [&](int) { return slope; });
+    const auto exists = [](int) { return true; };
+    const auto slope_of = [&](int) { return slope; };
+    if constexpr (Lanes::width > 1) {
+      // RK4 has no more sources than this, and a CPU has registers for no more.
+      constexpr int few = 3;
+      if (n_sources <= few) return apply_to_several<1, few>(lanes, index, 0, exists, slope_of);
+    }
+    return apply_to_several<1, capacity>(lanes, index, 0, exists, slope_of);
   }
 
   // The same at index + i·stride, for each i below Count that exists(i). All their loads are in

@@ -97,7 +97,8 @@ class CpuDevice final : public TimedDevice<HostClock> {
     });
   }
 
-  void multiply(const MatrixProducts& products) override { multiply_on_cpu(products); }
+  void multiply(const MatrixProducts& products) override { multiply_on_cpu({products}); }
+  void multiply_each(const std::vector<MatrixProducts>& sets) override { multiply_on_cpu(sets); }
 
   void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
     with_stored_type(values.precision(), [&]<class Stored>(Stored) {

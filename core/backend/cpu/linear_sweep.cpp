@@ -13,8 +13,7 @@ namespace {
 
 using Kernel = EvaluateLinearTerms;
 constexpr int reach = Kernel::reach;
-constexpr int strip = 8;  // vectors
-constexpr int kept = 8;   // θ
+constexpr int kept = 8;  // θ
 
 // One velocity pair and toroidal mode, at all θ and p.
 struct Sheet {
@@ -48,7 +47,7 @@ LARMOR_INLINE void prefetch(const Kernel& kernel, Sheet sheet, bool with_fields,
   Lanes::prefetch(space.slice(kernel.state.upwind_moment, space.pairs[pair].species) + point);
 }
 
-template <class Lanes>
+template <class Lanes, int Vectors>
 void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
   using Value = typename Lanes::Value;
   using Terms = Kernel::Terms<Value>;
@@ -56,13 +55,14 @@ void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
   const int pair = kernel.batch.first + sheet.pair_in_batch;
   const int n = sheet.n;
   const Kernel::Track track = kernel.track_of(sheet.pair_in_batch, n);
-  const int count = std::min(strip, divide_up(space.n_radial - first_p, Lanes::width));
+  const int count =
+      Vectors == 1 ? 1 : std::min(Vectors, divide_up(space.n_radial - first_p, Lanes::width));
   // A row's last vector may overlap the one before it.
   const auto p_of = [&](int i) {
     return std::min(first_p + i * Lanes::width, space.n_radial - Lanes::width);
   };
 
-  Terms recent[strip][kept];
+  Terms recent[Vectors][kept];
   const auto terms_at = [&](int i, int t) -> Terms& {
     return recent[i][static_cast<unsigned>(t) % kept];
   };
@@ -94,9 +94,9 @@ void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
   }
 }
 
-// Threads share out the pairs, as they will in the bracket. Pairs vary fastest, so that they find
+// Threads share out the pairs, as in the kernels that follow. Pairs vary fastest, so that they find
 // the fields in cache.
-template <class Lanes>
+template <class Lanes, int Vectors>
 void sweep(const Kernel& kernel) {
   const int n_toroidal = kernel.space.n_toroidal;
   share_among_threads(Offset{kernel.batch.count} * n_toroidal, [&](Offset first, Offset end) {
@@ -108,8 +108,9 @@ void sweep(const Kernel& kernel) {
     }
     vectorised([kernel, &sheets] {
       for (std::size_t i = 0; i < sheets.size(); ++i) {
-        for (int p = 0; p < kernel.space.n_radial; p += strip * Lanes::width) {
-          sweep_strip<Lanes>(kernel, sheets[i], sheets[std::min(i + 1, sheets.size() - 1)], p);
+        for (int p = 0; p < kernel.space.n_radial; p += Vectors * Lanes::width) {
+          sweep_strip<Lanes, Vectors>(kernel, sheets[i], sheets[std::min(i + 1, sheets.size() - 1)],
+                                      p);
         }
       }
     });
@@ -119,8 +120,11 @@ void sweep(const Kernel& kernel) {
 }  // namespace
 
 void sweep_linear_terms(const Kernel& kernel) {
-  with_stored_type(kernel.precision(),
-                   [&]<class Stored>(Stored) { sweep<SimdLanesOf<Stored>>(kernel); });
+  with_stored_type(kernel.precision(), [&]<class Stored>(Stored) {
+    // So short a strip would not repay setting up each θ's coefficients for it.
+    if (kernel.space.n_radial <= 2 * SimdLanes::width) return sweep<SimdLanesOf<Stored>, 1>(kernel);
+    sweep<SimdLanesOf<Stored>, 8>(kernel);
+  });
 }
 
 }  // namespace larmor

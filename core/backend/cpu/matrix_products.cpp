@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 #include "backend/cpu/instruction_set.hpp"
 #include "backend/cpu/simd_lanes.hpp"
@@ -13,7 +14,11 @@ namespace larmor {
 namespace {
 
 constexpr int width = SimdLanes::width;
-using Vector = InMemory<double>;
+
+// Aligned even where the build's own instructions do not ask for it.
+struct alignas(sizeof(SimdLanes::Real)) Vector {
+  SimdLanes::Real values;
+};
 
 // BLAS first copies `a` into a layout of its own, which for so few columns costs more than it
 // saves.
@@ -78,25 +83,31 @@ void multiply_narrow(const Product& product, Vector* panel) {
 
 }  // namespace
 
-void multiply_on_cpu(const MatrixProducts& products) {
-  const int size = products.size;
-  const int parts =
-      std::max(divide_up(products.columns, 1024), divide_up(omp_get_max_threads(), products.count));
-  const int columns = divide_up(divide_up(products.columns, parts), width) * width;
-  share_among_threads(Offset{products.count} * parts, [&](Offset first, Offset end) {
-    std::vector<SimdLanes::Value> panel(columns <= narrow ? 2 * size : 0);
+void multiply_on_cpu(const std::vector<MatrixProducts>& sets) {
+  const MatrixProducts& shape = sets.front();
+  const int size = shape.size;
+  const int matrices = static_cast<int>(sets.size()) * shape.count;
+  // A few products are cut by columns, so that every thread has as much to do.
+  const int threads = omp_get_max_threads();
+  const int parts = divide_up(shape.columns, 1024) *
+                    (matrices < 4 * threads ? threads / std::gcd(threads, matrices) : 1);
+  const int columns = divide_up(divide_up(shape.columns, parts), width) * width;
+  share_among_threads(Offset{matrices} * parts, [&](Offset first, Offset end) {
+    std::vector<Vector> panel(columns <= narrow ? 3 * size : 0);
     for (Offset i = first; i < end; ++i) {
       const int column = static_cast<int>(i % parts) * columns;
-      if (column >= products.columns) continue;
-      const Offset start = i / parts * products.stride + column;
+      if (column >= shape.columns) continue;
+      const MatrixProducts& set = sets[i / parts / shape.count];
+      const Offset matrix = i / parts % shape.count;
+      const Offset start = matrix * set.stride + column;
       const Product part{size,
-                         std::min(columns, products.columns - column),
-                         products.a + i / parts * products.a_stride,
-                         products.b + start,
-                         products.c + start,
-                         products.pitch};
+                         std::min(columns, set.columns - column),
+                         set.a + matrix * set.a_stride,
+                         set.b + start,
+                         set.c + start,
+                         set.pitch};
       if (columns <= narrow) {
-        multiply_narrow(part, reinterpret_cast<Vector*>(panel.data()));
+        multiply_narrow(part, panel.data());
       } else {
         multiply(size, part.columns, size, part.a, size, part.b, part.pitch, part.c, part.pitch);
       }

@@ -4,7 +4,7 @@
 
 namespace larmor {
 
-// Device::multiply on all threads.
-void multiply_on_cpu(const MatrixProducts& products);
+// Device::multiply_each. Threads share out the sets first, as kernels share out the velocities.
+void multiply_on_cpu(const std::vector<MatrixProducts>& sets);
 
 }  // namespace larmor
