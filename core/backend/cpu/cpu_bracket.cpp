@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
 #include <vector>
 
 #include "backend/cpu/plane_bracket.hpp"
@@ -13,8 +14,19 @@ namespace {
 class CpuBracket final : public Bracket {
  public:
   explicit CpuBracket(const BracketShape& shape)
-      : planes_(std::min(omp_get_max_threads(), shape.max_pairs * shape.n_theta),
-                PlaneBracket(shape)) {}
+      : planes_(std::min(omp_get_max_threads(), shape.max_pairs * shape.n_theta)) {
+    // Each thread allocates its own, so that no other's lines lie next to them to be prefetched.
+    std::atomic<bool> failed = false;
+#pragma omp parallel for schedule(static, 1) num_threads(planes_.size())
+    for (auto& plane : planes_) {
+      try {
+        plane = std::make_unique<PlaneBracket>(shape);
+      } catch (const std::bad_alloc&) {
+        failed = true;
+      }
+    }
+    if (failed) throw std::bad_alloc();
+  }
 
   void advance(const BracketTask& task, Complex* norms) override {
     const int count = task.n_pairs * task.n_theta;
@@ -22,7 +34,7 @@ class CpuBracket final : public Bracket {
     // Each thread takes the pairs whose linear terms it has just formed.
 #pragma omp parallel for schedule(static) num_threads(planes_.size())
     for (int i = 0; i < count; ++i) {
-      norms_[i] = planes_[omp_get_thread_num()].advance(
+      norms_[i] = planes_[omp_get_thread_num()]->advance(
           task, {i / task.n_theta, task.first_theta + i % task.n_theta});
     }
     if (!task.update.is_last) return;
@@ -30,7 +42,7 @@ class CpuBracket final : public Bracket {
   }
 
  private:
-  std::vector<PlaneBracket> planes_;
+  std::vector<std::unique_ptr<PlaneBracket>> planes_;
   std::vector<Complex> norms_;
 };
 
