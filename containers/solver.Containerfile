@@ -33,7 +33,7 @@ FROM toolchain AS cpu-build
 RUN DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends libopenmpi-dev
 COPY VERSION /source/
 COPY core /source/core
-ARG LARMOR_ARCH=x86-64-v3
+ARG LARMOR_ARCH=""
 RUN --mount=type=cache,target=/var/cache/ccache \
     cmake -S /source/core -B /build -DLARMOR_ARCH="${LARMOR_ARCH}" -DLARMOR_TESTS=OFF -DLARMOR_CUDA=OFF \
  && cmake --build /build --target larmor-solve --parallel "$(nproc)"
@@ -55,7 +55,7 @@ COPY VERSION /source/
 COPY core /source/core
 ARG CUDA_LIBRARIES
 ARG CUDA_ARCHITECTURES="80-real;90"
-ARG LARMOR_ARCH=x86-64-v3
+ARG LARMOR_ARCH=""
 RUN --mount=type=bind,from=micromamba,target=/mnt \
     --mount=type=cache,target=/var/cache/conda \
     --mount=type=cache,target=/var/cache/ccache \
