@@ -1,4 +1,5 @@
-// These need CGYRO's results, so .ci/run enables them and names the folder in LARMOR_REFERENCE.
+// These need CGYRO's results, so they are a program of their own. LARMOR_REFERENCE names the
+// folder.
 
 #include <gtest/gtest.h>
 
@@ -23,7 +24,7 @@ fs::path reference(const fs::path& name) {
 
 RunSummary summary_of(const fs::path& name) { return summarize({name / "expected", {}, {}, {}}); }
 
-TEST(DISABLED_Reference, TheTurbulentFluxAgreesWithinItsError) {
+TEST(Reference, TheTurbulentFluxAgreesWithinItsError) {
   const FluxAnswer fluxes = summary_of(reference("turbulence/itg")).fluxes.value_or(FluxAnswer{});
   ASSERT_TRUE(fluxes.is_estimated());
   const TimeAverage& average = fluxes.total_energy.average;
@@ -31,7 +32,7 @@ TEST(DISABLED_Reference, TheTurbulentFluxAgreesWithinItsError) {
   EXPECT_NEAR(average.standard_error, reference_error, reference_error / 2);
 }
 
-TEST(DISABLED_Reference, AToleranceOf15PercentWouldHaveEndedTheTurbulenceEarly) {
+TEST(Reference, AToleranceOf15PercentWouldHaveEndedTheTurbulenceEarly) {
   const fs::path directory = reference("turbulence/itg/expected");
   const RunSetup setup = read_run_setup(directory);
   const std::vector<double> time = read_times(directory);
@@ -47,7 +48,7 @@ TEST(DISABLED_Reference, AToleranceOf15PercentWouldHaveEndedTheTurbulenceEarly) 
   ADD_FAILURE() << "it ran to its end";
 }
 
-TEST(DISABLED_Reference, EveryCaseIsReadWhole) {
+TEST(Reference, EveryCaseIsReadWhole) {
   for (const char* group : {"regression", "options", "restart", "users"}) {
     for (const auto& entry : fs::directory_iterator(reference(group))) {
       const RunSummary summary = summary_of(entry.path());
