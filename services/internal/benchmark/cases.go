@@ -87,6 +87,9 @@ var (
 // CGYRO's mean ion energy flux in the itg deck after that time, in gyroBohm units. Its standard error is 0.5.
 const itgSaturationTime, itgFlux = 200, 11.6
 
+// The mean up to the deck's own end scatters by a tenth between equally right runs, so a longer one is judged.
+const itgLongTime = 3000
+
 // bandwidthOverA100 returns a card's memory bandwidth over that of an A100 80 GB, or 0 if it is not known.
 func bandwidthOverA100(device string) float64 {
 	for card, ratio := range map[string]float64{"A100": 1, "H100": 1.6, "H200": 2.4} {

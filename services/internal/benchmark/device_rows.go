@@ -106,7 +106,7 @@ func perPoint(ctx context.Context, s *Suite, d deck, result *Result) error {
 }
 
 func saturatedFlux(ctx context.Context, s *Suite, d deck, result *Result) error {
-	t, err := s.prepare(ctx, d.with("RESTART_STEP=0"), s.Layout)
+	t, err := s.prepare(ctx, d.with(fmt.Sprint("RESTART_STEP=0 MAX_TIME=", itgLongTime)), s.Layout)
 	if err != nil {
 		return err
 	}
@@ -115,8 +115,9 @@ func saturatedFlux(ctx context.Context, s *Suite, d deck, result *Result) error 
 		return err
 	}
 	result.addRun(run)
-	flux := log.meanEnergyFlux(itgSaturationTime)
-	result.add("flux", fmt.Sprint("mean ion energy flux after t = ", itgSaturationTime), flux, "gyroBohm")
+	end, flux := d.number("MAX_TIME"), log.meanEnergyFlux(itgSaturationTime, itgLongTime)
+	result.add("earlyFlux", fmt.Sprintf("mean ion energy flux, %d < t <= %g", itgSaturationTime, end), log.meanEnergyFlux(itgSaturationTime, end), "gyroBohm")
+	result.add("flux", fmt.Sprint("and up to t = ", itgLongTime), flux, "gyroBohm")
 	result.compare("fluxDifference", "CGYRO's flux", flux, itgFlux, fluxTolerance)
 	return nil
 }

@@ -95,10 +95,11 @@ func (l *eventLog) secondsOfReports() float64 {
 }
 
 // meanEnergyFlux is the first species', over the rows after a time.
-func (l *eventLog) meanEnergyFlux(after float64) float64 {
+func (l *eventLog) meanEnergyFlux(after, until float64) float64 {
 	var sum, rows float64
+	slack := l.started.GetTimeStep() / 2
 	for _, event := range l.reports {
-		if report := event.GetReport(); report.GetSimulatedTime() > after+l.started.GetTimeStep()/2 {
+		if report := event.GetReport(); report.GetSimulatedTime() > after+slack && report.GetSimulatedTime() < until+slack {
 			sum, rows = sum+report.GetFluxes()[0].GetEnergy(), rows+1
 		}
 	}

@@ -28,11 +28,11 @@ func TestAStepLeavesOutTheFirstBatchAndCountsOutputAtTheDecksInterval(t *testing
 	assert.Equal(t, []Phase{{"linear", 2, 0.5, 0.25}, {"output", 0.5, 0, 0}}, run.Phases)
 }
 
-func TestTheMeanFluxLeavesOutTheRowAtItsStart(t *testing.T) {
+func TestTheMeanFluxHasTheRowAtItsEndButNotItsStart(t *testing.T) {
 	log := eventLog{started: &v1.Started{TimeStep: 0.04}}
-	for time, flux := range map[float64]float64{199: 100, 200.00000001: 100, 201: 1, 202: 2} {
+	for time, flux := range map[float64]float64{199: 100, 200.00000001: 100, 201: 1, 500.00000001: 2, 501: 100} {
 		report := &v1.Report{SimulatedTime: time, Fluxes: []*v1.SpeciesFlux{{Energy: flux}, {Energy: 50}}}
 		log.reports = append(log.reports, &v1.Event{Kind: &v1.Event_Report{Report: report}})
 	}
-	assert.InDelta(t, 1.5, log.meanEnergyFlux(200), 0)
+	assert.InDelta(t, 1.5, log.meanEnergyFlux(200, 500), 0)
 }

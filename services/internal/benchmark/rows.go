@@ -36,7 +36,7 @@ func rows() []Row {
 		grid(1344, 192, 8, "N_THETA=8 N_ENERGY=4"),
 
 		row("linear", "gpu small", "a small linear case, reg08", reg08.with("FREQ_TOL=0"), plainly),
-		row("itg", "gpu small", "coarse ITG turbulence, to t = 500", itg, saturatedFlux),
+		row("itg", "gpu small", "coarse ITG turbulence", itg, saturatedFlux),
 
 		row("nl03-single", "gpu single", "nl03 in single precision", nl03.inSinglePrecision(), againstDouble),
 		row("itg-single", "gpu single", "itg in single precision", itg.inSinglePrecision(), saturatedFlux),
