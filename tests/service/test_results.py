@@ -117,10 +117,6 @@ def test_fluxes(results, case, region, centre):
     request = {"region": region, "window": {"start": times[first], "end": times[last]}}
     spectra = time_average(fluxes, times, first, last)
     assert_close(values_of(job.get("FluxSpectra", **request)), spectra)
-    averages = job.get("FluxAverages", **request)["averages"]
-    assert_close([average["mean"] for average in averages], spectra.sum(axis=1))
-    scatter = fluxes.sum(axis=1)[:, first : last + 1].std(axis=1, ddof=1)
-    assert_close([average["standardDeviation"] for average in averages], scatter)
 
 
 @pytest.mark.parametrize("case", ["plain", "everything"])
@@ -200,7 +196,7 @@ def test_timings_are_the_solvers_own(results):
 def test_refusals(results):
     job = results["plain"]
     with pytest.raises(CallError, match=r"invalid_argument: .*before its start"):
-        job.get("FluxAverages", window={"start": 2, "end": 1})
+        job.get("FluxSpectra", window={"start": 2, "end": 1})
     with pytest.raises(CallError, match="not_found"):
         job.service.call("ResultService/GetTimings", parent="jobs/absent")
     with pytest.raises(CallError, match="invalid_argument"):

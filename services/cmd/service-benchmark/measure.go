@@ -19,7 +19,7 @@ func measureResults(ctx context.Context, served *service, longRun *v1.Job, times
 	results, parent := served.results(), longRun.GetName()
 	return errors.Join(
 		timeCall(ctx, times, "flux history", results.GetFluxHistory, &v1.GetFluxHistoryRequest{Parent: parent}),
-		timeCall(ctx, times, "flux averages", results.GetFluxAverages, &v1.GetFluxAveragesRequest{Parent: parent}),
+		timeCall(ctx, times, "summary of a window", results.GetRunSummary, &v1.GetRunSummaryRequest{Parent: parent, Window: &v1.TimeRange{Start: new(0.0)}}),
 		timeCall(ctx, times, "flux spectra", results.GetFluxSpectra, &v1.GetFluxSpectraRequest{Parent: parent}),
 		timeCall(ctx, times, "frequency history", results.GetFrequencyHistory, &v1.GetFrequencyHistoryRequest{Parent: parent}),
 		timeCall(ctx, times, "field snapshot", results.GetFieldSnapshot, &v1.GetFieldSnapshotRequest{Parent: parent}),

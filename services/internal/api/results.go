@@ -51,11 +51,6 @@ func (s *Results) GetFluxHistory(ctx context.Context, request *v1.GetFluxHistory
 	return readResult(ctx, s, request, results.FluxHistory)
 }
 
-// GetFluxAverages implements ResultService.
-func (s *Results) GetFluxAverages(ctx context.Context, request *v1.GetFluxAveragesRequest) (*v1.FluxAverages, error) {
-	return readResult(ctx, s, request, results.FluxAverages)
-}
-
 // GetFluxSpectra implements ResultService.
 func (s *Results) GetFluxSpectra(ctx context.Context, request *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {
 	return readResult(ctx, s, request, results.FluxSpectra)

@@ -3,7 +3,6 @@ package results
 import (
 	"context"
 	"errors"
-	"math"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
@@ -42,55 +41,6 @@ func FluxHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFluxHistory
 	})
 }
 
-// FluxAverages answers GetFluxAverages.
-func FluxAverages(ctx context.Context, dir rundir.Dir, request *v1.GetFluxAveragesRequest) (*v1.FluxAverages, error) {
-	return readFluxes(dir, request.GetRegion(), request.GetWindow(), func(r *run, file *fluxFile, result *v1.FluxAverages) error {
-		rows := r.rowsToAverage(request.GetWindow())
-		result.Rows, result.Species, result.Region = r.describe(rows), r.species, file.region
-		if rows.count() == 0 {
-			return nil
-		}
-		all := make([]statistics, file.series)
-		for i := range all {
-			all[i] = newStatistics(rows.count())
-		}
-		times, row := r.times[rows.first:rows.end], 0
-		err := file.scanTotals(ctx, rows, func(totals []float64) {
-			weight := trapezoidWeight(times, row)
-			row++
-			for i, total := range totals {
-				all[i].add(total, weight)
-			}
-		})
-		if err != nil {
-			return err
-		}
-		for i := range all {
-			average := describeAverage(&all[i])
-			average.Species, average.Kind = file.identify(i)
-			result.Averages = append(result.Averages, average)
-		}
-		return nil
-	})
-}
-
-func describeAverage(s *statistics) *v1.FluxAverage {
-	average := &v1.FluxAverage{
-		Mean:              finiteOrNaN(s.timeAverage),
-		StandardDeviation: finiteOrNaN(math.Sqrt(s.variance())),
-	}
-	if s.rows < leastRowsForError {
-		return average
-	}
-	varianceOfMean := s.varianceOfMean()
-	average.StandardError = new(finiteOrNaN(math.Sqrt(varianceOfMean)))
-	average.EffectiveSamples = float64(s.rows)
-	if varianceOfMean != 0 {
-		average.EffectiveSamples = finiteOrNaN(s.variance() / varianceOfMean)
-	}
-	return average
-}
-
 // FluxSpectra answers GetFluxSpectra.
 func FluxSpectra(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {
 	return readFluxes(dir, request.GetRegion(), request.GetWindow(), func(r *run, file *fluxFile, spectra *v1.FluxSpectra) error {
@@ -118,4 +68,13 @@ func FluxSpectra(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectra
 		spectra.Ky, spectra.Series = r.ky, file.label(series)
 		return err
 	})
+}
+
+// trapezoidWeight is the weight of row i in the time average over all the rows.
+func trapezoidWeight(times []float64, i int) float64 {
+	last := len(times) - 1
+	if times[last] == times[0] {
+		return 1 / float64(len(times))
+	}
+	return (times[min(i+1, last)] - times[max(i-1, 0)]) / (2 * (times[last] - times[0]))
 }

@@ -103,22 +103,17 @@ func TestWindows(t *testing.T) {
 		"before the start":           {&v1.TimeRange{End: new(-1.0)}, 0, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			averages, err := FluxAverages(t.Context(), f.dir, &v1.GetFluxAveragesRequest{Window: c.window})
-			require.NoError(t, err)
 			spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window})
 			require.NoError(t, err)
 			if c.last == 0 {
-				assert.Empty(t, averages.GetAverages())
 				assert.Empty(t, spectra.GetSeries())
 				assert.Empty(t, f.history(&v1.GetFluxHistoryRequest{Range: c.window}).GetTime())
 				return
 			}
-			assert.Equal(t, []float64{c.first, c.last}, []float64{averages.GetRows().GetStartTime(), averages.GetRows().GetEndTime()})
-			require.Len(t, averages.GetAverages(), 6)
+			assert.Equal(t, []float64{c.first, c.last}, []float64{spectra.GetRows().GetStartTime(), spectra.GetRows().GetEndTime()})
+			require.Len(t, spectra.GetSeries(), 6)
 			middle := 1000 * ((c.first+c.last)/2 - 1)
-			for i, average := range averages.GetAverages() {
-				assert.InDelta(t, total(0, i)+6*middle, average.GetMean(), 1e-9)
-				assert.Equal(t, c.last-c.first >= 3, average.StandardError != nil)
+			for i := range spectra.GetSeries() {
 				want := series(3, func(n int) float64 { return 2 * (place(0, n, i) + middle) })
 				assert.InDeltaSlice(t, want, spectra.GetSeries()[i].GetValues(), 1e-9)
 			}
@@ -131,9 +126,9 @@ func TestMeanWeighsRowsByTheirSpacing(t *testing.T) {
 	f := newFixture(t, 0)
 	f.write("out.cgyro.time", "1\n2\n6\n")
 	f.writeFluxes(wholeBox, 3, func(row, _, _ int) float64 { return []float64{10, 0, 5}[row] })
-	averages, err := FluxAverages(t.Context(), f.dir, &v1.GetFluxAveragesRequest{Window: &v1.TimeRange{Start: new(0.0)}})
+	spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}})
 	require.NoError(t, err)
-	assert.InDelta(t, 6*(5*1+2.5*4)/5, averages.GetAverages()[0].GetMean(), 1e-12)
+	assert.InDelta(t, 2*(5*1+2.5*4)/5, spectra.GetSeries()[0].GetValues()[0], 1e-12)
 }
 
 func TestDownsamplingKeepsEveryGroupsPeaksInOrder(t *testing.T) {
@@ -173,11 +168,10 @@ func TestValuesThatAreNotFinite(t *testing.T) {
 	assert.Equal(t, "[6 12 NaN NaN NaN NaN]", fmt.Sprint(f.history(nil).GetSeries()[0].GetValues()))
 	assert.Equal(t, "[6 12 NaN NaN]", fmt.Sprint(f.history(&v1.GetFluxHistoryRequest{MaxPoints: 4}).GetSeries()[0].GetValues()))
 
-	averages, err := FluxAverages(t.Context(), f.dir, nil)
+	spectra, err := FluxSpectra(t.Context(), f.dir, nil)
 	require.NoError(t, err)
-	describe := func(a *v1.FluxAverage) string { return fmt.Sprintf("%.3g ± %.3g", a.GetMean(), a.GetStandardError()) }
-	assert.Equal(t, "NaN ± NaN", describe(averages.GetAverages()[0]))
-	assert.Equal(t, "6 ± 0", describe(averages.GetAverages()[1]))
+	assert.Equal(t, "[NaN NaN NaN]", fmt.Sprint(spectra.GetSeries()[0].GetValues()))
+	assert.InDeltaSlice(t, []float64{2, 2, 2}, spectra.GetSeries()[1].GetValues(), 1e-12)
 }
 
 func TestFileTrimmedDuringARead(t *testing.T) {
@@ -188,28 +182,4 @@ func TestFileTrimmedDuringARead(t *testing.T) {
 		return file.scanTotals(t.Context(), r.rowsIn(nil), func([]float64) {})
 	})
 	assert.ErrorIs(t, err, ErrTrimmed)
-}
-
-// An autoregressive series with coefficient a has a known error of its mean, (1+a)/(1−a) times the
-// variance that independent rows would give.
-func TestStandardErrorOfCorrelatedRows(t *testing.T) {
-	for _, c := range []struct {
-		rows int
-		a    float64
-	}{{200, 0}, {300, 0.8}, {1500, 0.9}, {20_000, 0.99}} {
-		t.Run(fmt.Sprint(c), func(t *testing.T) {
-			const trials = 100
-			random := rand.New(rand.NewPCG(3, 4))
-			estimate := 0.0
-			for range trials {
-				s, value := newStatistics(c.rows), random.NormFloat64()
-				for range c.rows {
-					value = c.a*value + math.Sqrt(1-c.a*c.a)*random.NormFloat64()
-					s.add(1e6+value, 0)
-				}
-				estimate += math.Sqrt(s.varianceOfMean()) / trials
-			}
-			assert.InEpsilon(t, math.Sqrt((1+c.a)/(1-c.a)/float64(c.rows)), estimate, 0.1)
-		})
-	}
 }

@@ -27,7 +27,6 @@ func with[Request any, Result proto.Message](method func(context.Context, rundir
 var calls = map[string]call{
 	"index":         with(Index, nil),
 	"flux history":  with(FluxHistory, nil),
-	"flux averages": with(FluxAverages, &v1.GetFluxAveragesRequest{Window: &v1.TimeRange{Start: new(0.0)}}),
 	"flux spectra":  with(FluxSpectra, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}),
 	"frequency":     with(FrequencyHistory, nil),
 	"eigenfunction": with(Eigenfunction, new(v1.GetEigenfunctionRequest)),
@@ -85,7 +84,7 @@ func TestInvalidRequests(t *testing.T) {
 		return new(TimingCache).Timings(ctx, "", dir, request)
 	}
 	for message, call := range map[string]call{
-		"before its start":    with(FluxAverages, &v1.GetFluxAveragesRequest{Window: backwards}),
+		"before its start":    with(FluxSpectra, &v1.GetFluxSpectraRequest{Window: backwards}),
 		"the range ends at 1": with(FrequencyHistory, &v1.GetFrequencyHistoryRequest{Range: backwards}),
 		"not a number":        with(Eigenfunction, &v1.GetEigenfunctionRequest{Time: new(math.NaN())}),
 		"at least 2":          with(FluxHistory, &v1.GetFluxHistoryRequest{MaxPoints: 1}),

@@ -23,7 +23,7 @@ const withoutBigints = (_: string, value: unknown) =>
   typeof value === "bigint" ? String(value) : value;
 
 /** What answers for results: the service, or a report. */
-export type ResultSource = Omit<Client<typeof ResultService>, "getFluxAverages">;
+export type ResultSource = Client<typeof ResultService>;
 
 export const resultQueries = (source: ResultSource) => ({
   summary: resultQuery("summary", source.getRunSummary),

@@ -720,7 +720,7 @@ func (x *GetFluxHistoryRequest) GetRegion() FluxRegion {
 // More rows than `max_points` are divided into groups of consecutive ones. A group gives two points, at
 // its first and last times, which hold each series' least and greatest values in the order that they
 // came. So no peak is lost, but it can move within its group. They are NaN only if no value is finite.
-// Average with GetFluxAverages, not from these.
+// Take means from GetRunSummary, not from these.
 type FluxHistory struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The rows in the range. The history is downsampled if they outnumber `time`.
@@ -802,8 +802,8 @@ func (x *FluxHistory) GetSeries() []*FluxSeries {
 	return nil
 }
 
-// The request of GetFluxAverages.
-type GetFluxAveragesRequest struct {
+// The request of GetFluxSpectra.
+type GetFluxSpectraRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "jobs/{id}".
 	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
@@ -815,238 +815,9 @@ type GetFluxAveragesRequest struct {
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *GetFluxAveragesRequest) Reset() {
-	*x = GetFluxAveragesRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *GetFluxAveragesRequest) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*GetFluxAveragesRequest) ProtoMessage() {}
-
-func (x *GetFluxAveragesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use GetFluxAveragesRequest.ProtoReflect.Descriptor instead.
-func (*GetFluxAveragesRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{9}
-}
-
-func (x *GetFluxAveragesRequest) GetParent() string {
-	if x != nil {
-		return x.Parent
-	}
-	return ""
-}
-
-func (x *GetFluxAveragesRequest) GetWindow() *TimeRange {
-	if x != nil {
-		return x.Window
-	}
-	return nil
-}
-
-func (x *GetFluxAveragesRequest) GetRegion() FluxRegion {
-	if x != nil {
-		return x.Region
-	}
-	return FluxRegion_FLUX_REGION_UNSPECIFIED
-}
-
-// The fluxes, summed over toroidal modes and averaged over time.
-type FluxAverages struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// The rows in the window.
-	Rows *RowSpan `protobuf:"bytes,1,opt,name=rows,proto3" json:"rows,omitempty"`
-	// In the deck's order.
-	Species []*Species `protobuf:"bytes,2,rep,name=species,proto3" json:"species,omitempty"`
-	// The region that was read.
-	Region FluxRegion `protobuf:"varint,3,opt,name=region,proto3,enum=larmor.v1.FluxRegion" json:"region,omitempty"`
-	// By kind, and then by species.
-	Averages      []*FluxAverage `protobuf:"bytes,4,rep,name=averages,proto3" json:"averages,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *FluxAverages) Reset() {
-	*x = FluxAverages{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *FluxAverages) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*FluxAverages) ProtoMessage() {}
-
-func (x *FluxAverages) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use FluxAverages.ProtoReflect.Descriptor instead.
-func (*FluxAverages) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{10}
-}
-
-func (x *FluxAverages) GetRows() *RowSpan {
-	if x != nil {
-		return x.Rows
-	}
-	return nil
-}
-
-func (x *FluxAverages) GetSpecies() []*Species {
-	if x != nil {
-		return x.Species
-	}
-	return nil
-}
-
-func (x *FluxAverages) GetRegion() FluxRegion {
-	if x != nil {
-		return x.Region
-	}
-	return FluxRegion_FLUX_REGION_UNSPECIFIED
-}
-
-func (x *FluxAverages) GetAverages() []*FluxAverage {
-	if x != nil {
-		return x.Averages
-	}
-	return nil
-}
-
-// One flux's statistics over a window.
-type FluxAverage struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// An index into the result's `species`.
-	Species uint32 `protobuf:"varint,1,opt,name=species,proto3" json:"species,omitempty"`
-	// What it carries.
-	Kind FluxKind `protobuf:"varint,2,opt,name=kind,proto3,enum=larmor.v1.FluxKind" json:"kind,omitempty"`
-	// By the trapezoidal rule, as CGYRO's tools take it.
-	Mean float64 `protobuf:"fixed64,3,opt,name=mean,proto3" json:"mean,omitempty"`
-	// The mean's standard error, allowing for autocorrelation. Absent for fewer than four rows.
-	StandardError *float64 `protobuf:"fixed64,4,opt,name=standard_error,json=standardError,proto3,oneof" json:"standard_error,omitempty"`
-	// The rows' scatter about their mean.
-	StandardDeviation float64 `protobuf:"fixed64,5,opt,name=standard_deviation,json=standardDeviation,proto3" json:"standard_deviation,omitempty"`
-	// How many independent rows would give that error. Below about 10 the window is too short for the
-	// error itself to be trusted.
-	EffectiveSamples float64 `protobuf:"fixed64,6,opt,name=effective_samples,json=effectiveSamples,proto3" json:"effective_samples,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
-}
-
-func (x *FluxAverage) Reset() {
-	*x = FluxAverage{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *FluxAverage) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*FluxAverage) ProtoMessage() {}
-
-func (x *FluxAverage) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use FluxAverage.ProtoReflect.Descriptor instead.
-func (*FluxAverage) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{11}
-}
-
-func (x *FluxAverage) GetSpecies() uint32 {
-	if x != nil {
-		return x.Species
-	}
-	return 0
-}
-
-func (x *FluxAverage) GetKind() FluxKind {
-	if x != nil {
-		return x.Kind
-	}
-	return FluxKind_FLUX_KIND_UNSPECIFIED
-}
-
-func (x *FluxAverage) GetMean() float64 {
-	if x != nil {
-		return x.Mean
-	}
-	return 0
-}
-
-func (x *FluxAverage) GetStandardError() float64 {
-	if x != nil && x.StandardError != nil {
-		return *x.StandardError
-	}
-	return 0
-}
-
-func (x *FluxAverage) GetStandardDeviation() float64 {
-	if x != nil {
-		return x.StandardDeviation
-	}
-	return 0
-}
-
-func (x *FluxAverage) GetEffectiveSamples() float64 {
-	if x != nil {
-		return x.EffectiveSamples
-	}
-	return 0
-}
-
-// The request of GetFluxSpectra.
-type GetFluxSpectraRequest struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// "jobs/{id}".
-	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
-	// As in GetFluxAverages.
-	Window *TimeRange `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
-	// Which flux.
-	Region        FluxRegion `protobuf:"varint,3,opt,name=region,proto3,enum=larmor.v1.FluxRegion" json:"region,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
 func (x *GetFluxSpectraRequest) Reset() {
 	*x = GetFluxSpectraRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1058,7 +829,7 @@ func (x *GetFluxSpectraRequest) String() string {
 func (*GetFluxSpectraRequest) ProtoMessage() {}
 
 func (x *GetFluxSpectraRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1071,7 +842,7 @@ func (x *GetFluxSpectraRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFluxSpectraRequest.ProtoReflect.Descriptor instead.
 func (*GetFluxSpectraRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{12}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetFluxSpectraRequest) GetParent() string {
@@ -1095,7 +866,7 @@ func (x *GetFluxSpectraRequest) GetRegion() FluxRegion {
 	return FluxRegion_FLUX_REGION_UNSPECIFIED
 }
 
-// Each toroidal mode's share of the mean fluxes. A series adds up to its FluxAverage's mean.
+// Each toroidal mode's share of the mean fluxes. Over the same window, a series adds up to RunSummary's mean.
 type FluxSpectra struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The rows in the window.
@@ -1114,7 +885,7 @@ type FluxSpectra struct {
 
 func (x *FluxSpectra) Reset() {
 	*x = FluxSpectra{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1126,7 +897,7 @@ func (x *FluxSpectra) String() string {
 func (*FluxSpectra) ProtoMessage() {}
 
 func (x *FluxSpectra) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1139,7 +910,7 @@ func (x *FluxSpectra) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxSpectra.ProtoReflect.Descriptor instead.
 func (*FluxSpectra) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{13}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *FluxSpectra) GetRows() *RowSpan {
@@ -1192,7 +963,7 @@ type GetFrequencyHistoryRequest struct {
 
 func (x *GetFrequencyHistoryRequest) Reset() {
 	*x = GetFrequencyHistoryRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1204,7 +975,7 @@ func (x *GetFrequencyHistoryRequest) String() string {
 func (*GetFrequencyHistoryRequest) ProtoMessage() {}
 
 func (x *GetFrequencyHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1217,7 +988,7 @@ func (x *GetFrequencyHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFrequencyHistoryRequest.ProtoReflect.Descriptor instead.
 func (*GetFrequencyHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{14}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetFrequencyHistoryRequest) GetParent() string {
@@ -1256,7 +1027,7 @@ type FrequencyHistory struct {
 
 func (x *FrequencyHistory) Reset() {
 	*x = FrequencyHistory{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1268,7 +1039,7 @@ func (x *FrequencyHistory) String() string {
 func (*FrequencyHistory) ProtoMessage() {}
 
 func (x *FrequencyHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1281,7 +1052,7 @@ func (x *FrequencyHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FrequencyHistory.ProtoReflect.Descriptor instead.
 func (*FrequencyHistory) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{15}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *FrequencyHistory) GetRows() *RowSpan {
@@ -1324,7 +1095,7 @@ type ModeFrequency struct {
 
 func (x *ModeFrequency) Reset() {
 	*x = ModeFrequency{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1336,7 +1107,7 @@ func (x *ModeFrequency) String() string {
 func (*ModeFrequency) ProtoMessage() {}
 
 func (x *ModeFrequency) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1349,7 +1120,7 @@ func (x *ModeFrequency) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModeFrequency.ProtoReflect.Descriptor instead.
 func (*ModeFrequency) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{16}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *ModeFrequency) GetKy() float64 {
@@ -1400,7 +1171,7 @@ type GetEigenfunctionRequest struct {
 
 func (x *GetEigenfunctionRequest) Reset() {
 	*x = GetEigenfunctionRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1183,7 @@ func (x *GetEigenfunctionRequest) String() string {
 func (*GetEigenfunctionRequest) ProtoMessage() {}
 
 func (x *GetEigenfunctionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1196,7 @@ func (x *GetEigenfunctionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetEigenfunctionRequest.ProtoReflect.Descriptor instead.
 func (*GetEigenfunctionRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{17}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetEigenfunctionRequest) GetParent() string {
@@ -1458,7 +1229,7 @@ type Eigenfunction struct {
 
 func (x *Eigenfunction) Reset() {
 	*x = Eigenfunction{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1470,7 +1241,7 @@ func (x *Eigenfunction) String() string {
 func (*Eigenfunction) ProtoMessage() {}
 
 func (x *Eigenfunction) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1483,7 +1254,7 @@ func (x *Eigenfunction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Eigenfunction.ProtoReflect.Descriptor instead.
 func (*Eigenfunction) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{18}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Eigenfunction) GetTime() float64 {
@@ -1522,7 +1293,7 @@ type FieldProfile struct {
 
 func (x *FieldProfile) Reset() {
 	*x = FieldProfile{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1534,7 +1305,7 @@ func (x *FieldProfile) String() string {
 func (*FieldProfile) ProtoMessage() {}
 
 func (x *FieldProfile) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1547,7 +1318,7 @@ func (x *FieldProfile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldProfile.ProtoReflect.Descriptor instead.
 func (*FieldProfile) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{19}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *FieldProfile) GetField() Field {
@@ -1591,7 +1362,7 @@ type GetFieldSnapshotRequest struct {
 
 func (x *GetFieldSnapshotRequest) Reset() {
 	*x = GetFieldSnapshotRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1603,7 +1374,7 @@ func (x *GetFieldSnapshotRequest) String() string {
 func (*GetFieldSnapshotRequest) ProtoMessage() {}
 
 func (x *GetFieldSnapshotRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1616,7 +1387,7 @@ func (x *GetFieldSnapshotRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFieldSnapshotRequest.ProtoReflect.Descriptor instead.
 func (*GetFieldSnapshotRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{20}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GetFieldSnapshotRequest) GetParent() string {
@@ -1683,7 +1454,7 @@ type FieldSnapshot struct {
 
 func (x *FieldSnapshot) Reset() {
 	*x = FieldSnapshot{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1695,7 +1466,7 @@ func (x *FieldSnapshot) String() string {
 func (*FieldSnapshot) ProtoMessage() {}
 
 func (x *FieldSnapshot) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1708,7 +1479,7 @@ func (x *FieldSnapshot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldSnapshot.ProtoReflect.Descriptor instead.
 func (*FieldSnapshot) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{21}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *FieldSnapshot) GetTime() float64 {
@@ -1798,7 +1569,7 @@ type GetTimingsRequest struct {
 
 func (x *GetTimingsRequest) Reset() {
 	*x = GetTimingsRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1810,7 +1581,7 @@ func (x *GetTimingsRequest) String() string {
 func (*GetTimingsRequest) ProtoMessage() {}
 
 func (x *GetTimingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1823,7 +1594,7 @@ func (x *GetTimingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTimingsRequest.ProtoReflect.Descriptor instead.
 func (*GetTimingsRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{22}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetTimingsRequest) GetParent() string {
@@ -1869,7 +1640,7 @@ type Timings struct {
 
 func (x *Timings) Reset() {
 	*x = Timings{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1881,7 +1652,7 @@ func (x *Timings) String() string {
 func (*Timings) ProtoMessage() {}
 
 func (x *Timings) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1894,7 +1665,7 @@ func (x *Timings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Timings.ProtoReflect.Descriptor instead.
 func (*Timings) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{23}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Timings) GetHistory() *TimingHistory {
@@ -1941,7 +1712,7 @@ type TimingHistory struct {
 
 func (x *TimingHistory) Reset() {
 	*x = TimingHistory{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1953,7 +1724,7 @@ func (x *TimingHistory) String() string {
 func (*TimingHistory) ProtoMessage() {}
 
 func (x *TimingHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1966,7 +1737,7 @@ func (x *TimingHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimingHistory.ProtoReflect.Descriptor instead.
 func (*TimingHistory) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{24}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *TimingHistory) GetStep() []float64 {
@@ -2033,7 +1804,7 @@ type PhaseSeries struct {
 
 func (x *PhaseSeries) Reset() {
 	*x = PhaseSeries{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2045,7 +1816,7 @@ func (x *PhaseSeries) String() string {
 func (*PhaseSeries) ProtoMessage() {}
 
 func (x *PhaseSeries) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2058,7 +1829,7 @@ func (x *PhaseSeries) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseSeries.ProtoReflect.Descriptor instead.
 func (*PhaseSeries) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{25}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *PhaseSeries) GetPhase() string {
@@ -2105,7 +1876,7 @@ type TimingTotals struct {
 
 func (x *TimingTotals) Reset() {
 	*x = TimingTotals{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[26]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2117,7 +1888,7 @@ func (x *TimingTotals) String() string {
 func (*TimingTotals) ProtoMessage() {}
 
 func (x *TimingTotals) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[26]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2130,7 +1901,7 @@ func (x *TimingTotals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimingTotals.ProtoReflect.Descriptor instead.
 func (*TimingTotals) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{26}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *TimingTotals) GetAverage() *Summary {
@@ -2232,24 +2003,7 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\aspecies\x18\x02 \x03(\v2\x12.larmor.v1.SpeciesR\aspecies\x12-\n" +
 	"\x06region\x18\x03 \x01(\x0e2\x15.larmor.v1.FluxRegionR\x06region\x12\x12\n" +
 	"\x04time\x18\x04 \x03(\x01R\x04time\x12-\n" +
-	"\x06series\x18\x05 \x03(\v2\x15.larmor.v1.FluxSeriesR\x06series\"\x8d\x01\n" +
-	"\x16GetFluxAveragesRequest\x12\x16\n" +
-	"\x06parent\x18\x01 \x01(\tR\x06parent\x12,\n" +
-	"\x06window\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x06window\x12-\n" +
-	"\x06region\x18\x03 \x01(\x0e2\x15.larmor.v1.FluxRegionR\x06region\"\xc7\x01\n" +
-	"\fFluxAverages\x12&\n" +
-	"\x04rows\x18\x01 \x01(\v2\x12.larmor.v1.RowSpanR\x04rows\x12,\n" +
-	"\aspecies\x18\x02 \x03(\v2\x12.larmor.v1.SpeciesR\aspecies\x12-\n" +
-	"\x06region\x18\x03 \x01(\x0e2\x15.larmor.v1.FluxRegionR\x06region\x122\n" +
-	"\baverages\x18\x04 \x03(\v2\x16.larmor.v1.FluxAverageR\baverages\"\xff\x01\n" +
-	"\vFluxAverage\x12\x18\n" +
-	"\aspecies\x18\x01 \x01(\rR\aspecies\x12'\n" +
-	"\x04kind\x18\x02 \x01(\x0e2\x13.larmor.v1.FluxKindR\x04kind\x12\x12\n" +
-	"\x04mean\x18\x03 \x01(\x01R\x04mean\x12*\n" +
-	"\x0estandard_error\x18\x04 \x01(\x01H\x00R\rstandardError\x88\x01\x01\x12-\n" +
-	"\x12standard_deviation\x18\x05 \x01(\x01R\x11standardDeviation\x12+\n" +
-	"\x11effective_samples\x18\x06 \x01(\x01R\x10effectiveSamplesB\x11\n" +
-	"\x0f_standard_error\"\x8c\x01\n" +
+	"\x06series\x18\x05 \x03(\v2\x15.larmor.v1.FluxSeriesR\x06series\"\x8c\x01\n" +
 	"\x15GetFluxSpectraRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12,\n" +
 	"\x06window\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x06window\x12-\n" +
@@ -2356,12 +2110,11 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\x11FIELD_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fFIELD_POTENTIAL\x10\x01\x12#\n" +
 	"\x1fFIELD_PARALLEL_VECTOR_POTENTIAL\x10\x02\x12!\n" +
-	"\x1dFIELD_PARALLEL_MAGNETIC_FIELD\x10\x032\xca\x05\n" +
+	"\x1dFIELD_PARALLEL_MAGNETIC_FIELD\x10\x032\xfb\x04\n" +
 	"\rResultService\x12J\n" +
 	"\x0eGetResultIndex\x12 .larmor.v1.GetResultIndexRequest\x1a\x16.larmor.v1.ResultIndex\x12G\n" +
 	"\rGetRunSummary\x12\x1f.larmor.v1.GetRunSummaryRequest\x1a\x15.larmor.v1.RunSummary\x12J\n" +
-	"\x0eGetFluxHistory\x12 .larmor.v1.GetFluxHistoryRequest\x1a\x16.larmor.v1.FluxHistory\x12M\n" +
-	"\x0fGetFluxAverages\x12!.larmor.v1.GetFluxAveragesRequest\x1a\x17.larmor.v1.FluxAverages\x12J\n" +
+	"\x0eGetFluxHistory\x12 .larmor.v1.GetFluxHistoryRequest\x1a\x16.larmor.v1.FluxHistory\x12J\n" +
 	"\x0eGetFluxSpectra\x12 .larmor.v1.GetFluxSpectraRequest\x1a\x16.larmor.v1.FluxSpectra\x12Y\n" +
 	"\x13GetFrequencyHistory\x12%.larmor.v1.GetFrequencyHistoryRequest\x1a\x1b.larmor.v1.FrequencyHistory\x12P\n" +
 	"\x10GetEigenfunction\x12\".larmor.v1.GetEigenfunctionRequest\x1a\x18.larmor.v1.Eigenfunction\x12P\n" +
@@ -2384,7 +2137,7 @@ func file_larmor_v1_result_service_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_result_service_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_larmor_v1_result_service_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
+var file_larmor_v1_result_service_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
 var file_larmor_v1_result_service_proto_goTypes = []any{
 	(FluxKind)(0),                      // 0: larmor.v1.FluxKind
 	(FluxRegion)(0),                    // 1: larmor.v1.FluxRegion
@@ -2398,29 +2151,26 @@ var file_larmor_v1_result_service_proto_goTypes = []any{
 	(*GetRunSummaryRequest)(nil),       // 9: larmor.v1.GetRunSummaryRequest
 	(*GetFluxHistoryRequest)(nil),      // 10: larmor.v1.GetFluxHistoryRequest
 	(*FluxHistory)(nil),                // 11: larmor.v1.FluxHistory
-	(*GetFluxAveragesRequest)(nil),     // 12: larmor.v1.GetFluxAveragesRequest
-	(*FluxAverages)(nil),               // 13: larmor.v1.FluxAverages
-	(*FluxAverage)(nil),                // 14: larmor.v1.FluxAverage
-	(*GetFluxSpectraRequest)(nil),      // 15: larmor.v1.GetFluxSpectraRequest
-	(*FluxSpectra)(nil),                // 16: larmor.v1.FluxSpectra
-	(*GetFrequencyHistoryRequest)(nil), // 17: larmor.v1.GetFrequencyHistoryRequest
-	(*FrequencyHistory)(nil),           // 18: larmor.v1.FrequencyHistory
-	(*ModeFrequency)(nil),              // 19: larmor.v1.ModeFrequency
-	(*GetEigenfunctionRequest)(nil),    // 20: larmor.v1.GetEigenfunctionRequest
-	(*Eigenfunction)(nil),              // 21: larmor.v1.Eigenfunction
-	(*FieldProfile)(nil),               // 22: larmor.v1.FieldProfile
-	(*GetFieldSnapshotRequest)(nil),    // 23: larmor.v1.GetFieldSnapshotRequest
-	(*FieldSnapshot)(nil),              // 24: larmor.v1.FieldSnapshot
-	(*GetTimingsRequest)(nil),          // 25: larmor.v1.GetTimingsRequest
-	(*Timings)(nil),                    // 26: larmor.v1.Timings
-	(*TimingHistory)(nil),              // 27: larmor.v1.TimingHistory
-	(*PhaseSeries)(nil),                // 28: larmor.v1.PhaseSeries
-	(*TimingTotals)(nil),               // 29: larmor.v1.TimingTotals
-	(*Started)(nil),                    // 30: larmor.v1.Started
-	(*Summary)(nil),                    // 31: larmor.v1.Summary
-	(*PhaseTime)(nil),                  // 32: larmor.v1.PhaseTime
-	(*Traffic)(nil),                    // 33: larmor.v1.Traffic
-	(*RunSummary)(nil),                 // 34: larmor.v1.RunSummary
+	(*GetFluxSpectraRequest)(nil),      // 12: larmor.v1.GetFluxSpectraRequest
+	(*FluxSpectra)(nil),                // 13: larmor.v1.FluxSpectra
+	(*GetFrequencyHistoryRequest)(nil), // 14: larmor.v1.GetFrequencyHistoryRequest
+	(*FrequencyHistory)(nil),           // 15: larmor.v1.FrequencyHistory
+	(*ModeFrequency)(nil),              // 16: larmor.v1.ModeFrequency
+	(*GetEigenfunctionRequest)(nil),    // 17: larmor.v1.GetEigenfunctionRequest
+	(*Eigenfunction)(nil),              // 18: larmor.v1.Eigenfunction
+	(*FieldProfile)(nil),               // 19: larmor.v1.FieldProfile
+	(*GetFieldSnapshotRequest)(nil),    // 20: larmor.v1.GetFieldSnapshotRequest
+	(*FieldSnapshot)(nil),              // 21: larmor.v1.FieldSnapshot
+	(*GetTimingsRequest)(nil),          // 22: larmor.v1.GetTimingsRequest
+	(*Timings)(nil),                    // 23: larmor.v1.Timings
+	(*TimingHistory)(nil),              // 24: larmor.v1.TimingHistory
+	(*PhaseSeries)(nil),                // 25: larmor.v1.PhaseSeries
+	(*TimingTotals)(nil),               // 26: larmor.v1.TimingTotals
+	(*Started)(nil),                    // 27: larmor.v1.Started
+	(*Summary)(nil),                    // 28: larmor.v1.Summary
+	(*PhaseTime)(nil),                  // 29: larmor.v1.PhaseTime
+	(*Traffic)(nil),                    // 30: larmor.v1.Traffic
+	(*RunSummary)(nil),                 // 31: larmor.v1.RunSummary
 }
 var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	0,  // 0: larmor.v1.FluxSeries.kind:type_name -> larmor.v1.FluxKind
@@ -2437,56 +2187,47 @@ var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	5,  // 11: larmor.v1.FluxHistory.species:type_name -> larmor.v1.Species
 	1,  // 12: larmor.v1.FluxHistory.region:type_name -> larmor.v1.FluxRegion
 	6,  // 13: larmor.v1.FluxHistory.series:type_name -> larmor.v1.FluxSeries
-	3,  // 14: larmor.v1.GetFluxAveragesRequest.window:type_name -> larmor.v1.TimeRange
-	1,  // 15: larmor.v1.GetFluxAveragesRequest.region:type_name -> larmor.v1.FluxRegion
-	4,  // 16: larmor.v1.FluxAverages.rows:type_name -> larmor.v1.RowSpan
-	5,  // 17: larmor.v1.FluxAverages.species:type_name -> larmor.v1.Species
-	1,  // 18: larmor.v1.FluxAverages.region:type_name -> larmor.v1.FluxRegion
-	14, // 19: larmor.v1.FluxAverages.averages:type_name -> larmor.v1.FluxAverage
-	0,  // 20: larmor.v1.FluxAverage.kind:type_name -> larmor.v1.FluxKind
-	3,  // 21: larmor.v1.GetFluxSpectraRequest.window:type_name -> larmor.v1.TimeRange
-	1,  // 22: larmor.v1.GetFluxSpectraRequest.region:type_name -> larmor.v1.FluxRegion
-	4,  // 23: larmor.v1.FluxSpectra.rows:type_name -> larmor.v1.RowSpan
-	5,  // 24: larmor.v1.FluxSpectra.species:type_name -> larmor.v1.Species
-	1,  // 25: larmor.v1.FluxSpectra.region:type_name -> larmor.v1.FluxRegion
-	6,  // 26: larmor.v1.FluxSpectra.series:type_name -> larmor.v1.FluxSeries
-	3,  // 27: larmor.v1.GetFrequencyHistoryRequest.range:type_name -> larmor.v1.TimeRange
-	4,  // 28: larmor.v1.FrequencyHistory.rows:type_name -> larmor.v1.RowSpan
-	19, // 29: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
-	22, // 30: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
-	2,  // 31: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
-	2,  // 32: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
-	2,  // 33: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
-	27, // 34: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
-	29, // 35: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
-	30, // 36: larmor.v1.Timings.started:type_name -> larmor.v1.Started
-	28, // 37: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
-	31, // 38: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
-	32, // 39: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
-	33, // 40: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
-	7,  // 41: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
-	9,  // 42: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
-	10, // 43: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
-	12, // 44: larmor.v1.ResultService.GetFluxAverages:input_type -> larmor.v1.GetFluxAveragesRequest
-	15, // 45: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
-	17, // 46: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
-	20, // 47: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
-	23, // 48: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
-	25, // 49: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
-	8,  // 50: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
-	34, // 51: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
-	11, // 52: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
-	13, // 53: larmor.v1.ResultService.GetFluxAverages:output_type -> larmor.v1.FluxAverages
-	16, // 54: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
-	18, // 55: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
-	21, // 56: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
-	24, // 57: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
-	26, // 58: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
-	50, // [50:59] is the sub-list for method output_type
-	41, // [41:50] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	3,  // 14: larmor.v1.GetFluxSpectraRequest.window:type_name -> larmor.v1.TimeRange
+	1,  // 15: larmor.v1.GetFluxSpectraRequest.region:type_name -> larmor.v1.FluxRegion
+	4,  // 16: larmor.v1.FluxSpectra.rows:type_name -> larmor.v1.RowSpan
+	5,  // 17: larmor.v1.FluxSpectra.species:type_name -> larmor.v1.Species
+	1,  // 18: larmor.v1.FluxSpectra.region:type_name -> larmor.v1.FluxRegion
+	6,  // 19: larmor.v1.FluxSpectra.series:type_name -> larmor.v1.FluxSeries
+	3,  // 20: larmor.v1.GetFrequencyHistoryRequest.range:type_name -> larmor.v1.TimeRange
+	4,  // 21: larmor.v1.FrequencyHistory.rows:type_name -> larmor.v1.RowSpan
+	16, // 22: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
+	19, // 23: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
+	2,  // 24: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
+	2,  // 25: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
+	2,  // 26: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
+	24, // 27: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
+	26, // 28: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
+	27, // 29: larmor.v1.Timings.started:type_name -> larmor.v1.Started
+	25, // 30: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
+	28, // 31: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
+	29, // 32: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
+	30, // 33: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
+	7,  // 34: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
+	9,  // 35: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
+	10, // 36: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
+	12, // 37: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
+	14, // 38: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
+	17, // 39: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
+	20, // 40: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
+	22, // 41: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
+	8,  // 42: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
+	31, // 43: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
+	11, // 44: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
+	13, // 45: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
+	15, // 46: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
+	18, // 47: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
+	21, // 48: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
+	23, // 49: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
+	42, // [42:50] is the sub-list for method output_type
+	34, // [34:42] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_result_service_proto_init() }
@@ -2497,16 +2238,15 @@ func file_larmor_v1_result_service_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_summary_proto_init()
 	file_larmor_v1_result_service_proto_msgTypes[0].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[11].OneofWrappers = []any{}
+	file_larmor_v1_result_service_proto_msgTypes[14].OneofWrappers = []any{}
 	file_larmor_v1_result_service_proto_msgTypes[17].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[20].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_result_service_proto_rawDesc), len(file_larmor_v1_result_service_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   27,
+			NumMessages:   24,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -42,9 +42,6 @@ const (
 	// ResultServiceGetFluxHistoryProcedure is the fully-qualified name of the ResultService's
 	// GetFluxHistory RPC.
 	ResultServiceGetFluxHistoryProcedure = "/larmor.v1.ResultService/GetFluxHistory"
-	// ResultServiceGetFluxAveragesProcedure is the fully-qualified name of the ResultService's
-	// GetFluxAverages RPC.
-	ResultServiceGetFluxAveragesProcedure = "/larmor.v1.ResultService/GetFluxAverages"
 	// ResultServiceGetFluxSpectraProcedure is the fully-qualified name of the ResultService's
 	// GetFluxSpectra RPC.
 	ResultServiceGetFluxSpectraProcedure = "/larmor.v1.ResultService/GetFluxSpectra"
@@ -70,8 +67,6 @@ type ResultServiceClient interface {
 	GetRunSummary(context.Context, *v1.GetRunSummaryRequest) (*v1.RunSummary, error)
 	// Gets the fluxes against time.
 	GetFluxHistory(context.Context, *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error)
-	// Averages the fluxes over a window of time, from all its rows.
-	GetFluxAverages(context.Context, *v1.GetFluxAveragesRequest) (*v1.FluxAverages, error)
 	// Averages each toroidal mode's fluxes over a window of time, from all its rows.
 	GetFluxSpectra(context.Context, *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error)
 	// Gets the frequency and growth rate against time.
@@ -113,12 +108,6 @@ func NewResultServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			connect.WithSchema(resultServiceMethods.ByName("GetFluxHistory")),
 			connect.WithClientOptions(opts...),
 		),
-		getFluxAverages: connect.NewClient[v1.GetFluxAveragesRequest, v1.FluxAverages](
-			httpClient,
-			baseURL+ResultServiceGetFluxAveragesProcedure,
-			connect.WithSchema(resultServiceMethods.ByName("GetFluxAverages")),
-			connect.WithClientOptions(opts...),
-		),
 		getFluxSpectra: connect.NewClient[v1.GetFluxSpectraRequest, v1.FluxSpectra](
 			httpClient,
 			baseURL+ResultServiceGetFluxSpectraProcedure,
@@ -157,7 +146,6 @@ type resultServiceClient struct {
 	getResultIndex      *connect.Client[v1.GetResultIndexRequest, v1.ResultIndex]
 	getRunSummary       *connect.Client[v1.GetRunSummaryRequest, v1.RunSummary]
 	getFluxHistory      *connect.Client[v1.GetFluxHistoryRequest, v1.FluxHistory]
-	getFluxAverages     *connect.Client[v1.GetFluxAveragesRequest, v1.FluxAverages]
 	getFluxSpectra      *connect.Client[v1.GetFluxSpectraRequest, v1.FluxSpectra]
 	getFrequencyHistory *connect.Client[v1.GetFrequencyHistoryRequest, v1.FrequencyHistory]
 	getEigenfunction    *connect.Client[v1.GetEigenfunctionRequest, v1.Eigenfunction]
@@ -186,15 +174,6 @@ func (c *resultServiceClient) GetRunSummary(ctx context.Context, req *v1.GetRunS
 // GetFluxHistory calls larmor.v1.ResultService.GetFluxHistory.
 func (c *resultServiceClient) GetFluxHistory(ctx context.Context, req *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {
 	response, err := c.getFluxHistory.CallUnary(ctx, connect.NewRequest(req))
-	if response != nil {
-		return response.Msg, err
-	}
-	return nil, err
-}
-
-// GetFluxAverages calls larmor.v1.ResultService.GetFluxAverages.
-func (c *resultServiceClient) GetFluxAverages(ctx context.Context, req *v1.GetFluxAveragesRequest) (*v1.FluxAverages, error) {
-	response, err := c.getFluxAverages.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -254,8 +233,6 @@ type ResultServiceHandler interface {
 	GetRunSummary(context.Context, *v1.GetRunSummaryRequest) (*v1.RunSummary, error)
 	// Gets the fluxes against time.
 	GetFluxHistory(context.Context, *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error)
-	// Averages the fluxes over a window of time, from all its rows.
-	GetFluxAverages(context.Context, *v1.GetFluxAveragesRequest) (*v1.FluxAverages, error)
 	// Averages each toroidal mode's fluxes over a window of time, from all its rows.
 	GetFluxSpectra(context.Context, *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error)
 	// Gets the frequency and growth rate against time.
@@ -291,12 +268,6 @@ func NewResultServiceHandler(svc ResultServiceHandler, opts ...connect.HandlerOp
 		ResultServiceGetFluxHistoryProcedure,
 		svc.GetFluxHistory,
 		connect.WithSchema(resultServiceMethods.ByName("GetFluxHistory")),
-		connect.WithHandlerOptions(opts...),
-	)
-	resultServiceGetFluxAveragesHandler := connect.NewUnaryHandlerSimple(
-		ResultServiceGetFluxAveragesProcedure,
-		svc.GetFluxAverages,
-		connect.WithSchema(resultServiceMethods.ByName("GetFluxAverages")),
 		connect.WithHandlerOptions(opts...),
 	)
 	resultServiceGetFluxSpectraHandler := connect.NewUnaryHandlerSimple(
@@ -337,8 +308,6 @@ func NewResultServiceHandler(svc ResultServiceHandler, opts ...connect.HandlerOp
 			resultServiceGetRunSummaryHandler.ServeHTTP(w, r)
 		case ResultServiceGetFluxHistoryProcedure:
 			resultServiceGetFluxHistoryHandler.ServeHTTP(w, r)
-		case ResultServiceGetFluxAveragesProcedure:
-			resultServiceGetFluxAveragesHandler.ServeHTTP(w, r)
 		case ResultServiceGetFluxSpectraProcedure:
 			resultServiceGetFluxSpectraHandler.ServeHTTP(w, r)
 		case ResultServiceGetFrequencyHistoryProcedure:
@@ -368,10 +337,6 @@ func (UnimplementedResultServiceHandler) GetRunSummary(context.Context, *v1.GetR
 
 func (UnimplementedResultServiceHandler) GetFluxHistory(context.Context, *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("larmor.v1.ResultService.GetFluxHistory is not implemented"))
-}
-
-func (UnimplementedResultServiceHandler) GetFluxAverages(context.Context, *v1.GetFluxAveragesRequest) (*v1.FluxAverages, error) {
-	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("larmor.v1.ResultService.GetFluxAverages is not implemented"))
 }
 
 func (UnimplementedResultServiceHandler) GetFluxSpectra(context.Context, *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/result_service.proto.
  */
 export const file_larmor_v1_result_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5sYXJtb3IvdjEvcmVzdWx0X3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSJDCglUaW1lUmFuZ2USEgoFc3RhcnQYASABKAFIAIgBARIQCgNlbmQYAiABKAFIAYgBAUIICgZfc3RhcnRCBgoEX2VuZCI+CgdSb3dTcGFuEg0KBWNvdW50GAEgASgNEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAEiNgoHU3BlY2llcxINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJQCgpGbHV4U2VyaWVzEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIOCgZ2YWx1ZXMYAyADKAEiJwoVR2V0UmVzdWx0SW5kZXhSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKQAgoLUmVzdWx0SW5kZXgSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIKCgJreRgDIAMoARInCgpmbHV4X2tpbmRzGAQgAygOMhMubGFybW9yLnYxLkZsdXhLaW5kEioKC2ZsdXhfcmVnaW9uGAUgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SLgoUZWlnZW5mdW5jdGlvbl9maWVsZHMYBiADKA4yEC5sYXJtb3IudjEuRmllbGQSKQoPc25hcHNob3RfZmllbGRzGAcgAygOMhAubGFybW9yLnYxLkZpZWxkIkwKFEdldFJ1blN1bW1hcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIkCgZ3aW5kb3cYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlIocBChVHZXRGbHV4SGlzdG9yeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiMKBXJhbmdlGAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRISCgptYXhfcG9pbnRzGAMgASgNEiUKBnJlZ2lvbhgEIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uIrABCgtGbHV4SGlzdG9yeRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgwKBHRpbWUYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMidQoWR2V0Rmx1eEF2ZXJhZ2VzUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSJAoGd2luZG93GAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRIlCgZyZWdpb24YAyABKA4yFS5sYXJtb3IudjEuRmx1eFJlZ2lvbiKmAQoMRmx1eEF2ZXJhZ2VzEiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIjCgdzcGVjaWVzGAIgAygLMhIubGFybW9yLnYxLlNwZWNpZXMSJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SKAoIYXZlcmFnZXMYBCADKAsyFi5sYXJtb3IudjEuRmx1eEF2ZXJhZ2UitgEKC0ZsdXhBdmVyYWdlEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIMCgRtZWFuGAMgASgBEhsKDnN0YW5kYXJkX2Vycm9yGAQgASgBSACIAQESGgoSc3RhbmRhcmRfZGV2aWF0aW9uGAUgASgBEhkKEWVmZmVjdGl2ZV9zYW1wbGVzGAYgASgBQhEKD19zdGFuZGFyZF9lcnJvciJ0ChVHZXRGbHV4U3BlY3RyYVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiQKBndpbmRvdxgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24irgEKC0ZsdXhTcGVjdHJhEiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIjCgdzcGVjaWVzGAIgAygLMhIubGFybW9yLnYxLlNwZWNpZXMSJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SCgoCa3kYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMiZQoaR2V0RnJlcXVlbmN5SGlzdG9yeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiMKBXJhbmdlGAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRISCgptYXhfcG9pbnRzGAMgASgNImsKEEZyZXF1ZW5jeUhpc3RvcnkSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEgwKBHRpbWUYAiADKAESJwoFbW9kZXMYAyADKAsyGC5sYXJtb3IudjEuTW9kZUZyZXF1ZW5jeSJ1Cg1Nb2RlRnJlcXVlbmN5EgoKAmt5GAEgASgBEhEKCWZyZXF1ZW5jeRgCIAMoARITCgtncm93dGhfcmF0ZRgDIAMoARIWCg5sYXN0X2ZyZXF1ZW5jeRgEIAEoARIYChBsYXN0X2dyb3d0aF9yYXRlGAUgASgBIkUKF0dldEVpZ2VuZnVuY3Rpb25SZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIRCgR0aW1lGAIgASgBSACIAQFCBwoFX3RpbWUiVQoNRWlnZW5mdW5jdGlvbhIMCgR0aW1lGAEgASgBEg0KBWFuZ2xlGAIgAygBEicKBmZpZWxkcxgDIAMoCzIXLmxhcm1vci52MS5GaWVsZFByb2ZpbGUiUAoMRmllbGRQcm9maWxlEh8KBWZpZWxkGAEgASgOMhAubGFybW9yLnYxLkZpZWxkEgwKBHJlYWwYAiADKAESEQoJaW1hZ2luYXJ5GAMgAygBIo4BChdHZXRGaWVsZFNuYXBzaG90UmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEQoEdGltZRgCIAEoAUgAiAEBEh8KBWZpZWxkGAMgASgOMhAubGFybW9yLnYxLkZpZWxkEhIKCnJlc29sdXRpb24YBCABKA0SEgoKb21pdF96b25hbBgFIAEoCEIHCgVfdGltZSLPAQoNRmllbGRTbmFwc2hvdBIMCgR0aW1lGAEgASgBEh8KBWZpZWxkGAIgASgOMhAubGFybW9yLnYxLkZpZWxkEg0KBXRoZXRhGAMgASgBEhAKCGxlbmd0aF94GAQgASgBEhAKCGxlbmd0aF95GAUgASgBEhAKCHBvaW50c194GAYgASgNEhAKCHBvaW50c195GAcgASgNEg4KBnZhbHVlcxgIIAMoAhIVCg1tYXhfbWFnbml0dWRlGAkgASgBEhEKCXRydW5jYXRlZBgKIAEoCCJeChFHZXRUaW1pbmdzUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEgoKZmlyc3Rfc3RlcBgCIAEoBBIRCglsYXN0X3N0ZXAYAyABKAQSEgoKbWF4X3BvaW50cxgEIAEoDSKCAQoHVGltaW5ncxIpCgdoaXN0b3J5GAEgASgLMhgubGFybW9yLnYxLlRpbWluZ0hpc3RvcnkSJwoGdG90YWxzGAIgASgLMhcubGFybW9yLnYxLlRpbWluZ1RvdGFscxIjCgdzdGFydGVkGAMgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWQixAEKDVRpbWluZ0hpc3RvcnkSDAoEc3RlcBgBIAMoARIWCg5zaW11bGF0ZWRfdGltZRgCIAMoARIUCgxzdGVwX3NlY29uZHMYAyADKAESHAoUc2xvd2VzdF9zdGVwX3NlY29uZHMYBCADKAESJgoGcGhhc2VzGAUgAygLMhYubGFybW9yLnYxLlBoYXNlU2VyaWVzEhYKDmJ5dGVzX3Blcl9yYW5rGAYgAygBEhkKEXBlYWtfbWVtb3J5X2J5dGVzGAcgAygBIlQKC1BoYXNlU2VyaWVzEg0KBXBoYXNlGAEgASgJEhcKD2NvbXB1dGVfc2Vjb25kcxgCIAMoARIdChVjb21tdW5pY2F0aW9uX3NlY29uZHMYAyADKAEi2gEKDFRpbWluZ1RvdGFscxIjCgdhdmVyYWdlGAEgASgLMhIubGFybW9yLnYxLlN1bW1hcnkSJAoGcGhhc2VzGAIgAygLMhQubGFybW9yLnYxLlBoYXNlVGltZRIjCgd0cmFmZmljGAMgAygLMhIubGFybW9yLnYxLlRyYWZmaWMSGQoRcGVha19tZW1vcnlfYnl0ZXMYBCABKAQSFgoOcmFua19pbWJhbGFuY2UYBSABKAESFQoNc2V0dXBfc2Vjb25kcxgGIAEoARIQCghhdHRlbXB0cxgHIAEoDSqDAQoIRmx1eEtpbmQSGQoVRkxVWF9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSRkxVWF9LSU5EX1BBUlRJQ0xFEAESFAoQRkxVWF9LSU5EX0VORVJHWRACEhYKEkZMVVhfS0lORF9NT01FTlRVTRADEhYKEkZMVVhfS0lORF9FWENIQU5HRRAEKlwKCkZsdXhSZWdpb24SGwoXRkxVWF9SRUdJT05fVU5TUEVDSUZJRUQQABIZChVGTFVYX1JFR0lPTl9XSE9MRV9CT1gQARIWChJGTFVYX1JFR0lPTl9DRU5UUkUQAip7CgVGaWVsZBIVChFGSUVMRF9VTlNQRUNJRklFRBAAEhMKD0ZJRUxEX1BPVEVOVElBTBABEiMKH0ZJRUxEX1BBUkFMTEVMX1ZFQ1RPUl9QT1RFTlRJQUwQAhIhCh1GSUVMRF9QQVJBTExFTF9NQUdORVRJQ19GSUVMRBADMsoFCg1SZXN1bHRTZXJ2aWNlEkoKDkdldFJlc3VsdEluZGV4EiAubGFybW9yLnYxLkdldFJlc3VsdEluZGV4UmVxdWVzdBoWLmxhcm1vci52MS5SZXN1bHRJbmRleBJHCg1HZXRSdW5TdW1tYXJ5Eh8ubGFybW9yLnYxLkdldFJ1blN1bW1hcnlSZXF1ZXN0GhUubGFybW9yLnYxLlJ1blN1bW1hcnkSSgoOR2V0Rmx1eEhpc3RvcnkSIC5sYXJtb3IudjEuR2V0Rmx1eEhpc3RvcnlSZXF1ZXN0GhYubGFybW9yLnYxLkZsdXhIaXN0b3J5Ek0KD0dldEZsdXhBdmVyYWdlcxIhLmxhcm1vci52MS5HZXRGbHV4QXZlcmFnZXNSZXF1ZXN0GhcubGFybW9yLnYxLkZsdXhBdmVyYWdlcxJKCg5HZXRGbHV4U3BlY3RyYRIgLmxhcm1vci52MS5HZXRGbHV4U3BlY3RyYVJlcXVlc3QaFi5sYXJtb3IudjEuRmx1eFNwZWN0cmESWQoTR2V0RnJlcXVlbmN5SGlzdG9yeRIlLmxhcm1vci52MS5HZXRGcmVxdWVuY3lIaXN0b3J5UmVxdWVzdBobLmxhcm1vci52MS5GcmVxdWVuY3lIaXN0b3J5ElAKEEdldEVpZ2VuZnVuY3Rpb24SIi5sYXJtb3IudjEuR2V0RWlnZW5mdW5jdGlvblJlcXVlc3QaGC5sYXJtb3IudjEuRWlnZW5mdW5jdGlvbhJQChBHZXRGaWVsZFNuYXBzaG90EiIubGFybW9yLnYxLkdldEZpZWxkU25hcHNob3RSZXF1ZXN0GhgubGFybW9yLnYxLkZpZWxkU25hcHNob3QSPgoKR2V0VGltaW5ncxIcLmxhcm1vci52MS5HZXRUaW1pbmdzUmVxdWVzdBoSLmxhcm1vci52MS5UaW1pbmdzYgZwcm90bzM", [file_larmor_v1_events, file_larmor_v1_summary]);
+  fileDesc("Ch5sYXJtb3IvdjEvcmVzdWx0X3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSJDCglUaW1lUmFuZ2USEgoFc3RhcnQYASABKAFIAIgBARIQCgNlbmQYAiABKAFIAYgBAUIICgZfc3RhcnRCBgoEX2VuZCI+CgdSb3dTcGFuEg0KBWNvdW50GAEgASgNEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAEiNgoHU3BlY2llcxINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJQCgpGbHV4U2VyaWVzEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIOCgZ2YWx1ZXMYAyADKAEiJwoVR2V0UmVzdWx0SW5kZXhSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKQAgoLUmVzdWx0SW5kZXgSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIKCgJreRgDIAMoARInCgpmbHV4X2tpbmRzGAQgAygOMhMubGFybW9yLnYxLkZsdXhLaW5kEioKC2ZsdXhfcmVnaW9uGAUgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SLgoUZWlnZW5mdW5jdGlvbl9maWVsZHMYBiADKA4yEC5sYXJtb3IudjEuRmllbGQSKQoPc25hcHNob3RfZmllbGRzGAcgAygOMhAubGFybW9yLnYxLkZpZWxkIkwKFEdldFJ1blN1bW1hcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIkCgZ3aW5kb3cYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlIocBChVHZXRGbHV4SGlzdG9yeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiMKBXJhbmdlGAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRISCgptYXhfcG9pbnRzGAMgASgNEiUKBnJlZ2lvbhgEIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uIrABCgtGbHV4SGlzdG9yeRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgwKBHRpbWUYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMidAoVR2V0Rmx1eFNwZWN0cmFSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIkCgZ3aW5kb3cYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uIq4BCgtGbHV4U3BlY3RyYRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgoKAmt5GAQgAygBEiUKBnNlcmllcxgFIAMoCzIVLmxhcm1vci52MS5GbHV4U2VyaWVzImUKGkdldEZyZXF1ZW5jeUhpc3RvcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIjCgVyYW5nZRgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USEgoKbWF4X3BvaW50cxgDIAEoDSJrChBGcmVxdWVuY3lIaXN0b3J5EiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIMCgR0aW1lGAIgAygBEicKBW1vZGVzGAMgAygLMhgubGFybW9yLnYxLk1vZGVGcmVxdWVuY3kidQoNTW9kZUZyZXF1ZW5jeRIKCgJreRgBIAEoARIRCglmcmVxdWVuY3kYAiADKAESEwoLZ3Jvd3RoX3JhdGUYAyADKAESFgoObGFzdF9mcmVxdWVuY3kYBCABKAESGAoQbGFzdF9ncm93dGhfcmF0ZRgFIAEoASJFChdHZXRFaWdlbmZ1bmN0aW9uUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEQoEdGltZRgCIAEoAUgAiAEBQgcKBV90aW1lIlUKDUVpZ2VuZnVuY3Rpb24SDAoEdGltZRgBIAEoARINCgVhbmdsZRgCIAMoARInCgZmaWVsZHMYAyADKAsyFy5sYXJtb3IudjEuRmllbGRQcm9maWxlIlAKDEZpZWxkUHJvZmlsZRIfCgVmaWVsZBgBIAEoDjIQLmxhcm1vci52MS5GaWVsZBIMCgRyZWFsGAIgAygBEhEKCWltYWdpbmFyeRgDIAMoASKOAQoXR2V0RmllbGRTbmFwc2hvdFJlcXVlc3QSDgoGcGFyZW50GAEgASgJEhEKBHRpbWUYAiABKAFIAIgBARIfCgVmaWVsZBgDIAEoDjIQLmxhcm1vci52MS5GaWVsZBISCgpyZXNvbHV0aW9uGAQgASgNEhIKCm9taXRfem9uYWwYBSABKAhCBwoFX3RpbWUizwEKDUZpZWxkU25hcHNob3QSDAoEdGltZRgBIAEoARIfCgVmaWVsZBgCIAEoDjIQLmxhcm1vci52MS5GaWVsZBINCgV0aGV0YRgDIAEoARIQCghsZW5ndGhfeBgEIAEoARIQCghsZW5ndGhfeRgFIAEoARIQCghwb2ludHNfeBgGIAEoDRIQCghwb2ludHNfeRgHIAEoDRIOCgZ2YWx1ZXMYCCADKAISFQoNbWF4X21hZ25pdHVkZRgJIAEoARIRCgl0cnVuY2F0ZWQYCiABKAgiXgoRR2V0VGltaW5nc1JlcXVlc3QSDgoGcGFyZW50GAEgASgJEhIKCmZpcnN0X3N0ZXAYAiABKAQSEQoJbGFzdF9zdGVwGAMgASgEEhIKCm1heF9wb2ludHMYBCABKA0iggEKB1RpbWluZ3MSKQoHaGlzdG9yeRgBIAEoCzIYLmxhcm1vci52MS5UaW1pbmdIaXN0b3J5EicKBnRvdGFscxgCIAEoCzIXLmxhcm1vci52MS5UaW1pbmdUb3RhbHMSIwoHc3RhcnRlZBgDIAEoCzISLmxhcm1vci52MS5TdGFydGVkIsQBCg1UaW1pbmdIaXN0b3J5EgwKBHN0ZXAYASADKAESFgoOc2ltdWxhdGVkX3RpbWUYAiADKAESFAoMc3RlcF9zZWNvbmRzGAMgAygBEhwKFHNsb3dlc3Rfc3RlcF9zZWNvbmRzGAQgAygBEiYKBnBoYXNlcxgFIAMoCzIWLmxhcm1vci52MS5QaGFzZVNlcmllcxIWCg5ieXRlc19wZXJfcmFuaxgGIAMoARIZChFwZWFrX21lbW9yeV9ieXRlcxgHIAMoASJUCgtQaGFzZVNlcmllcxINCgVwaGFzZRgBIAEoCRIXCg9jb21wdXRlX3NlY29uZHMYAiADKAESHQoVY29tbXVuaWNhdGlvbl9zZWNvbmRzGAMgAygBItoBCgxUaW1pbmdUb3RhbHMSIwoHYXZlcmFnZRgBIAEoCzISLmxhcm1vci52MS5TdW1tYXJ5EiQKBnBoYXNlcxgCIAMoCzIULmxhcm1vci52MS5QaGFzZVRpbWUSIwoHdHJhZmZpYxgDIAMoCzISLmxhcm1vci52MS5UcmFmZmljEhkKEXBlYWtfbWVtb3J5X2J5dGVzGAQgASgEEhYKDnJhbmtfaW1iYWxhbmNlGAUgASgBEhUKDXNldHVwX3NlY29uZHMYBiABKAESEAoIYXR0ZW1wdHMYByABKA0qgwEKCEZsdXhLaW5kEhkKFUZMVVhfS0lORF9VTlNQRUNJRklFRBAAEhYKEkZMVVhfS0lORF9QQVJUSUNMRRABEhQKEEZMVVhfS0lORF9FTkVSR1kQAhIWChJGTFVYX0tJTkRfTU9NRU5UVU0QAxIWChJGTFVYX0tJTkRfRVhDSEFOR0UQBCpcCgpGbHV4UmVnaW9uEhsKF0ZMVVhfUkVHSU9OX1VOU1BFQ0lGSUVEEAASGQoVRkxVWF9SRUdJT05fV0hPTEVfQk9YEAESFgoSRkxVWF9SRUdJT05fQ0VOVFJFEAIqewoFRmllbGQSFQoRRklFTERfVU5TUEVDSUZJRUQQABITCg9GSUVMRF9QT1RFTlRJQUwQARIjCh9GSUVMRF9QQVJBTExFTF9WRUNUT1JfUE9URU5USUFMEAISIQodRklFTERfUEFSQUxMRUxfTUFHTkVUSUNfRklFTEQQAzL7BAoNUmVzdWx0U2VydmljZRJKCg5HZXRSZXN1bHRJbmRleBIgLmxhcm1vci52MS5HZXRSZXN1bHRJbmRleFJlcXVlc3QaFi5sYXJtb3IudjEuUmVzdWx0SW5kZXgSRwoNR2V0UnVuU3VtbWFyeRIfLmxhcm1vci52MS5HZXRSdW5TdW1tYXJ5UmVxdWVzdBoVLmxhcm1vci52MS5SdW5TdW1tYXJ5EkoKDkdldEZsdXhIaXN0b3J5EiAubGFybW9yLnYxLkdldEZsdXhIaXN0b3J5UmVxdWVzdBoWLmxhcm1vci52MS5GbHV4SGlzdG9yeRJKCg5HZXRGbHV4U3BlY3RyYRIgLmxhcm1vci52MS5HZXRGbHV4U3BlY3RyYVJlcXVlc3QaFi5sYXJtb3IudjEuRmx1eFNwZWN0cmESWQoTR2V0RnJlcXVlbmN5SGlzdG9yeRIlLmxhcm1vci52MS5HZXRGcmVxdWVuY3lIaXN0b3J5UmVxdWVzdBobLmxhcm1vci52MS5GcmVxdWVuY3lIaXN0b3J5ElAKEEdldEVpZ2VuZnVuY3Rpb24SIi5sYXJtb3IudjEuR2V0RWlnZW5mdW5jdGlvblJlcXVlc3QaGC5sYXJtb3IudjEuRWlnZW5mdW5jdGlvbhJQChBHZXRGaWVsZFNuYXBzaG90EiIubGFybW9yLnYxLkdldEZpZWxkU25hcHNob3RSZXF1ZXN0GhgubGFybW9yLnYxLkZpZWxkU25hcHNob3QSPgoKR2V0VGltaW5ncxIcLmxhcm1vci52MS5HZXRUaW1pbmdzUmVxdWVzdBoSLmxhcm1vci52MS5UaW1pbmdzYgZwcm90bzM", [file_larmor_v1_events, file_larmor_v1_summary]);
 
 /**
  * The rows of output from one simulated time to another, both included.
@@ -310,7 +310,7 @@ export const GetFluxHistoryRequestSchema: GenMessage<GetFluxHistoryRequest> = /*
  * More rows than `max_points` are divided into groups of consecutive ones. A group gives two points, at
  * its first and last times, which hold each series' least and greatest values in the order that they
  * came. So no peak is lost, but it can move within its group. They are NaN only if no value is finite.
- * Average with GetFluxAverages, not from these.
+ * Take means from GetRunSummary, not from these.
  *
  * @generated from message larmor.v1.FluxHistory
  */
@@ -359,11 +359,11 @@ export const FluxHistorySchema: GenMessage<FluxHistory> = /*@__PURE__*/
   messageDesc(file_larmor_v1_result_service, 8);
 
 /**
- * The request of GetFluxAverages.
+ * The request of GetFluxSpectra.
  *
- * @generated from message larmor.v1.GetFluxAveragesRequest
+ * @generated from message larmor.v1.GetFluxSpectraRequest
  */
-export type GetFluxAveragesRequest = Message<"larmor.v1.GetFluxAveragesRequest"> & {
+export type GetFluxSpectraRequest = Message<"larmor.v1.GetFluxSpectraRequest"> & {
   /**
    * "jobs/{id}".
    *
@@ -387,148 +387,14 @@ export type GetFluxAveragesRequest = Message<"larmor.v1.GetFluxAveragesRequest">
 };
 
 /**
- * Describes the message larmor.v1.GetFluxAveragesRequest.
- * Use `create(GetFluxAveragesRequestSchema)` to create a new message.
- */
-export const GetFluxAveragesRequestSchema: GenMessage<GetFluxAveragesRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 9);
-
-/**
- * The fluxes, summed over toroidal modes and averaged over time.
- *
- * @generated from message larmor.v1.FluxAverages
- */
-export type FluxAverages = Message<"larmor.v1.FluxAverages"> & {
-  /**
-   * The rows in the window.
-   *
-   * @generated from field: larmor.v1.RowSpan rows = 1;
-   */
-  rows?: RowSpan | undefined;
-
-  /**
-   * In the deck's order.
-   *
-   * @generated from field: repeated larmor.v1.Species species = 2;
-   */
-  species: Species[];
-
-  /**
-   * The region that was read.
-   *
-   * @generated from field: larmor.v1.FluxRegion region = 3;
-   */
-  region: FluxRegion;
-
-  /**
-   * By kind, and then by species.
-   *
-   * @generated from field: repeated larmor.v1.FluxAverage averages = 4;
-   */
-  averages: FluxAverage[];
-};
-
-/**
- * Describes the message larmor.v1.FluxAverages.
- * Use `create(FluxAveragesSchema)` to create a new message.
- */
-export const FluxAveragesSchema: GenMessage<FluxAverages> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 10);
-
-/**
- * One flux's statistics over a window.
- *
- * @generated from message larmor.v1.FluxAverage
- */
-export type FluxAverage = Message<"larmor.v1.FluxAverage"> & {
-  /**
-   * An index into the result's `species`.
-   *
-   * @generated from field: uint32 species = 1;
-   */
-  species: number;
-
-  /**
-   * What it carries.
-   *
-   * @generated from field: larmor.v1.FluxKind kind = 2;
-   */
-  kind: FluxKind;
-
-  /**
-   * By the trapezoidal rule, as CGYRO's tools take it.
-   *
-   * @generated from field: double mean = 3;
-   */
-  mean: number;
-
-  /**
-   * The mean's standard error, allowing for autocorrelation. Absent for fewer than four rows.
-   *
-   * @generated from field: optional double standard_error = 4;
-   */
-  standardError?: number | undefined;
-
-  /**
-   * The rows' scatter about their mean.
-   *
-   * @generated from field: double standard_deviation = 5;
-   */
-  standardDeviation: number;
-
-  /**
-   * How many independent rows would give that error. Below about 10 the window is too short for the
-   * error itself to be trusted.
-   *
-   * @generated from field: double effective_samples = 6;
-   */
-  effectiveSamples: number;
-};
-
-/**
- * Describes the message larmor.v1.FluxAverage.
- * Use `create(FluxAverageSchema)` to create a new message.
- */
-export const FluxAverageSchema: GenMessage<FluxAverage> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 11);
-
-/**
- * The request of GetFluxSpectra.
- *
- * @generated from message larmor.v1.GetFluxSpectraRequest
- */
-export type GetFluxSpectraRequest = Message<"larmor.v1.GetFluxSpectraRequest"> & {
-  /**
-   * "jobs/{id}".
-   *
-   * @generated from field: string parent = 1;
-   */
-  parent: string;
-
-  /**
-   * As in GetFluxAverages.
-   *
-   * @generated from field: larmor.v1.TimeRange window = 2;
-   */
-  window?: TimeRange | undefined;
-
-  /**
-   * Which flux.
-   *
-   * @generated from field: larmor.v1.FluxRegion region = 3;
-   */
-  region: FluxRegion;
-};
-
-/**
  * Describes the message larmor.v1.GetFluxSpectraRequest.
  * Use `create(GetFluxSpectraRequestSchema)` to create a new message.
  */
 export const GetFluxSpectraRequestSchema: GenMessage<GetFluxSpectraRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 12);
+  messageDesc(file_larmor_v1_result_service, 9);
 
 /**
- * Each toroidal mode's share of the mean fluxes. A series adds up to its FluxAverage's mean.
+ * Each toroidal mode's share of the mean fluxes. Over the same window, a series adds up to RunSummary's mean.
  *
  * @generated from message larmor.v1.FluxSpectra
  */
@@ -574,7 +440,7 @@ export type FluxSpectra = Message<"larmor.v1.FluxSpectra"> & {
  * Use `create(FluxSpectraSchema)` to create a new message.
  */
 export const FluxSpectraSchema: GenMessage<FluxSpectra> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 13);
+  messageDesc(file_larmor_v1_result_service, 10);
 
 /**
  * The request of GetFrequencyHistory.
@@ -609,7 +475,7 @@ export type GetFrequencyHistoryRequest = Message<"larmor.v1.GetFrequencyHistoryR
  * Use `create(GetFrequencyHistoryRequestSchema)` to create a new message.
  */
 export const GetFrequencyHistoryRequestSchema: GenMessage<GetFrequencyHistoryRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 14);
+  messageDesc(file_larmor_v1_result_service, 11);
 
 /**
  * The modes' complex frequencies against time, downsampled as FluxHistory is.
@@ -644,7 +510,7 @@ export type FrequencyHistory = Message<"larmor.v1.FrequencyHistory"> & {
  * Use `create(FrequencyHistorySchema)` to create a new message.
  */
 export const FrequencyHistorySchema: GenMessage<FrequencyHistory> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 15);
+  messageDesc(file_larmor_v1_result_service, 12);
 
 /**
  * One toroidal mode's complex frequency, in cs/a.
@@ -693,7 +559,7 @@ export type ModeFrequency = Message<"larmor.v1.ModeFrequency"> & {
  * Use `create(ModeFrequencySchema)` to create a new message.
  */
 export const ModeFrequencySchema: GenMessage<ModeFrequency> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 16);
+  messageDesc(file_larmor_v1_result_service, 13);
 
 /**
  * The request of GetEigenfunction.
@@ -721,7 +587,7 @@ export type GetEigenfunctionRequest = Message<"larmor.v1.GetEigenfunctionRequest
  * Use `create(GetEigenfunctionRequestSchema)` to create a new message.
  */
 export const GetEigenfunctionRequestSchema: GenMessage<GetEigenfunctionRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 17);
+  messageDesc(file_larmor_v1_result_service, 14);
 
 /**
  * The fields along the extended field line. Each is divided by φ's complex value where |φ| is greatest,
@@ -757,7 +623,7 @@ export type Eigenfunction = Message<"larmor.v1.Eigenfunction"> & {
  * Use `create(EigenfunctionSchema)` to create a new message.
  */
 export const EigenfunctionSchema: GenMessage<Eigenfunction> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 18);
+  messageDesc(file_larmor_v1_result_service, 15);
 
 /**
  * A complex field along an axis.
@@ -792,7 +658,7 @@ export type FieldProfile = Message<"larmor.v1.FieldProfile"> & {
  * Use `create(FieldProfileSchema)` to create a new message.
  */
 export const FieldProfileSchema: GenMessage<FieldProfile> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 19);
+  messageDesc(file_larmor_v1_result_service, 16);
 
 /**
  * The request of GetFieldSnapshot.
@@ -842,7 +708,7 @@ export type GetFieldSnapshotRequest = Message<"larmor.v1.GetFieldSnapshotRequest
  * Use `create(GetFieldSnapshotRequestSchema)` to create a new message.
  */
 export const GetFieldSnapshotRequestSchema: GenMessage<GetFieldSnapshotRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 20);
+  messageDesc(file_larmor_v1_result_service, 17);
 
 /**
  * A field at the outboard midplane, over the whole periodic box.
@@ -926,7 +792,7 @@ export type FieldSnapshot = Message<"larmor.v1.FieldSnapshot"> & {
  * Use `create(FieldSnapshotSchema)` to create a new message.
  */
 export const FieldSnapshotSchema: GenMessage<FieldSnapshot> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 21);
+  messageDesc(file_larmor_v1_result_service, 18);
 
 /**
  * The request of GetTimings.
@@ -968,7 +834,7 @@ export type GetTimingsRequest = Message<"larmor.v1.GetTimingsRequest"> & {
  * Use `create(GetTimingsRequestSchema)` to create a new message.
  */
 export const GetTimingsRequestSchema: GenMessage<GetTimingsRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 22);
+  messageDesc(file_larmor_v1_result_service, 19);
 
 /**
  * The cost of a run's time steps, from events.jsonl. Its times are wall-clock seconds, as means over ranks.
@@ -1003,7 +869,7 @@ export type Timings = Message<"larmor.v1.Timings"> & {
  * Use `create(TimingsSchema)` to create a new message.
  */
 export const TimingsSchema: GenMessage<Timings> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 23);
+  messageDesc(file_larmor_v1_result_service, 20);
 
 /**
  * The mean step in each of some groups of consecutive steps, so that the phases can be stacked.
@@ -1066,7 +932,7 @@ export type TimingHistory = Message<"larmor.v1.TimingHistory"> & {
  * Use `create(TimingHistorySchema)` to create a new message.
  */
 export const TimingHistorySchema: GenMessage<TimingHistory> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 24);
+  messageDesc(file_larmor_v1_result_service, 21);
 
 /**
  * A phase's time in a step, along an axis.
@@ -1101,7 +967,7 @@ export type PhaseSeries = Message<"larmor.v1.PhaseSeries"> & {
  * Use `create(PhaseSeriesSchema)` to create a new message.
  */
 export const PhaseSeriesSchema: GenMessage<PhaseSeries> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 25);
+  messageDesc(file_larmor_v1_result_service, 22);
 
 /**
  * Sums over steps.
@@ -1164,7 +1030,7 @@ export type TimingTotals = Message<"larmor.v1.TimingTotals"> & {
  * Use `create(TimingTotalsSchema)` to create a new message.
  */
 export const TimingTotalsSchema: GenMessage<TimingTotals> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 26);
+  messageDesc(file_larmor_v1_result_service, 23);
 
 /**
  * What a flux carries. A nonlinear run's fluxes are in gyroBohm units, and a linear run's are over the
@@ -1329,16 +1195,6 @@ export const ResultService: GenService<{
     methodKind: "unary";
     input: typeof GetFluxHistoryRequestSchema;
     output: typeof FluxHistorySchema;
-  },
-  /**
-   * Averages the fluxes over a window of time, from all its rows.
-   *
-   * @generated from rpc larmor.v1.ResultService.GetFluxAverages
-   */
-  getFluxAverages: {
-    methodKind: "unary";
-    input: typeof GetFluxAveragesRequestSchema;
-    output: typeof FluxAveragesSchema;
   },
   /**
    * Averages each toroidal mode's fluxes over a window of time, from all its rows.
