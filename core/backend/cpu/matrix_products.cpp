@@ -13,8 +13,6 @@
 namespace larmor {
 namespace {
 
-constexpr int width = SimdLanes::width;
-
 // Aligned even where the build's own instructions do not ask for it.
 struct alignas(sizeof(SimdLanes::Real)) Vector {
   SimdLanes::Real values;
@@ -38,7 +36,7 @@ template <int Vectors>
 void multiply_panel(const Product& product, Vector* panel) {
   constexpr int rows = 12 / Vectors;
   const int size = product.size;
-  const bool whole = product.columns == Vectors * width;
+  const bool whole = product.columns == Vectors * SimdLanes::width;
   const auto copy_row = [&](void* to, const void* from) {
     if (whole) return std::memcpy(to, from, Vectors * sizeof(Vector));
     return std::memcpy(to, from, product.columns * sizeof(double));
@@ -71,8 +69,8 @@ void multiply_panel(const Product& product, Vector* panel) {
 void multiply_narrow(const Product& product, Vector* panel) {
   for (int first = 0; first < product.columns;) {
     const int left = product.columns - first;
-    const int vectors = left <= 2 * width || left == 4 * width ? 2 : 3;
-    const Product part{product.size,      std::min(left, vectors * width),
+    const int vectors = left <= 2 * SimdLanes::width || left == 4 * SimdLanes::width ? 2 : 3;
+    const Product part{product.size,      std::min(left, vectors * SimdLanes::width),
                        product.a,         product.b + first,
                        product.c + first, product.pitch};
     if (vectors == 2) vectorised([=] { multiply_panel<2>(part, panel); });
@@ -91,7 +89,8 @@ void multiply_on_cpu(const std::vector<MatrixProducts>& sets) {
   const int threads = omp_get_max_threads();
   const int parts = divide_up(shape.columns, 1024) *
                     (matrices < 4 * threads ? threads / std::gcd(threads, matrices) : 1);
-  const int columns = divide_up(divide_up(shape.columns, parts), width) * width;
+  const int columns =
+      divide_up(divide_up(shape.columns, parts), SimdLanes::width) * SimdLanes::width;
   share_among_threads(Offset{matrices} * parts, [&](Offset first, Offset end) {
     std::vector<Vector> panel(columns <= narrow ? 3 * size : 0);
     for (Offset i = first; i < end; ++i) {
