@@ -19,7 +19,11 @@ from support.solver import TIMEOUT_SECONDS, Solver
 QUICK = LINEAR | {"N_THETA": 8, "N_XI": 6, "FREQ_TOL": 0.02, "MAX_TIME": 200}
 # With FREQ_TOL=0 it never ends, and with FREQ_TOL=1e9 it does at once. It stays far from overflow.
 PACED = LINEAR | {"DLNTDR_1": 0.5, "DLNTDR_2": 0.5, "DELTA_T": 0.0001, "MAX_TIME": 100_000}
-TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9,1e9,0,0,0"]
+TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9,0,0,0,1e9"]
+
+
+def with_ends_converged(middle: str) -> list[str]:
+    return ["converged", middle, middle, middle, "converged"]
 
 
 def rows(folder: Path) -> list[dict[str, str]]:
@@ -177,13 +181,13 @@ def test_an_interrupted_scan_repeats_no_finished_point(
 ) -> None:
     directory = solve.prepare(PACED)
     folder = directory / "scan"
-    points = [folder / f"points/FREQ_TOL={10**9 * (i < 3)},KY=0.{i}" for i in range(1, 6)]
+    points = [folder / f"points/FREQ_TOL={10**9 * (i in (1, 5))},KY=0.{i}" for i in range(1, 6)]
     with scanning(larmor, directory, *TWO_QUICK_AND_THREE_ENDLESS) as process:
-        wait_until(lambda: is_stepping(points[2]) and is_stepping(points[3]))
+        wait_until(lambda: is_stepping(points[1]) and is_stepping(points[3]))
         if how == "Ctrl-C":
             os.killpg(process.pid, signal.SIGINT)
             assert process.wait(TIMEOUT_SECONDS) == 75
-            assert statuses(folder) == ["converged"] * 2 + ["stopped"] * 3
+            assert statuses(folder) == with_ends_converged("stopped")
         elif how != "SIGKILL":
             process.send_signal(signal.SIGSTOP)
             for children in Path(f"/proc/{process.pid}/task").glob("*/children"):
@@ -192,10 +196,10 @@ def test_an_interrupted_scan_repeats_no_finished_point(
 
     # At once, while the solvers of a scan that was killed may still be stopping.
     larmor("scan", directory, *TWO_QUICK_AND_THREE_ENDLESS, "--until", 0.01)
-    assert statuses(folder) == ["converged"] * 2 + ["unconverged"] * 3
-    assert [starts(point) for point in points] == [1, 1, 2, 2, 1]
+    assert statuses(folder) == with_ends_converged("unconverged")
+    assert [starts(point) for point in points] == [1, 2, 1, 2, 1]
     if "solvers" not in how:
-        assert Run(points[2]).events_of("finished")[0]["outcome"] == "OUTCOME_STOPPED"
+        assert Run(points[1]).events_of("finished")[0]["outcome"] == "OUTCOME_STOPPED"
 
 
 def test_a_service_makes_the_same_scan_and_only_what_is_missing(
@@ -234,7 +238,7 @@ def test_a_scan_outlives_its_service_and_is_cancelled_resumed_and_deleted(
     jobs = points("job")
     service.kill()
     service.start()
-    wait_until(lambda: points("state") == ["converged"] * 2 + ["running"] * 3)
+    wait_until(lambda: points("state") == with_ends_converged("running"))
     assert "converged" in service.larmor("get", jobs[0]).stdout.partition("answer")[2]
     assert service.larmor("delete", scan_id, check=False).returncode == 2
     service.larmor("cancel", scan_id)
@@ -242,12 +246,12 @@ def test_a_scan_outlives_its_service_and_is_cancelled_resumed_and_deleted(
     assert service.processes() == []
 
     service.larmor("resume", scan_id)
-    wait_until(lambda: points("state") == ["converged"] * 2 + ["running"] * 3)
-    assert [starts(service.directory(job)) for job in jobs] == [1, 1, 2, 2, 2]
+    wait_until(lambda: points("state") == with_ends_converged("running"))
+    assert [starts(service.directory(job)) for job in jobs] == [1, 2, 2, 2, 1]
     service.larmor(
-        "resume", scan_id, "--vary", "KY=0.1,0.2", "--with", "FREQ_TOL=1e9,1e9", "--wait"
+        "resume", scan_id, "--vary", "KY=0.1,0.5", "--with", "FREQ_TOL=1e9,1e9", "--wait"
     )
-    service.wait(jobs[4], "cancelled")
+    service.wait(jobs[3], "cancelled")
 
     service.larmor("delete", scan_id, "--force")
     assert not any(service.directory(job).exists() for job in jobs)

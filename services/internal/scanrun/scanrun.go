@@ -82,8 +82,20 @@ func (r *Runner) Run(ctx context.Context) error {
 	if len(tasks) == 0 {
 		return nil
 	}
-	r.runAll(ctx, tasks)
+	r.runAll(ctx, endsFirst(tasks))
 	return r.save()
+}
+
+// endsFirst takes the tasks from both ends in turn. A range's ends are its most marginal or stiffest
+// points, and so the longest, which must not be left to run alone at the last.
+func endsFirst(tasks []scan.Task) []scan.Task {
+	ordered := make([]scan.Task, len(tasks))
+	for i := range ordered {
+		if ordered[i] = tasks[i/2]; i%2 == 1 {
+			ordered[i] = tasks[len(tasks)-1-i/2]
+		}
+	}
+	return ordered
 }
 
 // takeAnswers fills in the points that are done, and returns the others.
