@@ -88,7 +88,8 @@ SteadyState steady_state_from(const Series& series, std::size_t first_row) {
 
 bool is_time_to_decide(std::size_t rows) {
   constexpr std::size_t per_doubling = 16;
-  return rows >= fewest_rows_to_stop && rows % (std::bit_floor(rows) / per_doubling) == 0;
+  const std::size_t interval = std::max<std::size_t>(std::bit_floor(rows) / per_doubling, 1);
+  return rows >= fewest_rows_to_stop && rows % interval == 0;
 }
 
 bool is_known_within(const Series& series, double relative_error) {

@@ -121,8 +121,10 @@ void SpeciesSolver::multiply(const Buffer<double>& matrices, const RowWindow& wi
   const int first_theta = window.first_row / view.n_toroidal;
   const int n_modes = std::min(window.n_rows, view.n_toroidal);
   const int columns = 2 * n_modes * view.n_radial;
+  const int blocks = 2 * view.n_pairs / size_;
   std::vector<MatrixProducts> sets;
-  for (int block = 0; block < 2 * view.n_pairs / size_; ++block) {
+  sets.reserve(blocks);
+  for (int block = 0; block < blocks; ++block) {
     sets.push_back({.count = window.n_rows / n_modes,
                     .size = size_,
                     .columns = columns,

@@ -56,7 +56,8 @@ struct MultiplyAndAdd {
   LARMOR_INLINE void operator()(Lanes /*lanes*/, int x, int row, int /*z*/) const {
     using Register = typename RegisterOf<Part, Lanes::width>::Type;
     const int first = (row * row_length + x) * parts_per_x;
-    for (int part = 0; part < Lanes::width * parts_per_x; part += sizeof(Register) / sizeof(Part)) {
+    constexpr int part_bytes = sizeof(Part);
+    for (int part = 0; part < Lanes::width * parts_per_x; part += sizeof(Register) / part_bytes) {
       Register total;
       memcpy(&total, totals + first + part, sizeof total);
       Register values[chains];

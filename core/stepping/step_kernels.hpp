@@ -64,7 +64,7 @@ struct LogNorms {
   Complex* log;
   int* logged;
 
-  Extent extent() const { return {1, 1, 1}; }
+  static Extent extent() { return {1, 1, 1}; }
 
   LARMOR_INLINE void operator()(OneLane /*lanes*/, int /*x*/, int /*y*/, int /*z*/) const {
     for (int i = 0; i < count; ++i) {
