@@ -1,6 +1,6 @@
 """Follows docs/tutorial.md: runs each block of commands, and finds the output that the page shows.
 
-A `text` block holds lines that the block before it prints, in order. In them, … stands for anything.
+A `text` block holds lines that the block before it prints, in order, with … for any text.
 """
 
 import contextlib
