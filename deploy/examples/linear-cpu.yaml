@@ -174,10 +174,10 @@ spec:
                 port: 2222
             resources:
               limits:
-                memory: 576Mi
+                memory: 384Mi
               requests:
                 cpu: 250m
-                memory: 576Mi
+                memory: 384Mi
             securityContext:
               allowPrivilegeEscalation: false
               capabilities:
