@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 from service_support import Larmor, Service, wait_until
 
-from support import LINEAR, NONLINEAR, Run, deck_text
+from support import LINEAR, NONLINEAR, SATURATING, Run, deck_text
 from support.solver import TIMEOUT_SECONDS, Solver
 
 # Converges well before its end, in a fraction of a second.
@@ -107,6 +108,17 @@ def test_a_nonlinear_table_has_each_summarys_fluxes(larmor: Larmor, solve: Solve
     assert (second["status"], second["energy_flux_error"]) == ("unconverged", "")
 
 
+def test_saturated_points_have_error_bars(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(SATURATING)
+    larmor("scan", directory, "--vary", "DLNTDR_1=3,3.5")
+    assert statuses(directory / "scan") == ["converged"] * 2
+    for row in rows(directory / "scan"):
+        summary = directory / f"scan/points/DLNTDR_1={row['DLNTDR_1']}/summary.json"
+        total = json.loads(summary.read_text())["fluxes"]["totalEnergy"]
+        assert float(row["energy_flux"]) == total["mean"]
+        assert float(row["energy_flux_error"]) == total["standardError"] > 0
+
+
 def test_running_again_does_only_what_is_missing(larmor: Larmor, solve: Solver) -> None:
     directory = solve.prepare(QUICK)
     folder = directory / "scan"
@@ -143,6 +155,33 @@ def test_a_changed_deck_is_never_mixed_in(larmor: Larmor, solve: Solver) -> None
     larmor("scan", directory, "--vary", "KY=0.3", "--overwrite")
     assert all_starts(folder) == {"KY=0.3": 1}
     assert rows(folder)[0]["frequency"] != before[0]["frequency"]
+
+
+def test_folders_that_are_no_points_are_left_alone(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(LINEAR)
+    points = directory / "scan/points"
+    larmor("scan", directory, "--vary", "KY=0.3")
+    copy = shutil.copytree(points / "KY=0.3", points / "KY=0.3.old")
+    notes = points / "KY=0.3 figures"
+    notes.mkdir()
+    larmor("scan", directory, "--vary", "KY=0.3")
+    larmor("scan", directory, "--vary", "KY=0.3", "--set", "Q=2", "--overwrite")
+    assert (starts(copy), notes.is_dir()) == (1, True)
+
+
+def test_a_failed_point_gives_way_to_a_new_deck_unless_it_has_a_checkpoint(
+    larmor: Larmor, solve: Solver
+) -> None:
+    directory = solve.prepare(LINEAR | {"RESTART_STEP": 1})
+    scan = ["scan", directory, "--vary", "KY=0.3"]
+    assert larmor(*scan, "--set", "DELTA_T=1", "--until", 200, check=False).returncode == 3
+    larmor(*scan)
+
+    point = directory / "scan/points/KY=0.3"
+    checkpoint = (point / "bin.cgyro.restart").read_bytes()
+    assert larmor("run", point, "--set", "DELTA_T=1", "--until", 200, check=False).returncode == 3
+    assert larmor(*scan, "--set", "Q=2", check=False).returncode == 2
+    assert (point / "bin.cgyro.restart").read_bytes() == checkpoint
 
 
 def test_a_failed_point_spoils_nothing(larmor: Larmor, solve: Solver) -> None:

@@ -1,6 +1,10 @@
 package export
 
-import "math"
+import (
+	"math"
+
+	"larmor/services/internal/rundir"
+)
 
 // axes are the dimensions that many variables share. parts holds a complex number's two.
 type axes struct{ time, ky, kx, theta, species, field, parts dimension }
@@ -43,7 +47,7 @@ func (c *contents) gatherHistories(a axes) {
 	c.series(c.opened(name, realBytes, frequencies, err), []dimension{a.time, a.ky}, 1,
 		quantity{"frequency", "c_s/a", "real frequency"},
 		quantity{"growth_rate", "c_s/a", "growth rate"})
-	c.series(c.text("out.cgyro.time", 4), []dimension{a.time}, 1,
+	c.series(c.text(rundir.TimesFile, 4), []dimension{a.time}, 1,
 		quantity{},
 		quantity{"field_error", "1", "estimated error of the fields"},
 		quantity{"integration_error", "1", "estimated error of a step"},

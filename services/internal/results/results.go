@@ -50,7 +50,7 @@ func read[Result any](dir rundir.Dir, fill func(*run, *Result) error) (*Result, 
 
 func openRun(dir rundir.Dir) (*run, error) {
 	// The times come first: once there is one, the files written at set-up are whole.
-	times, err := readColumns(dir, "out.cgyro.time", 1)
+	times, err := readColumns(dir, rundir.TimesFile, 1)
 	if err != nil || len(times) == 0 {
 		return &run{}, err
 	}

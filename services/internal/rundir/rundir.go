@@ -20,6 +20,9 @@ const (
 	DeckFile     = "input.cgyro"
 	ProfilesFile = "input.gacode"
 	EventsFile   = "events.jsonl"
+	// TimesFile has a line for each row of output.
+	TimesFile      = "out.cgyro.time"
+	CheckpointFile = "bin.cgyro.restart"
 	// LogFile receives what the solver and its launcher print, in all attempts.
 	LogFile = "solver.log"
 )
@@ -166,7 +169,7 @@ func cause(err error) error {
 // InCopyOrder moves out.cgyro.time to the front. The solver writes it last, so a copy of a running
 // job that takes it first has, in every other file, at least the rows that it lists.
 func InCopyOrder[File any](files []File, nameOf func(File) string) []File {
-	at := slices.IndexFunc(files, func(file File) bool { return nameOf(file) == "out.cgyro.time" })
+	at := slices.IndexFunc(files, func(file File) bool { return nameOf(file) == TimesFile })
 	if at < 0 {
 		return files
 	}

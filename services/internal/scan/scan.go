@@ -132,6 +132,17 @@ func addPoints(scan *v1.Scan) error {
 	return nil
 }
 
+// IsLabel reports whether New could have given a point this label.
+func IsLabel(text string) bool {
+	for setting := range strings.SplitSeq(text, ",") {
+		key, spelling, _ := strings.Cut(setting, "=")
+		if value, err := parseNumber(spelling); err != nil || FormatValue(value) != spelling || !keyPattern.MatchString(key) {
+			return false
+		}
+	}
+	return true
+}
+
 // Keys returns those of the axes, in alphabetical order.
 func Keys(axes []*v1.ScanAxis) []string {
 	keys := make([]string, len(axes))

@@ -94,6 +94,15 @@ func TestPointsAreEveryCombinationOnce(t *testing.T) {
 	assert.EqualValues(t, 4, made.GetCounts().GetWaiting())
 }
 
+func TestLabelsAreToldFromOtherNames(t *testing.T) {
+	for _, label := range labels(newScan(t, "KY=-0,1e-9,-3e20,0.1:1:7:log", "DLNTDR_1=-1:1:4")) {
+		assert.True(t, scan.IsLabel(label), label)
+	}
+	for _, name := range []string{"", "notes", "KY", "KY=", "KY=0.3.old", "KY=0.3 copy", "KY=0.30", "ky=0.3", "old-KY=0.3", "KY=0.3,"} {
+		assert.False(t, scan.IsLabel(name), name)
+	}
+}
+
 func TestAWiderOrFinerRangeHasTheOldOnesPoints(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {

@@ -72,8 +72,8 @@ func (r *Runner) findStale() (stale []string, err error) {
 	}
 	for _, entry := range entries {
 		label := entry.Name()
-		if !entry.IsDir() || !strings.Contains(label, "=") {
-			continue
+		if !entry.IsDir() || !scan.IsLabel(label) {
+			continue // it is the user's own, such as a copy of a point
 		}
 		dir := scan.PointDir(r.Path, label)
 		changes := []string{"its " + rundir.DeckFile + " cannot be read"}
@@ -91,10 +91,14 @@ func (r *Runner) findStale() (stale []string, err error) {
 	return stale, nil
 }
 
+// hasResults is false for a point that failed before its first checkpoint, so that its deck can simply be mended.
 func hasResults(dir rundir.Dir) bool {
-	if summary, err := solver.ReadSummary(dir); err == nil && !job.IsAnswer(summary.GetOutcome()) && !job.IsInterruption(summary.GetOutcome()) {
-		return false
+	mayHold := func(name string) bool {
+		size, err := dir.Size(name)
+		return size > 0 || err != nil
 	}
-	size, err := dir.Size(rundir.EventsFile)
-	return size > 0 || err != nil
+	if summary, err := solver.ReadSummary(dir); err == nil && !job.IsAnswer(summary.GetOutcome()) && !job.IsInterruption(summary.GetOutcome()) {
+		return mayHold(rundir.CheckpointFile)
+	}
+	return mayHold(rundir.EventsFile) || mayHold(rundir.TimesFile)
 }
