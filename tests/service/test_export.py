@@ -62,11 +62,21 @@ def test_it_is_labelled(larmor, directory):
         assert dataset.format_version == 1
         assert dataset.title.endswith("run: é")
         assert dataset.input_cgyro == (directory / "input.cgyro").read_text()
+        assert dataset.summary_json == (directory / "summary.json").read_text()
         assert list(dataset.species) == ["D", "e"]
         assert list(dataset.field) == ["phi", "apar", "bpar"]
         assert dataset.energy_flux.dims == ("time", "ky", "field", "species")
         assert (dataset.energy_flux.units, dataset.time.units) == ("Q_GB", "a/c_s")
         assert dataset.dlntdr.sel(species="e") == 2.5
+
+
+def test_the_summary_of_an_earlier_part_of_the_run_is_left_out(larmor, solve, directory):
+    earlier = (directory / "summary.json").read_text()
+    solve.again(directory)
+    (directory / "summary.json").write_text(earlier)
+    assert "summary.json is of 4 rows and the run has 8" in larmor("export", directory).stderr
+    with xr.open_dataset(directory / "larmor.nc") as dataset:
+        assert "summary_json" not in dataset.attrs
 
 
 def test_a_compact_one_has_the_fluxes_and_no_fields(larmor, directory, tmp_path):

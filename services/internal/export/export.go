@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"larmor/services/internal/export/netcdf"
 	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
 	"larmor/services/internal/version"
 )
 
@@ -48,8 +48,10 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 
 	// A folder, so that the file gets the usual permissions and not those of a temporary one.
 	staging, err := os.MkdirTemp(filepath.Dir(path), ".export-")
-	if err != nil {
-		return fmt.Errorf("cannot write in %s: %v", filepath.Dir(path), errors.Unwrap(err)) //nolint:errorlint // not the run's ErrNotExist
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no directory %s", filepath.Dir(path))
+	} else if err != nil {
+		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), errors.Unwrap(err))
 	}
 	defer os.RemoveAll(staging)
 	if err := checkRoom(staging, contents.bytes()); err != nil {
@@ -61,7 +63,7 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 		return err
 	}
 	err = netcdf.Write(draft, func(file *netcdf.File) error {
-		describe(file.Global(), dir)
+		contents.describe(file.Global())
 		return contents.write(ctx, file)
 	})
 	if err != nil {
@@ -82,31 +84,25 @@ func checkRoom(folder string, needed float64) error {
 	return nil
 }
 
-func describe(global netcdf.Variable, dir rundir.Dir) {
-	global.SetText("title", "Gyrokinetic simulation "+strings.ToValidUTF8(filepath.Base(string(dir)), "?"))
+func (c *contents) describe(global netcdf.Variable) {
+	global.SetText("title", "Gyrokinetic simulation "+strings.ToValidUTF8(filepath.Base(string(c.dir)), "?"))
 	global.SetText("format", "larmor-export")
 	global.SetInteger("format_version", formatVersion)
 	global.SetText("history", "Exported by larmor "+version.Number)
 	global.SetText("normalisation", "a is the plasma's minor radius, m_D the deuteron's mass, c_s = sqrt(T_e/m_D), "+
 		"B_unit = (q/r) dpsi/dr, rho_s = m_D c_s/(e B_unit) and rho = rho_s/a. Gamma_GB = rho^2 n_e c_s, "+
 		"Q_GB = Gamma_GB T_e, Pi_GB = rho^2 n_e T_e a and S_GB = Q_GB/a. A linear run's fluxes are over its mean |phi|^2.")
-	if deck, err := rundir.ReadDeck(string(dir)); err == nil {
+	if deck, err := rundir.ReadDeck(string(c.dir)); err == nil {
 		global.SetText("input_cgyro", deck.GetInputCgyro())
 	}
-	if summary, err := readSummary(dir); err == nil {
-		global.SetText("summary_json", summary)
+	switch summary, text, err := solver.ReadSummaryText(c.dir); {
+	case err != nil:
+	case int(summary.GetRows()) == len(c.Times):
+		global.SetText("summary_json", text)
+	default:
+		// CGYRO may have gone on with the run since, and knows nothing of that file.
+		c.Warn(fmt.Sprintf("%s is of %d rows and the run has %d, so it is left out", solver.SummaryFile, summary.GetRows(), len(c.Times)))
 	}
-}
-
-func readSummary(dir rundir.Dir) (string, error) {
-	const mostBytes = 16 << 20
-	file, err := dir.Open("summary.json")
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, mostBytes))
-	return string(text), err
 }
 
 // isAbsent says whether a file failed to open because there is none, and warns if there is a link instead.

@@ -19,21 +19,27 @@ const SummaryFile = "summary.json"
 
 // ReadSummary returns the answer that the last solver left in dir.
 func ReadSummary(dir rundir.Dir) (*v1.RunSummary, error) {
+	summary, _, err := ReadSummaryText(dir)
+	return summary, err
+}
+
+// ReadSummaryText also returns the file as the solver wrote it.
+func ReadSummaryText(dir rundir.Dir) (*v1.RunSummary, string, error) {
 	const mostBytes = 1 << 20
 	file, err := dir.Open(SummaryFile)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, mostBytes))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	summary := new(v1.RunSummary)
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, summary); err != nil {
-		return nil, fmt.Errorf("%s: %w", SummaryFile, err)
+		return nil, "", fmt.Errorf("%s: %w", SummaryFile, err)
 	}
-	return summary, nil
+	return summary, string(text), nil
 }
 
 // Summarize works out the answer from the rows in any run directory, CGYRO's too. It writes nothing.
