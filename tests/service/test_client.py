@@ -51,6 +51,15 @@ def test_a_jobs_life(service, solve):
     assert service.larmor("get", job_id, check=False).returncode == 66
 
 
+def test_a_key_that_is_set_changes_the_job_and_not_the_users_deck(service, solve):
+    directory = solve.prepare(LINEAR)
+    job_id = service.larmor("submit", directory, "--set", "q = 2", "--wait").stdout.strip()
+    assert service.run(job_id).checksums.tolist() == solve(LINEAR | {"Q": 2}).checksums.tolist()
+    assert (directory / "input.cgyro").read_text() == deck_text(LINEAR)
+    refused = service.larmor("submit", directory, "--set", "Q=2", "--vary", "Q=1,3", check=False)
+    assert (refused.returncode, "both set and varied" in refused.stderr) == (2, True)
+
+
 def test_a_nonlinear_job_shows_its_mean_flux(service):
     job_id = service.submit(NONLINEAR | {"PRINT_STEP": 4}, "--wait")
     summary = json.loads((service.directory(job_id) / "summary.json").read_text())

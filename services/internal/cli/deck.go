@@ -2,13 +2,16 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 )
 
@@ -53,6 +56,28 @@ func (d *deckFlags) scratchCopy(args []string) (rundir.Dir, error) {
 		return "", withStatus(statusBadInput, err)
 	}
 	return rundir.Scratch(deck)
+}
+
+var settingPattern = regexp.MustCompile(`^\s*(\w+)\s*=[^\r\n]+$`)
+
+// readDeckWith writes the overrides into a copy of the deck, for runs that get a directory of their own.
+func readDeckWith(path string, overrides []string, varied []*v1.ScanAxis) (*v1.Deck, error) {
+	deck, err := rundir.ReadDeck(path)
+	if err != nil || len(overrides) == 0 {
+		return deck, err
+	}
+	for _, override := range overrides {
+		parts := settingPattern.FindStringSubmatch(override)
+		if parts == nil {
+			return nil, fmt.Errorf("--set takes KEY=VALUE, not %q", override)
+		}
+		for _, axis := range varied {
+			if strings.EqualFold(parts[1], strings.TrimSpace(axis.GetKey())) {
+				return nil, fmt.Errorf("%s is both set and varied", parts[1])
+			}
+		}
+	}
+	return scan.Set(deck, overrides...), nil
 }
 
 // checker has the solver validate and plan a deck, with the overrides.

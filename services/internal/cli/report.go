@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -57,8 +56,6 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 			return badInput("%s holds no run's output and no scan: name the directory that has out.cgyro.time or scan.json", args[0])
 		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
 			return withStatus(statusBadInput, err)
-		case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
-			return withStatus(statusNoResources, err)
 		case err != nil:
 			return err
 		}

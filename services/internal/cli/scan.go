@@ -9,9 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"regexp"
-	"strings"
-	"syscall"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
@@ -82,30 +79,14 @@ some were stopped, and otherwise that of the first that failed.`,
 	return command
 }
 
-var settingPattern = regexp.MustCompile(`^\s*(\w+)\s*=[^\r\n]+$`)
-
 func fillScanRequest(request *v1.CreateScanRequest, path string, overrides []string) error {
 	dir, err := rundir.Resolve(path)
 	if err := cmp.Or(err, solver.CheckUntil(request.Until)); err != nil {
 		return err
 	}
-	deck, err := rundir.ReadDeck(path)
-	if err != nil {
-		return err
-	}
-	for _, override := range overrides {
-		parts := settingPattern.FindStringSubmatch(override)
-		if parts == nil {
-			return fmt.Errorf("--set takes KEY=VALUE, not %q", override)
-		}
-		for _, axis := range request.GetAxes() {
-			if strings.EqualFold(parts[1], strings.TrimSpace(axis.GetKey())) {
-				return fmt.Errorf("%s is both set and varied", parts[1])
-			}
-		}
-	}
-	request.Deck, request.DisplayName = scan.Set(deck, overrides...), nameOfDirectory(dir)
-	return nil
+	request.DisplayName = nameOfDirectory(dir)
+	request.Deck, err = readDeckWith(path, overrides, request.GetAxes())
+	return err
 }
 
 // localScan is the flags of a scan with no service.
@@ -194,7 +175,7 @@ func explainScanFailure(ctx context.Context, err error) error {
 		return withStatus(statusBadInput, err)
 	case ctx.Err() != nil:
 		return withStatus(statusStopped, ctx.Err())
-	case errors.Is(err, scanrun.ErrBusy), errors.As(err, new(executor.Refusal)), errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	case errors.Is(err, scanrun.ErrBusy), errors.As(err, new(executor.Refusal)):
 		return withStatus(statusNoResources, err)
 	default:
 		return err

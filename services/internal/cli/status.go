@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 
 	"connectrpc.com/connect"
 
@@ -72,6 +73,10 @@ func badInput(format string, args ...any) error {
 }
 
 func statusOf(err error) int {
+	// This comes first, since a command may have blamed the path that it was given.
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+		return statusNoResources
+	}
 	if known, ok := errors.AsType[*statusError](err); ok {
 		return known.status
 	}

@@ -34,6 +34,7 @@ With --vary it is a scan, with a job for each point, and the id is the scan's.
 	newClient, asJSON := addServerFlags(command), addJSONFlag(command)
 	until := addUntilFlag(command, "end at this simulated `TIME` (default MAX_TIME)")
 	wait, axes := addWaitFlag(command), addAxisFlags(command)
+	overrides := command.Flags().StringArray("set", nil, "change a key of the deck that is sent, as `KEY=VALUE`; may be repeated")
 	command.Flags().StringVar(&request.DisplayName, "name", "", "a name for it (default the directory's)")
 	command.Flags().StringVar(&request.RequestId, "request-id", "", "a `KEY` with which repeating this command makes no second job")
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -42,7 +43,7 @@ With --vary it is a scan, with a job for each point, and the id is the scan's.
 		if err != nil {
 			return err
 		}
-		if err := fillRequest(request, args[0], stderr); err != nil {
+		if err := fillRequest(request, args[0], *overrides, *axes, stderr); err != nil {
 			return withStatus(statusBadInput, err)
 		}
 		request.Until = until()
@@ -68,15 +69,15 @@ With --vary it is a scan, with a job for each point, and the id is the scan's.
 	return command
 }
 
-func fillRequest(request *v1.SubmitJobRequest, path string, notices io.Writer) error {
+func fillRequest(request *v1.SubmitJobRequest, path string, overrides []string, varied []*v1.ScanAxis, notices io.Writer) error {
 	dir, err := rundir.Resolve(path)
 	if err != nil {
 		return err
 	}
-	if request.Deck, err = rundir.ReadDeck(path); err != nil {
+	if request.Deck, err = readDeckWith(path, overrides, varied); err != nil {
 		return err
 	}
-	if _, err := os.Stat(filepath.Join(path, "bin.cgyro.restart")); err == nil {
+	if _, err := os.Stat(filepath.Join(path, rundir.CheckpointFile)); err == nil {
 		fmt.Fprintln(notices, "warning: the checkpoint in this directory is not sent, so the job begins at t = 0; `larmor run` would go on from it")
 	}
 	request.DisplayName = cmp.Or(request.GetDisplayName(), nameOfDirectory(dir))

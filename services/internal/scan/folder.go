@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -124,7 +125,8 @@ func Replace(path, text string) error {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
+		_ = os.Remove(draft) // the first failure is the one to tell of
 		return err
 	}
 	return os.Rename(draft, path)
