@@ -50,8 +50,11 @@ def built(scratch: Path, debian: BareDebian) -> Path:
     make("install", f"PREFIX={scratch}/my prefix")
 
     staged = [f"DESTDIR={scratch}/uninstalled", "PREFIX=/opt/tools"]
-    (scratch / "uninstalled/opt/tools/bin").mkdir(parents=True)
-    (scratch / "uninstalled/opt/tools/bin/another-program").touch()
+    # The second is where the service keeps its data, if the prefix is ~/.local.
+    for name in ("bin/another-program", "share/larmor/larmor.db"):
+        theirs = scratch / "uninstalled/opt/tools" / name
+        theirs.parent.mkdir(parents=True)
+        theirs.touch()
     make("install", *staged)
     assert (scratch / "uninstalled/opt/tools/bin/larmor").exists()
     make("uninstall", *staged)

@@ -62,4 +62,4 @@ def test_the_packages_are_named_for_the_version(built):
 
 def test_uninstall_removes_all_of_it_and_nothing_else(built):
     left = [path.name for path in (built / "uninstalled").rglob("*") if not path.is_dir()]
-    assert left == ["another-program"]
+    assert sorted(left) == ["another-program", "larmor.db"]
