@@ -23,6 +23,11 @@ DELTA_T=0.01
 MAX_TIME=0.02
 """
 
+# OpenBLAS makes its own choice, which OPENBLAS_CORETYPE may have fixed for the real CPU.
+PLAIN_ALGEBRA = ":".join(
+    f"/usr/lib/x86_64-linux-gnu/{name}/lib{name}.so.3" for name in ("blas", "lapack")
+)
+
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="only x86-64 has a choice")
 def test_old_and_new_cpus_give_one_answer(built: Path, tmp_path: Path) -> None:
@@ -36,7 +41,8 @@ def test_old_and_new_cpus_give_one_answer(built: Path, tmp_path: Path) -> None:
         case = tmp_path / model
         case.mkdir()
         (case / "input.cgyro").write_text(DECK)
-        assert f"with {instructions})" in run("qemu-x86_64", "-cpu", model, solver, case)
+        emulator = ["qemu-x86_64", "-cpu", model, "-E", f"LD_PRELOAD={PLAIN_ALGEBRA}"]
+        assert f"with {instructions})" in run(*emulator, solver, case)
         checksums.append(float((case / "out.cgyro.prec").read_text().split()[-1]))
     assert checksums[0] > 0
     assert checksums[0] == pytest.approx(checksums[1], rel=1e-10)
