@@ -174,8 +174,8 @@ test("what is no run is refused, and no other file is replaced", ({ terminal }) 
     [[unrun], 2, "holds no run's output"],
     [["absent"], 2, "absent: no such file"],
     [[damaged], 2, "out.cgyro.grids"],
-    [[run, "-o", join(run, "input.cgyro")], 2, "is not an .html file"],
-    [[run, "-o", "absent/report.html"], 1, "cannot write absent/report.html"],
+    [[run, "-o", join(run, "input.cgyro")], 2, "is no .html file"],
+    [[run, "-o", "absent/report.html"], 2, "cannot write in absent"],
   ] as const) {
     expect(terminal.larmor("report", ...words)).toMatchObject({
       status,

@@ -1,17 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"os/signal"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sys/unix"
 
 	"larmor/services/internal/export"
 	"larmor/services/internal/export/netcdf"
@@ -39,11 +37,8 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		if err != nil {
 			return withStatus(statusBadInput, err)
 		}
-		path := *output
-		if path == "" {
-			path = filepath.Join(args[0], "larmor.nc")
-		}
-		if err := checkExportPath(path); err != nil {
+		path := cmp.Or(*output, filepath.Join(args[0], "larmor.nc"))
+		if err := checkOutputPath(path, ".nc"); err != nil {
 			return err
 		}
 		err = export.Write(ctx, dir, path, export.Options{
@@ -64,15 +59,4 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		return err
 	}
 	return command
-}
-
-// checkExportPath keeps a slip, such as naming a deck, from replacing something that is no export.
-func checkExportPath(path string) error {
-	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || !strings.EqualFold(filepath.Ext(path), ".nc")) {
-		return badInput("%s is there already, and is not a .nc file: give another name with --output", path)
-	}
-	if err := unix.Access(filepath.Dir(path), unix.W_OK); err != nil {
-		return badInput("cannot write in %s (%v): give another place with --output", filepath.Dir(path), err)
-	}
-	return nil
 }

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,7 +46,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 			return withStatus(statusBadInput, err)
 		}
 		path := cmp.Or(*output, filepath.Join(args[0], "report.html"))
-		if err := checkReportPath(path); err != nil {
+		if err := checkOutputPath(path, ".html", ".htm"); err != nil {
 			return err
 		}
 		switch err := writeReport(command.Context(), dir, path, *title, summarize); {
@@ -77,13 +75,4 @@ func writeReport(ctx context.Context, dir rundir.Dir, path, title string, summar
 		return err
 	}
 	return report.WriteRun(path, cmp.Or(title, filepath.Base(string(dir))), run)
-}
-
-// checkReportPath keeps a slip, such as naming a deck, from replacing something that is no page.
-func checkReportPath(path string) error {
-	isPage := slices.Contains([]string{".html", ".htm"}, strings.ToLower(filepath.Ext(path)))
-	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || !isPage) {
-		return badInput("%s is there already, and is not an .html file: give another name with --output", path)
-	}
-	return nil
 }
