@@ -133,18 +133,28 @@ func wholeBesideCGYRO(ctx context.Context, s *Suite, d deck, result *Result) err
 	return s.beside(ctx, contest{d, repeats * s.Repeats, func(run *Run) float64 { return run.WallSeconds }, result})
 }
 
+// twoRanks compares runs that are next to each other in time, since a shared core's speed drifts.
 func twoRanks(ctx context.Context, s *Suite, d deck, result *Result) error {
+	const pairs = 3
 	if s.Cores < 2 {
 		return skip("it needs two cores")
 	}
-	var runs [2]*Run
-	for i := range runs {
-		var err error
-		layouts := []Layout{{Backend: v1.Backend_BACKEND_CPU, Ranks: uint32(i + 1), Threads: 1}}
-		if runs[i], err = (contest{d.with("RESTART_STEP=0"), s.Repeats, perStep, result}).best(ctx, "Larmor", s.larmor, layouts); err != nil {
-			return err
+	speedup := func(pair [2]*Run) float64 { return pair[0].StepSeconds / pair[1].StepSeconds }
+	timed := make([][2]*Run, pairs*s.Repeats)
+	for pair := range timed {
+		for _, which := range inTurn(pair) {
+			run, err := s.larmor(ctx, d.with("RESTART_STEP=0"), Layout{Backend: v1.Backend_BACKEND_CPU, Ranks: uint32(which + 1), Threads: 1})
+			if err != nil {
+				return err
+			}
+			timed[pair][which] = run
 		}
 	}
-	result.add("speedup", "two ranks are faster than one", runs[0].StepSeconds/runs[1].StepSeconds, "times")
+	slices.SortFunc(timed, func(a, b [2]*Run) int { return cmp.Compare(speedup(a), speedup(b)) })
+	median := timed[(len(timed)-1)/2]
+	result.Runs = median[:]
+	result.add("speedup", fmt.Sprintf("two ranks are faster than one, in the median of %d pairs", len(timed)), speedup(median), "times")
+	result.add("leastSpeedup", "at least", speedup(timed[0]), "times")
+	result.add("mostSpeedup", "at most", speedup(timed[len(timed)-1]), "times")
 	return nil
 }

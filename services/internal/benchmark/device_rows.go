@@ -165,8 +165,7 @@ func costOfEvents(ctx context.Context, s *Suite, d deck, result *Result) error {
 	var shares []float64
 	for pair := range pairs * s.Repeats {
 		var seconds [2]float64
-		// Each goes first in turn, so that a drift of the machine's speed cancels.
-		for _, which := range []int{pair % 2, 1 - pair%2} {
+		for _, which := range inTurn(pair) {
 			run, log, err := s.run(ctx, []*trial{with, &without}[which])
 			if err != nil {
 				return err

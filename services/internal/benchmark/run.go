@@ -129,3 +129,6 @@ func (s *Suite) briefly(ctx context.Context, d deck, layout Layout, wantsChecksu
 	run, _, err := s.run(ctx, t)
 	return run, err
 }
+
+// inTurn orders the two runs of a pair. Each goes first in turn, so that a drift of the machine's speed cancels.
+func inTurn(pair int) [2]int { return [2]int{pair % 2, 1 - pair%2} }

@@ -88,6 +88,12 @@ func TestMeasurements(t *testing.T) {
 	assert.Contains(t, alone.Skipped, "--cgyro")
 	assert.Equal(t, 20, alone.Runs[0].Steps)
 
+	suite.Cores = 2
+	paired := measure(tiny, twoRanks)
+	require.Len(t, paired.Runs, 2, paired.Failure)
+	assert.InEpsilon(t, paired.Runs[0].StepSeconds/paired.Runs[1].StepSeconds, paired.Value("speedup"), 1e-12)
+	assert.IsNonDecreasing(t, []float64{paired.Value("leastSpeedup"), paired.Value("speedup"), paired.Value("mostSpeedup")})
+
 	suite.Seconds = 0.1
 	assert.Len(t, measure(tiny, costOfEvents).Figures, 2)
 
