@@ -19,7 +19,8 @@ def without_room(larmor, *args):
     "words", [["example", "linear-itg"], ["scan", "{deck}", "--vary=KY=1", "-o"]]
 )
 def test_it_is_not_taken_for_bad_input(larmor, solve, tmp_path, words):
-    filled = [word.format(deck=solve.prepare(LINEAR)) for word in words]
+    directory = solve.prepare(LINEAR)
+    filled = [word.format(deck=directory) for word in words]
     assert without_room(larmor, *filled, tmp_path / "new") == 4
 
 
