@@ -31,6 +31,23 @@ double transient_share(const std::vector<double>& blocks) {
   return static_cast<double>(best) / static_cast<double>(blocks.size());
 }
 
+// That rule also cuts at any later burst, which would bias the mean low. But a transient is one
+// excursion: it has ended once the smoothed series has crossed its later level and come back.
+double first_excursion_share(const std::vector<double>& blocks, double at_most) {
+  const std::span all(blocks);
+  const auto count = static_cast<double>(blocks.size());
+  const auto end = static_cast<std::size_t>(at_most * count);
+  const std::size_t width = std::max<std::size_t>(blocks.size() / 64, 1);
+  const double level = mean_of(all.subspan(end));
+  const auto is_above = [&](std::size_t i) { return mean_of(all.subspan(i, width)) > level; };
+  int crossings = 0;
+  for (std::size_t i = width; i < end; i += width) {
+    if (is_above(i) != is_above(i - width) && ++crossings == 2)
+      return static_cast<double>(i) / count;
+  }
+  return at_most;
+}
+
 std::size_t row_at(const Series& series, double share) {
   const double time = series.time.front() + share * series.duration();
   return std::ranges::lower_bound(series.time, time) - series.time.begin();
@@ -71,7 +88,8 @@ SteadyState find_steady_state(const Series& series) {
     return {Verdict::few_rows, half, time_average(series.from(half))};
   }
   const std::vector<double> blocks = block_means(series);
-  const double transient = std::clamp(growth_share(blocks), transient_share(blocks), 0.5);
+  const double transient =
+      std::clamp(growth_share(blocks), first_excursion_share(blocks, transient_share(blocks)), 0.5);
   // There the transient sinks into the fluctuations. Its tail still biases the mean, so as much
   // again goes, up to a quarter of the rest.
   const std::size_t first = row_at(series, transient + std::min(transient, (1 - transient) / 4));
@@ -93,22 +111,19 @@ bool is_time_to_decide(std::size_t rows) {
 }
 
 bool is_known_within(const Series& series, double relative_error) {
+  if (series.rows() < fewest_rows_to_stop) return false;
+  const SteadyState state = find_steady_state(series);
+  const TimeAverage& average = state.average;
+  const Series kept = series.from(state.first_row);
+
+  // A young run has not met its slow variations, and only its transient shows how slow they are.
+  const bool is_mature = 3 * kept.duration() >= 2 * series.duration();
   // Linear modes that beat as they grow slowly would pass every other test.
   constexpr double most_trend = 3;
-  // Asking again and again would find a moment at which the error is low by chance. So it must be
-  // low by two estimates, at two times, and rest on more of the run than a plain estimate needs.
-  const auto holds = [&](const Series& part, double correlation_times) {
-    const SteadyState state = find_steady_state(part);
-    const TimeAverage& average = state.average;
-    const double from_scatter =
-        std::sqrt(variance_of(part.from(state.first_row).value) / average.correlation_times);
-    return state.verdict == Verdict::steady && average.correlation_times >= correlation_times &&
-           average.trend <= most_trend &&
-           std::max(average.standard_error, from_scatter) <=
-               relative_error * std::abs(average.mean);
-  };
-  return series.rows() >= fewest_rows_to_stop && holds(series, 1.5 * fewest_correlation_times) &&
-         holds(series.first(series.rows() * 3 / 4), fewest_correlation_times);
+  // Asking again and again would find a moment at which one estimate is low by chance.
+  const double from_scatter = std::sqrt(variance_of(kept.value) / average.correlation_times);
+  return state.verdict == Verdict::steady && is_mature && average.trend <= most_trend &&
+         std::max(average.standard_error, from_scatter) <= relative_error * std::abs(average.mean);
 }
 
 }  // namespace larmor

@@ -88,8 +88,7 @@ TEST_P(Coverage, AnEarlyStopKeepsItsPromise) {
   RecordProperty("coverage", std::to_string(tally.covered / trials));
   RecordProperty("within_twice", std::to_string(within_twice / trials));
   RecordProperty("bias", std::to_string(tally.bias / trials));
-  // Stopping on the data costs some coverage, most of all with a long memory.
-  EXPECT_GE(tally.covered, 0.85 * trials);
+  EXPECT_GE(tally.covered, 0.9 * trials);
   EXPECT_GE(within_twice, 0.9 * trials);
   EXPECT_LE(std::abs(tally.bias / trials), tolerance / 2);
 }
@@ -130,6 +129,29 @@ TEST(SteadyState, ARunThatEndsInItsFirstBurstHasNoEstimate) {
     for (std::size_t rows = 1; rows <= 450; rows += 7) {
       EXPECT_NE(find_steady_state(flux.all().first(rows)).verdict, Verdict::steady) << rows;
     }
+  }
+}
+
+// About one series in a hundred stays above its mean by chance, and so looks like a slow transient.
+TEST(SteadyState, ALaterBurstIsPartOfTheSteadyState) {
+  constexpr int trials = 500;
+  int kept = 0;
+  for (int seed = 0; seed < trials; ++seed) {
+    SyntheticFlux flux({.correlation_time = 3, .saturation_time = 20}, 1000, seed);
+    for (std::size_t row = 380; row < 420; ++row) flux.value[row] += 3;
+    const SteadyState state = find_steady_state(flux.all());
+    EXPECT_EQ(state.verdict, Verdict::steady) << seed;
+    kept += state.first_row < 380 ? 1 : 0;
+  }
+  EXPECT_GE(kept, 0.97 * trials);
+}
+
+TEST(SteadyState, ARunIsNotStoppedBeforeThreeTimesWhatItDrops) {
+  for (int seed = 0; seed < 20; ++seed) {
+    const SyntheticFlux flux({.correlation_time = 1, .saturation_time = 200}, 5000, seed);
+    const std::size_t rows = stopping_row(flux.all(), 0.5);
+    ASSERT_GT(rows, 0U) << seed;
+    EXPECT_GE(rows, 3 * find_steady_state(flux.all().first(rows)).first_row) << seed;
   }
 }
 
