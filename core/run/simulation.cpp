@@ -126,6 +126,7 @@ void Simulation::advance_to_end(const std::function<bool()>& should_stop) {
   while (is_under_way() && !team_.all.any(should_stop())) {
     // Only ever due after a print step, which has checked every step so far.
     if (period > 0 && prints_since_checkpoint_ == period) {
+      publish_times();
       device_.begin_phase(Phase::checkpoint);
       save();
     } else {
@@ -152,14 +153,17 @@ void Simulation::take_step() {
   if (++position_.step == last_step_) position_.outcome = Outcome::completed;
   if (measurement) print(std::move(*measurement));
   device_.end_step();
-  unpublished_.push_back({{}, std::exchange(team_.sent, {}), substeps() - earlier_substeps});
+  unpublished_.push_back({.sent = std::exchange(team_.sent, {}),
+                          .substeps = substeps() - earlier_substeps,
+                          .has_row = measurement.has_value()});
 
-  const Offset queued = position_.step - checked_step_;
+  // A row has just emptied the device's queue, so it is the better moment to read its clock.
+  const bool is_due =
+      std::ssize(unpublished_) * (measurement ? 2 : 1) >= clock_.steps_between_updates();
   if (measurement) {
-    publish_times();
-    files_.add_timing(std::exchange(since_print_, {}));
-  } else if (queued >= Stepper::max_queued_steps ||
-             (device_.is_timing() && queued >= clock_.steps_between_updates())) {
+    if (is_due) publish_times();
+  } else if (position_.step - checked_step_ >= Stepper::max_queued_steps ||
+             (device_.is_timing() && is_due)) {
     check_queued_steps();
     publish_times();
   }
@@ -220,14 +224,15 @@ SavedCheckpoint Simulation::save() {
 }
 
 void Simulation::publish_times(bool flush) {
-  std::vector<StepRecord> steps;
-  for (const PhaseTimes& times : device_.finished_steps()) {
-    since_print_ += times;
-    steps.push_back(unpublished_.at(steps.size()));
-    steps.back().times = times;
+  std::vector<StepRecord> steps = std::exchange(unpublished_, {});
+  const std::vector<PhaseTimes> times = device_.finished_steps();
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (device_.is_timing()) since_print_ += steps[i].times = times.at(i);
+    if (steps[i].has_row) files_.add_timing(std::exchange(since_print_, {}));
   }
-  unpublished_.clear();
-  for (const StepBatch& batch : clock_.add(steps, device_.peak_bytes(), flush)) {
+  if (!device_.is_timing()) return;
+  const auto peak_bytes = [&] { return device_.peak_bytes(); };
+  for (const StepBatch& batch : clock_.add(steps, peak_bytes, flush)) {
     reporter_.events.steps(batch);
     reporter_.console.steps(batch);
   }

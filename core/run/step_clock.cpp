@@ -20,8 +20,8 @@ StepClock::StepClock(Communicator ranks, Offset first_step, Offset last_step,
       last_step_(last_step),
       timeline_(timeline) {}
 
-std::vector<StepBatch> StepClock::add(const std::vector<StepRecord>& steps, std::size_t peak_bytes,
-                                      bool flush) {
+std::vector<StepBatch> StepClock::add(const std::vector<StepRecord>& steps,
+                                      const std::function<std::size_t()>& peak_bytes, bool flush) {
   std::vector<double> seconds(steps.size());
   for (std::size_t i = 0; i < steps.size(); ++i)
     seconds[i] = steps[i].times.total() / ranks_.size();
@@ -37,9 +37,9 @@ std::vector<StepBatch> StepClock::add(const std::vector<StepRecord>& steps, std:
     ++count_;
     seconds_ += seconds[i];
     batch_seconds_ += seconds[i];
-    if (batch_seconds_ >= full_batch_seconds) batches.push_back(close_batch(peak_bytes));
+    if (batch_seconds_ >= full_batch_seconds) batches.push_back(close_batch(peak_bytes()));
   }
-  if (flush && batch_.count > 0) batches.push_back(close_batch(peak_bytes));
+  if (flush && batch_.count > 0) batches.push_back(close_batch(peak_bytes()));
   return batches;
 }
 

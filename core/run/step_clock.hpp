@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <functional>
 
 #include "checkpoint/position.hpp"
 #include "output/progress.hpp"
@@ -10,9 +10,10 @@ namespace larmor {
 
 // What one step cost this rank.
 struct StepRecord {
-  PhaseTimes times;
+  PhaseTimes times{};
   Traffic sent;
   Offset substeps = 0;
+  bool has_row = false;  // of output
 };
 
 // Gathers all ranks' steps into batches, and estimates the time that is left. Every rank makes the
@@ -25,8 +26,9 @@ class StepClock {
   StepClock(Communicator ranks, Offset first_step, Offset last_step, const Timeline& timeline);
 
   // Takes the next steps, and returns the batches that they fill, or with `flush` all that is left.
-  std::vector<StepBatch> add(const std::vector<StepRecord>& steps, std::size_t peak_bytes,
-                             bool flush);
+  // A GPU's driver is slow to say how much memory is in use, so that is asked once for each batch.
+  std::vector<StepBatch> add(const std::vector<StepRecord>& steps,
+                             const std::function<std::size_t()>& peak_bytes, bool flush);
 
   // How many steps may be queued before progress should be shown again.
   Offset steps_between_updates() const;

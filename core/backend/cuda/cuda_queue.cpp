@@ -97,8 +97,7 @@ void CudaQueue::collect_stamps() {
 double CudaQueue::seconds_between(Stamp earlier, Stamp later) {
   if (later >= first_collected_ + std::ssize(collected_)) collect_stamps();
   const auto start = collected_.at(earlier - first_collected_);
-  collected_.erase(collected_.begin(), collected_.begin() + (later - first_collected_));
-  first_collected_ = later;
+  for (; first_collected_ < later; ++first_collected_) collected_.pop_front();
   return collected_.front() > start ? 1e-9 * static_cast<double>(collected_.front() - start) : 0;
 }
 

@@ -7,9 +7,10 @@
 namespace larmor {
 namespace {
 
-// The registers and the past fields go round in at most six steps. Adaptive sub-steps have ever new
-// arguments, which take the place of the oldest.
-constexpr std::size_t most_of_a_kind = 12;
+// The registers and the past fields go round in at most six steps, but the padding in the arguments
+// makes several variants of each. Adaptive sub-steps have ever new arguments, which take the place
+// of those that have gone unused for longest.
+constexpr std::size_t most_of_a_kind = 48;
 constexpr std::size_t most_kinds = 64;
 
 }  // namespace
@@ -21,7 +22,7 @@ void GraphCache::launch(cudaStream_t stream, const std::string& kinds, const std
   if (is_new) return run();
 
   std::deque<Graph>& graphs = entry->second;
-  auto found = std::ranges::find(graphs, arguments, &Graph::arguments);
+  const auto found = std::ranges::find(graphs, arguments, &Graph::arguments);
   if (found == graphs.end()) {
     Graph graph;
     if (graphs.size() == most_of_a_kind) {
@@ -30,9 +31,11 @@ void GraphCache::launch(cudaStream_t stream, const std::string& kinds, const std
     }
     record(graph, stream, run);
     graph.arguments = arguments;
-    found = graphs.insert(graphs.end(), std::move(graph));
+    graphs.push_back(std::move(graph));
+  } else {
+    std::rotate(found, found + 1, graphs.end());
   }
-  check_cuda(cudaGraphLaunch(found->executable.get(), stream), "launching a graph");
+  check_cuda(cudaGraphLaunch(graphs.back().executable.get(), stream), "launching a graph");
 }
 
 void GraphCache::record(Graph& graph, cudaStream_t stream, const std::function<void()>& run) {

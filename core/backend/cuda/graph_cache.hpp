@@ -27,7 +27,7 @@ class GraphCache {
 
   static void record(Graph& graph, cudaStream_t stream, const std::function<void()>& run);
 
-  std::unordered_map<std::string, std::deque<Graph>> graphs_;  // by kinds, the oldest first
+  std::unordered_map<std::string, std::deque<Graph>> graphs_;  // by kinds, the latest used last
 };
 
 }  // namespace larmor
