@@ -13,7 +13,7 @@ set(kernel_headers
   device/complex.hpp device/state_pointer.hpp device/lanes.hpp
   fields/phase_space_view.hpp stepping/stage_update.hpp
   nonlinear/bracket_task.hpp nonlinear/butterfly.hpp backend/cuda/bracket_layout.hpp
-  backend/cuda/bracket_schedule.hpp backend/cuda/shared_transform.hpp
+  backend/cuda/bracket_schedule.hpp backend/cuda/shared_transform.hpp backend/cuda/float_update.hpp
   backend/cuda/bracket_kernel.hpp backend/cuda/gpu_block.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_headers})
 foreach(header ${kernel_headers})

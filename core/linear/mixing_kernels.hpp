@@ -38,7 +38,7 @@ struct MixVelocities {
   int block;                  // pairs in one
   const Coupling* couplings;  // [θ][pair of values, of all ranks][tile in its block][tile]
   StatePointer before;        // H of the pairs that other ranks hold in the first block
-  StatePointer after;         // and in the last
+  StatePointer after;         // and in the last; null if there are none in either
   StatePointer base;          // [velocity in the batch][point], as is `out`
   StatePointer out;
 
@@ -68,7 +68,7 @@ struct MixVelocities {
     lanes.clear(carried);
     for (int j = 0; j < block; ++j) {
       const int pair = first + j;
-      const bool is_held = pair >= 0 && pair < space.n_pairs;
+      const bool is_held = before.is_null() || (pair >= 0 && pair < space.n_pairs);
       const Coupling* column = couplings + (first_column + j) * tiles() * tile + first_result;
       lanes.each(first_p, carried, [&](int p, Sums& sums) {
         const Contiguous<Lanes> read{row * space.n_radial + p};

@@ -101,6 +101,25 @@ TEST(SinglePrecision, KeepsSixDigitsOfTheBracket) {
   }
 }
 
+// Rounding errs at random, so a bias of 3·10⁻⁸ a step would stand out of it in the mean.
+TEST(SinglePrecision, StepsWithoutGrowingOrShrinking) {
+  const Keys keys = {"DELTA_T=1e-5", "COLLISION_MODEL=5", "SINGLE_PRECISION_FLAG=1"};
+  std::vector<Complex> h;
+  std::vector<double> sizes;
+  constexpr int steps = 20;
+  for (const int count : {3, 2}) {
+    const Rig rig(Keys(keys.begin(), keys.begin() + count));
+    Stepper stepper(rig.space);
+    stepper.registers[0].upload(h.empty() ? to_plain(rig.random(rig.model.velocity.size(), 1)) : h);
+    h = stepper.registers[0].download(rig.space.state_size());
+    stepper.start();
+    for (int step = 0; step < steps; ++step) stepper.advance([] {});
+    sizes.push_back(0);
+    for (const Number& value : state_of(stepper)) sizes.back() += std::abs(value);
+  }
+  EXPECT_NEAR(sizes[0] / sizes[1], 1, steps * 3e-9);
+}
+
 // The coupled steps also take more windows in single precision, which must change nothing.
 TEST(SinglePrecision, RoundsACollisionStepOnce) {
   const auto collide = [](Stepper& stepper) {

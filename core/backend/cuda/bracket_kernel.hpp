@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/cuda/bracket_schedule.hpp"
+#include "backend/cuda/float_update.hpp"
 #include "backend/cuda/shared_transform.hpp"
 #include "nonlinear/bracket_task.hpp"
 
@@ -35,7 +36,7 @@ class BracketKernel {
     }
     if (work.step == gather_step) {
       kernel.to_modes_along_x(work.part * lines);
-      const Complex norms = kernel.update_state(work.part * lines);
+      const Complex norms = kernel.update_state(work.part * lines, update_lane());
       const Offset place = static_cast<Offset>(work.plane) * gather_blocks + work.part;
       if (in.task.update.is_last) in.norms[place * threads + block.thread] = norms;
       return;
@@ -67,6 +68,7 @@ class BracketKernel {
   static constexpr int multiply_blocks = Config::layout().blocks(multiply_step);
   static constexpr int gather_blocks = Config::layout().blocks(gather_step);
   static constexpr bool is_single = sizeof(Real) < sizeof(double);
+  static constexpr bool updates_in_floats = Config::layout().updates_in_floats();
   static constexpr bool stays_in_cache =
       signals * signal_size * sizeof(Value) <= BracketLayout::cached_plane_bytes;
 
@@ -274,9 +276,18 @@ class BracketKernel {
     block_.sync();
   }
 
-  LARMOR_INLINE Complex update_state(int first_n) const {
+  static LARMOR_INLINE auto update_lane() {
+    if constexpr (updates_in_floats) {
+      return InFloats<Lane>{};
+    } else {
+      return Lane{};
+    }
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE Complex update_state(int first_n, Lanes lanes) const {
     constexpr double scale = 0.5 / AlongX::length / AlongY::length;
-    constexpr int together = is_single ? 2 : 4;  // as many as the registers hold
+    constexpr int together = is_single && !updates_in_floats ? 2 : 4;  // as the registers allow
     constexpr unsigned chunk = together * threads;
     constexpr unsigned chunks = (lines * n_radial + chunk - 1) / chunk;
     constexpr bool all_exist = n_toroidal % lines == 0 && lines * n_radial % chunk == 0;
@@ -292,23 +303,24 @@ class BracketKernel {
         return all_exist || first + i * threads < lines_from(first_n) * n_radial;
       };
       const Offset in_batch = task.in_batch(2 * pair_ + velocity) + (first_point(first_n) + first);
-      Complex linear[together] = {};
+      typename Lanes::Value linear[together] = {};
       LARMOR_UNROLL
       for (int i = 0; i < together; ++i) {
         if (task.linear_terms.is_null() || !exists(i)) continue;
-        linear[i] = Lane::load(task.linear_terms + in_batch + i * threads);
+        linear[i] = Lanes::load(task.linear_terms + in_batch + i * threads);
       }
-      norms += task.update.template apply_to_several<together, most_sources>(
-          Lane{}, task.in_state(0) + in_batch, threads, exists, [&](int i) {
+      const auto sizes = task.update.template apply_to_several<together, most_sources>(
+          lanes, task.in_state(0) + in_batch, threads, exists, [&](int i) {
             const unsigned mode = first + i * threads;
             const int line = mode / n_radial;
             const int p = mode % n_radial;
             const int number = p - n_radial / 2;
             const Value bracket =
                 transform.at(2 * line + velocity, number < 0 ? number + AlongX::length : number);
-            return linear[i] +
-                   scale * task.strength_at(first_n + line, p) * complex_cast<double>(bracket);
+            const double strength = scale * task.strength_at(first_n + line, p);
+            return linear[i] + strength * complex_cast<typename Lanes::Real>(bracket);
           });
+      norms += complex_cast<double>(sizes);
     }
     return norms;
   }

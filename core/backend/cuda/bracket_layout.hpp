@@ -57,6 +57,12 @@ struct BracketLayout {
   int threads;
 
   LARMOR_INLINE constexpr int value_bytes() const { return cache_line_bytes / x.per_line; }
+
+  // RK4 only: the adaptive methods have more sources, with large weights that cancel.
+  LARMOR_INLINE constexpr bool updates_in_floats() const {
+    return value_bytes() == sizeof(ComplexOf<float>) && most_sources <= 3;
+  }
+
   LARMOR_INLINE constexpr int x_shared_size() const { return 2 * lines * x.signal_size(); }
   LARMOR_INLINE constexpr int y_shared_size() const { return 2 * y.signal_size(); }
   LARMOR_INLINE constexpr int shared_bytes() const {

@@ -56,11 +56,13 @@ CudaBracket::CudaBracket(Device& device, CudaQueue& queue, const BracketShape& s
 void CudaBracket::advance(const BracketTask& task, Complex* norms) {
   const int planes = task.n_pairs * task.n_theta;
   finished_.zero();
-  queue_.push(LaunchBracket{
+  LaunchBracket launch{
       kernel_,
       layout_,
       {task, BracketSchedule::make(layout_, planes, resident_blocks_), x_twiddles_.data(),
-       y_twiddles_.data(), rows_.data(), finished_.data(), norms_.data()}});
+       y_twiddles_.data(), rows_.data(), finished_.data(), norms_.data()}};
+  if (layout_.updates_in_floats()) launch.arguments.task.update = with_float_weights(task.update);
+  queue_.push(launch);
   if (!task.update.is_last) return;
   device_.accumulate(norms_.data(), Offset{planes} * layout_.blocks(gather_step) * layout_.threads,
                      1, norms);

@@ -30,6 +30,24 @@ struct UsualLinearTerms {
   }
 };
 
+// The same for mixing, where a rank holds whole blocks. The loop then has no branch, and the fields
+// and the addresses' arithmetic leave it.
+template <int Fields>
+struct UsualMixing {
+  MixVelocities general;
+
+  Extent extent() const { return general.extent(); }
+
+  template <class Lanes>
+  __device__ void operator()(Lanes lanes, int x, int y, int z) const {
+    MixVelocities kernel = general;
+    kernel.space.n_field = Fields;
+    kernel.state.zonal_lag = nullptr;
+    kernel.before = {};
+    kernel(lanes, x, y, z);
+  }
+};
+
 // How many blocks a multiprocessor must hold, where the compiler's own choice measured slower.
 template <class Stored, class Kernel>
 constexpr int fewest_blocks = 0;
@@ -94,6 +112,11 @@ struct Launcher {
       if (kernel.space.n_field < 3 && is_unsheared) return run<Stored>(UsualLinearTerms<0>{kernel});
       if (kernel.space.n_field < 3 && harmonics == 2)
         return run<Stored>(UsualLinearTerms<2>{kernel});
+    }
+    if constexpr (std::is_same_v<Kernel, MixVelocities>) {
+      const bool is_usual = kernel.before.is_null() && kernel.state.zonal_lag == nullptr;
+      if (is_usual && kernel.space.n_field == 1) return run<Stored>(UsualMixing<1>{kernel});
+      if (is_usual && kernel.space.n_field == 2) return run<Stored>(UsualMixing<2>{kernel});
     }
     queue.push(RunKernel<Stored, Kernel>{kernel, queue.stamps_due()});
   }
