@@ -70,6 +70,15 @@ def test_a_nonlinear_job_shows_its_mean_flux(service):
     assert float(shown[1]) == pytest.approx(ions, rel=1e-3)
 
 
+def test_the_summary_of_an_earlier_part_of_the_run_is_not_served(service):
+    job_id = service.submit(NONLINEAR, "--wait")
+    path = service.directory(job_id) / "summary.json"
+    summary = json.loads(path.read_text())
+    path.write_text(json.dumps(summary | {"rows": 1}))
+    served = service.call("ResultService/GetRunSummary", parent=f"jobs/{job_id}")
+    assert int(served["rows"]) == int(summary["rows"]) > 1
+
+
 def test_a_deck_as_people_type_it_gives_the_clean_ones_result(service, solve):
     directory = solve.prepare("")
     typed = deck_text(LINEAR).lower().replace("=", " =\t").replace("\n", " # r\xe9sum\xe9=1\r\n")

@@ -79,6 +79,13 @@ def test_the_summary_of_an_earlier_part_of_the_run_is_left_out(larmor, solve, di
         assert "summary_json" not in dataset.attrs
 
 
+def test_a_damaged_summary_is_left_out_with_a_warning(larmor, directory):
+    (directory / "summary.json").write_text('{"rows":')
+    assert "warning: summary.json: " in larmor("export", directory).stderr
+    (directory / "summary.json").unlink()
+    assert larmor("export", directory).stderr == ""
+
+
 def test_a_compact_one_has_the_fluxes_and_no_fields(larmor, directory, tmp_path):
     larmor("export", directory, "--compact", "-o", tmp_path / "fluxes.nc")
     with xr.open_dataset(tmp_path / "fluxes.nc") as dataset:
@@ -146,6 +153,18 @@ def test_it_refuses_a_bad_place(larmor, directory, output):
     assert done.returncode == 2
     assert "--output" in done.stderr
     assert (directory / "input.cgyro").read_text() == deck
+
+
+@pytest.mark.parametrize("limit", [100, 5_000, 30_000])
+def test_running_out_of_room_while_writing_is_named(larmor, directory, limit):
+    (directory / "larmor.nc").write_text("earlier")
+    before = set(directory.iterdir())
+    command = ["prlimit", f"--fsize={limit}", *larmor.command("export", directory)]
+    done = subprocess.run(command, env=larmor.env, capture_output=True, text=True, check=False)
+    assert done.returncode == 4
+    assert "not enough disk space: file too large" in done.stderr
+    assert (directory / "larmor.nc").read_text() == "earlier"
+    assert set(directory.iterdir()) == before
 
 
 def test_a_missing_library_is_named(larmor, directory):

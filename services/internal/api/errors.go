@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"strings"
-	"syscall"
 
 	"connectrpc.com/connect"
 
@@ -39,7 +38,7 @@ func codeOf(err error) connect.Code {
 		return connect.CodeFailedPrecondition
 	case errors.Is(err, queue.ErrRequestReused):
 		return connect.CodeAlreadyExists
-	case errors.Is(err, queue.ErrFull), errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	case errors.Is(err, queue.ErrFull), rundir.IsOutOfRoom(err):
 		return connect.CodeResourceExhausted
 	case errors.As(err, new(*auth.DeniedError)):
 		return connect.CodePermissionDenied

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"syscall"
 
 	"connectrpc.com/connect"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 )
 
@@ -74,7 +74,7 @@ func badInput(format string, args ...any) error {
 
 func statusOf(err error) int {
 	// This comes first, since a command may have blamed the path that it was given.
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG) {
+	if rundir.IsOutOfRoom(err) {
 		return statusNoResources
 	}
 	if known, ok := errors.AsType[*statusError](err); ok {

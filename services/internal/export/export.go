@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,9 +68,22 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 		return contents.write(ctx, file)
 	})
 	if err != nil {
-		return err
+		return cmp.Or(lackOfRoom(draft), err)
 	}
 	return os.Rename(draft, path)
+}
+
+// lackOfRoom tells whether a write failed at a limit that checkRoom cannot see, such as a quota.
+func lackOfRoom(draft string) error {
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err == nil {
+		_, err = file.Write(make([]byte, 1<<20))
+		err = cmp.Or(err, file.Close())
+	}
+	if rundir.IsOutOfRoom(err) {
+		return fmt.Errorf("%w: %w", ErrNoRoom, errors.Unwrap(err))
+	}
+	return nil
 }
 
 // checkRoom asks first, because the library reports a full disk only as "HDF error".
@@ -95,13 +109,10 @@ func (c *contents) describe(global netcdf.Variable) {
 	if deck, err := rundir.ReadDeck(string(c.dir)); err == nil {
 		global.SetText("input_cgyro", deck.GetInputCgyro())
 	}
-	switch summary, text, err := solver.ReadSummaryText(c.dir); {
-	case err != nil:
-	case int(summary.GetRows()) == len(c.Times):
+	if _, text, err := solver.ReadCurrentSummary(c.dir); err == nil {
 		global.SetText("summary_json", text)
-	default:
-		// CGYRO may have gone on with the run since, and knows nothing of that file.
-		c.Warn(fmt.Sprintf("%s is of %d rows and the run has %d, so it is left out", solver.SummaryFile, summary.GetRows(), len(c.Times)))
+	} else if !c.isAbsent(solver.SummaryFile, err) {
+		c.Warn(fmt.Sprintf("%v, so it is left out", err))
 	}
 }
 

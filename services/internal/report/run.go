@@ -36,9 +36,8 @@ func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.Sto
 	if err != nil {
 		return nil, err
 	}
-	summary, err := solver.ReadSummary(dir)
-	// CGYRO may have gone on with the run since, and knows nothing of that file.
-	if err != nil || summary.GetRows() != index.GetRows().GetCount() {
+	summary, _, err := solver.ReadCurrentSummary(dir)
+	if err != nil {
 		if summary, err = summarize(ctx, dir); err != nil {
 			return nil, err
 		}

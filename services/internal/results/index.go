@@ -36,6 +36,12 @@ func Index(_ context.Context, dir rundir.Dir, _ *v1.GetResultIndexRequest) (*v1.
 	})
 }
 
+// CountRows says how many rows of output a run has.
+func CountRows(dir rundir.Dir) (int, error) {
+	times, err := readColumns(dir, rundir.TimesFile, 1)
+	return len(times), err
+}
+
 func (r *run) fieldsThatOpen(open func(v1.Field) (*records, error)) ([]v1.Field, error) {
 	var fields []v1.Field
 	for _, field := range r.fields() {

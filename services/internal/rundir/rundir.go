@@ -30,6 +30,11 @@ const (
 // ErrBadName is the error for a name that cannot be that of a file in a run directory.
 var ErrBadName = errors.New("not a plain file name")
 
+// IsOutOfRoom says whether a write failed for a full disk, a quota or a limit on a file's size.
+func IsOutOfRoom(err error) bool {
+	return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) || errors.Is(err, unix.EFBIG)
+}
+
 // Dir is the path of a run directory. Its last element must not be a symbolic link.
 type Dir string
 

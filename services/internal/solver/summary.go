@@ -11,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
 )
 
@@ -19,12 +20,25 @@ const SummaryFile = "summary.json"
 
 // ReadSummary returns the answer that the last solver left in dir.
 func ReadSummary(dir rundir.Dir) (*v1.RunSummary, error) {
-	summary, _, err := ReadSummaryText(dir)
+	summary, _, err := readSummary(dir)
 	return summary, err
 }
 
-// ReadSummaryText also returns the file as the solver wrote it.
-func ReadSummaryText(dir rundir.Dir) (*v1.RunSummary, string, error) {
+// ReadCurrentSummary also returns the file as the solver wrote it, and refuses one that is of other rows than
+// the run now has: CGYRO may have gone on with the run, and knows nothing of that file.
+func ReadCurrentSummary(dir rundir.Dir) (*v1.RunSummary, string, error) {
+	summary, text, err := readSummary(dir)
+	if err != nil {
+		return nil, "", err
+	}
+	// A silent run has no rows in files.
+	if rows, _ := results.CountRows(dir); rows > 0 && rows != int(summary.GetRows()) {
+		return nil, "", fmt.Errorf("%s is of %d rows and the run has %d", SummaryFile, summary.GetRows(), rows)
+	}
+	return summary, text, nil
+}
+
+func readSummary(dir rundir.Dir) (*v1.RunSummary, string, error) {
 	const mostBytes = 1 << 20
 	file, err := dir.Open(SummaryFile)
 	if err != nil {
@@ -52,9 +66,9 @@ func (p Program) Summarize(ctx context.Context, dir rundir.Dir) (*v1.RunSummary,
 	return summary, nil
 }
 
-// Summary is ReadSummary, or else Summarize.
+// Summary is ReadCurrentSummary, or else Summarize.
 func (p Program) Summary(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-	if summary, err := ReadSummary(dir); err == nil {
+	if summary, _, err := ReadCurrentSummary(dir); err == nil {
 		return summary, nil
 	}
 	return p.Summarize(ctx, dir)
