@@ -109,7 +109,7 @@ func (c *contents) describe(global netcdf.Variable) {
 	if deck, err := rundir.ReadDeck(string(c.dir)); err == nil {
 		global.SetText("input_cgyro", deck.GetInputCgyro())
 	}
-	if _, text, err := solver.ReadCurrentSummary(c.dir); err == nil {
+	if _, text, err := solver.ReadCurrentSummary(c.dir, len(c.Times)); err == nil {
 		global.SetText("summary_json", text)
 	} else if !c.isAbsent(solver.SummaryFile, err) {
 		c.Warn(fmt.Sprintf("%v, so it is left out", err))

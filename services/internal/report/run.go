@@ -36,7 +36,7 @@ func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.Sto
 	if err != nil {
 		return nil, err
 	}
-	summary, _, err := solver.ReadCurrentSummary(dir)
+	summary, _, err := solver.ReadCurrentSummary(dir, int(index.GetRows().GetCount()))
 	if err != nil {
 		if summary, err = summarize(ctx, dir); err != nil {
 			return nil, err

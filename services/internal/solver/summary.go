@@ -26,13 +26,13 @@ func ReadSummary(dir rundir.Dir) (*v1.RunSummary, error) {
 
 // ReadCurrentSummary also returns the file as the solver wrote it, and refuses one that is of other rows than
 // the run now has: CGYRO may have gone on with the run, and knows nothing of that file.
-func ReadCurrentSummary(dir rundir.Dir) (*v1.RunSummary, string, error) {
+func ReadCurrentSummary(dir rundir.Dir, rows int) (*v1.RunSummary, string, error) {
 	summary, text, err := readSummary(dir)
 	if err != nil {
 		return nil, "", err
 	}
 	// A silent run has no rows in files.
-	if rows, _ := results.CountRows(dir); rows > 0 && rows != int(summary.GetRows()) {
+	if rows > 0 && rows != int(summary.GetRows()) {
 		return nil, "", fmt.Errorf("%s is of %d rows and the run has %d", SummaryFile, summary.GetRows(), rows)
 	}
 	return summary, text, nil
@@ -68,7 +68,8 @@ func (p Program) Summarize(ctx context.Context, dir rundir.Dir) (*v1.RunSummary,
 
 // Summary is ReadCurrentSummary, or else Summarize.
 func (p Program) Summary(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-	if summary, _, err := ReadCurrentSummary(dir); err == nil {
+	rows, _ := results.CountRows(dir)
+	if summary, _, err := ReadCurrentSummary(dir, rows); err == nil {
 		return summary, nil
 	}
 	return p.Summarize(ctx, dir)
