@@ -21,6 +21,67 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Where a run begins.
+type Beginning int32
+
+const (
+	// Never written.
+	Beginning_BEGINNING_UNSPECIFIED Beginning = 0
+	// At t = 0, in a directory that has no results.
+	Beginning_BEGINNING_START Beginning = 1
+	// At the checkpoint.
+	Beginning_BEGINNING_GO_ON Beginning = 2
+	// At t = 0, in place of the results that the directory has.
+	Beginning_BEGINNING_START_AGAIN Beginning = 3
+	// Nowhere: the run has reached its end, and nothing changes.
+	Beginning_BEGINNING_NO_STEP Beginning = 4
+)
+
+// Enum value maps for Beginning.
+var (
+	Beginning_name = map[int32]string{
+		0: "BEGINNING_UNSPECIFIED",
+		1: "BEGINNING_START",
+		2: "BEGINNING_GO_ON",
+		3: "BEGINNING_START_AGAIN",
+		4: "BEGINNING_NO_STEP",
+	}
+	Beginning_value = map[string]int32{
+		"BEGINNING_UNSPECIFIED": 0,
+		"BEGINNING_START":       1,
+		"BEGINNING_GO_ON":       2,
+		"BEGINNING_START_AGAIN": 3,
+		"BEGINNING_NO_STEP":     4,
+	}
+)
+
+func (x Beginning) Enum() *Beginning {
+	p := new(Beginning)
+	*p = x
+	return p
+}
+
+func (x Beginning) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Beginning) Descriptor() protoreflect.EnumDescriptor {
+	return file_larmor_v1_plan_proto_enumTypes[0].Descriptor()
+}
+
+func (Beginning) Type() protoreflect.EnumType {
+	return &file_larmor_v1_plan_proto_enumTypes[0]
+}
+
+func (x Beginning) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Beginning.Descriptor instead.
+func (Beginning) EnumDescriptor() ([]byte, []int) {
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{0}
+}
+
 // How much a finding matters.
 type Severity int32
 
@@ -62,11 +123,11 @@ func (x Severity) String() string {
 }
 
 func (Severity) Descriptor() protoreflect.EnumDescriptor {
-	return file_larmor_v1_plan_proto_enumTypes[0].Descriptor()
+	return file_larmor_v1_plan_proto_enumTypes[1].Descriptor()
 }
 
 func (Severity) Type() protoreflect.EnumType {
-	return &file_larmor_v1_plan_proto_enumTypes[0]
+	return &file_larmor_v1_plan_proto_enumTypes[1]
 }
 
 func (x Severity) Number() protoreflect.EnumNumber {
@@ -75,7 +136,7 @@ func (x Severity) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Severity.Descriptor instead.
 func (Severity) EnumDescriptor() ([]byte, []int) {
-	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{0}
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{1}
 }
 
 // The solver's verdict on a deck. `larmor-solve --check --json` prints this message.
@@ -90,7 +151,9 @@ type Validation struct {
 	// What the deck describes.
 	Problem *Problem `protobuf:"bytes,4,opt,name=problem,proto3" json:"problem,omitempty"`
 	// What it takes to run.
-	Plan          *Plan `protobuf:"bytes,5,opt,name=plan,proto3" json:"plan,omitempty"`
+	Plan *Plan `protobuf:"bytes,5,opt,name=plan,proto3" json:"plan,omitempty"`
+	// What a run with the same flags would do in the directory. If it would refuse, that is an error.
+	Course        *Course `protobuf:"bytes,6,opt,name=course,proto3" json:"course,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -160,6 +223,113 @@ func (x *Validation) GetPlan() *Plan {
 	return nil
 }
 
+func (x *Validation) GetCourse() *Course {
+	if x != nil {
+		return x.Course
+	}
+	return nil
+}
+
+// What a run does with what its directory already holds. Times are in a/cs.
+type Course struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Where it begins.
+	Beginning Beginning `protobuf:"varint,1,opt,name=beginning,proto3,enum=larmor.v1.Beginning" json:"beginning,omitempty"`
+	// The time that it starts from.
+	StartTime float64 `protobuf:"fixed64,2,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// The time that it runs to, unless it converges sooner.
+	EndTime float64 `protobuf:"fixed64,3,opt,name=end_time,json=endTime,proto3" json:"end_time,omitempty"`
+	// How the physics differs from that of the directory's last rows.
+	Changes []*KeyChange `protobuf:"bytes,4,rep,name=changes,proto3" json:"changes,omitempty"`
+	// The keys that an earlier --set gave, and that hold in place of the deck's.
+	KeptSettings map[string]float64 `protobuf:"bytes,5,rep,name=kept_settings,json=keptSettings,proto3" json:"kept_settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// The sub-folder that would receive the earlier results, if they are in the way.
+	EarlierFolder string `protobuf:"bytes,6,opt,name=earlier_folder,json=earlierFolder,proto3" json:"earlier_folder,omitempty"`
+	// All this in plain text.
+	Message       string `protobuf:"bytes,7,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Course) Reset() {
+	*x = Course{}
+	mi := &file_larmor_v1_plan_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Course) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Course) ProtoMessage() {}
+
+func (x *Course) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_plan_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Course.ProtoReflect.Descriptor instead.
+func (*Course) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Course) GetBeginning() Beginning {
+	if x != nil {
+		return x.Beginning
+	}
+	return Beginning_BEGINNING_UNSPECIFIED
+}
+
+func (x *Course) GetStartTime() float64 {
+	if x != nil {
+		return x.StartTime
+	}
+	return 0
+}
+
+func (x *Course) GetEndTime() float64 {
+	if x != nil {
+		return x.EndTime
+	}
+	return 0
+}
+
+func (x *Course) GetChanges() []*KeyChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *Course) GetKeptSettings() map[string]float64 {
+	if x != nil {
+		return x.KeptSettings
+	}
+	return nil
+}
+
+func (x *Course) GetEarlierFolder() string {
+	if x != nil {
+		return x.EarlierFolder
+	}
+	return ""
+}
+
+func (x *Course) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 // One remark on a deck.
 type Finding struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -179,7 +349,7 @@ type Finding struct {
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_larmor_v1_plan_proto_msgTypes[1]
+	mi := &file_larmor_v1_plan_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -191,7 +361,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_plan_proto_msgTypes[1]
+	mi := &file_larmor_v1_plan_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -204,7 +374,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{1}
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Finding) GetSeverity() Severity {
@@ -263,7 +433,7 @@ type Problem struct {
 
 func (x *Problem) Reset() {
 	*x = Problem{}
-	mi := &file_larmor_v1_plan_proto_msgTypes[2]
+	mi := &file_larmor_v1_plan_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -275,7 +445,7 @@ func (x *Problem) String() string {
 func (*Problem) ProtoMessage() {}
 
 func (x *Problem) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_plan_proto_msgTypes[2]
+	mi := &file_larmor_v1_plan_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -288,7 +458,7 @@ func (x *Problem) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Problem.ProtoReflect.Descriptor instead.
 func (*Problem) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{2}
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Problem) GetGrid() *Grid {
@@ -347,7 +517,7 @@ type FluxSurface struct {
 
 func (x *FluxSurface) Reset() {
 	*x = FluxSurface{}
-	mi := &file_larmor_v1_plan_proto_msgTypes[3]
+	mi := &file_larmor_v1_plan_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -359,7 +529,7 @@ func (x *FluxSurface) String() string {
 func (*FluxSurface) ProtoMessage() {}
 
 func (x *FluxSurface) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_plan_proto_msgTypes[3]
+	mi := &file_larmor_v1_plan_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -372,7 +542,7 @@ func (x *FluxSurface) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxSurface.ProtoReflect.Descriptor instead.
 func (*FluxSurface) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *FluxSurface) GetMajorRadius() []float64 {
@@ -429,7 +599,7 @@ type Plan struct {
 
 func (x *Plan) Reset() {
 	*x = Plan{}
-	mi := &file_larmor_v1_plan_proto_msgTypes[4]
+	mi := &file_larmor_v1_plan_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -441,7 +611,7 @@ func (x *Plan) String() string {
 func (*Plan) ProtoMessage() {}
 
 func (x *Plan) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_plan_proto_msgTypes[4]
+	mi := &file_larmor_v1_plan_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -454,7 +624,7 @@ func (x *Plan) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Plan.ProtoReflect.Descriptor instead.
 func (*Plan) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{4}
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Plan) GetBackend() string {
@@ -585,7 +755,7 @@ type PhaseWork struct {
 
 func (x *PhaseWork) Reset() {
 	*x = PhaseWork{}
-	mi := &file_larmor_v1_plan_proto_msgTypes[5]
+	mi := &file_larmor_v1_plan_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -597,7 +767,7 @@ func (x *PhaseWork) String() string {
 func (*PhaseWork) ProtoMessage() {}
 
 func (x *PhaseWork) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_plan_proto_msgTypes[5]
+	mi := &file_larmor_v1_plan_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -610,7 +780,7 @@ func (x *PhaseWork) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseWork.ProtoReflect.Descriptor instead.
 func (*PhaseWork) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{5}
+	return file_larmor_v1_plan_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *PhaseWork) GetPhase() string {
@@ -659,14 +829,27 @@ var File_larmor_v1_plan_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\n" +
-	"\x14larmor/v1/plan.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\xbf\x01\n" +
+	"\x14larmor/v1/plan.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xea\x01\n" +
 	"\n" +
 	"Validation\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
 	"\x05valid\x18\x02 \x01(\bR\x05valid\x12.\n" +
 	"\bfindings\x18\x03 \x03(\v2\x12.larmor.v1.FindingR\bfindings\x12,\n" +
 	"\aproblem\x18\x04 \x01(\v2\x12.larmor.v1.ProblemR\aproblem\x12#\n" +
-	"\x04plan\x18\x05 \x01(\v2\x0f.larmor.v1.PlanR\x04plan\"\x8e\x01\n" +
+	"\x04plan\x18\x05 \x01(\v2\x0f.larmor.v1.PlanR\x04plan\x12)\n" +
+	"\x06course\x18\x06 \x01(\v2\x11.larmor.v1.CourseR\x06course\"\xf2\x02\n" +
+	"\x06Course\x122\n" +
+	"\tbeginning\x18\x01 \x01(\x0e2\x14.larmor.v1.BeginningR\tbeginning\x12\x1d\n" +
+	"\n" +
+	"start_time\x18\x02 \x01(\x01R\tstartTime\x12\x19\n" +
+	"\bend_time\x18\x03 \x01(\x01R\aendTime\x12.\n" +
+	"\achanges\x18\x04 \x03(\v2\x14.larmor.v1.KeyChangeR\achanges\x12H\n" +
+	"\rkept_settings\x18\x05 \x03(\v2#.larmor.v1.Course.KeptSettingsEntryR\fkeptSettings\x12%\n" +
+	"\x0eearlier_folder\x18\x06 \x01(\tR\rearlierFolder\x12\x18\n" +
+	"\amessage\x18\a \x01(\tR\amessage\x1a?\n" +
+	"\x11KeptSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x8e\x01\n" +
 	"\aFinding\x12/\n" +
 	"\bseverity\x18\x01 \x01(\x0e2\x13.larmor.v1.SeverityR\bseverity\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x12\n" +
@@ -708,7 +891,13 @@ const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\x11bytes_per_substep\x18\x03 \x01(\x01R\x0fbytesPerSubstep\x12.\n" +
 	"\x13operations_per_step\x18\x04 \x01(\x01R\x11operationsPerStep\x124\n" +
 	"\x16operations_per_substep\x18\x05 \x01(\x01R\x14operationsPerSubstep\x12)\n" +
-	"\x10single_precision\x18\x06 \x01(\bR\x0fsinglePrecision*a\n" +
+	"\x10single_precision\x18\x06 \x01(\bR\x0fsinglePrecision*\x82\x01\n" +
+	"\tBeginning\x12\x19\n" +
+	"\x15BEGINNING_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fBEGINNING_START\x10\x01\x12\x13\n" +
+	"\x0fBEGINNING_GO_ON\x10\x02\x12\x19\n" +
+	"\x15BEGINNING_START_AGAIN\x10\x03\x12\x15\n" +
+	"\x11BEGINNING_NO_STEP\x10\x04*a\n" +
 	"\bSeverity\x12\x18\n" +
 	"\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eSEVERITY_ERROR\x10\x01\x12\x14\n" +
@@ -729,35 +918,43 @@ func file_larmor_v1_plan_proto_rawDescGZIP() []byte {
 	return file_larmor_v1_plan_proto_rawDescData
 }
 
-var file_larmor_v1_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_larmor_v1_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_larmor_v1_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_larmor_v1_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
 var file_larmor_v1_plan_proto_goTypes = []any{
-	(Severity)(0),       // 0: larmor.v1.Severity
-	(*Validation)(nil),  // 1: larmor.v1.Validation
-	(*Finding)(nil),     // 2: larmor.v1.Finding
-	(*Problem)(nil),     // 3: larmor.v1.Problem
-	(*FluxSurface)(nil), // 4: larmor.v1.FluxSurface
-	(*Plan)(nil),        // 5: larmor.v1.Plan
-	(*PhaseWork)(nil),   // 6: larmor.v1.PhaseWork
-	(*Grid)(nil),        // 7: larmor.v1.Grid
-	(*ProcessGrid)(nil), // 8: larmor.v1.ProcessGrid
-	(*Traffic)(nil),     // 9: larmor.v1.Traffic
+	(Beginning)(0),      // 0: larmor.v1.Beginning
+	(Severity)(0),       // 1: larmor.v1.Severity
+	(*Validation)(nil),  // 2: larmor.v1.Validation
+	(*Course)(nil),      // 3: larmor.v1.Course
+	(*Finding)(nil),     // 4: larmor.v1.Finding
+	(*Problem)(nil),     // 5: larmor.v1.Problem
+	(*FluxSurface)(nil), // 6: larmor.v1.FluxSurface
+	(*Plan)(nil),        // 7: larmor.v1.Plan
+	(*PhaseWork)(nil),   // 8: larmor.v1.PhaseWork
+	nil,                 // 9: larmor.v1.Course.KeptSettingsEntry
+	(*KeyChange)(nil),   // 10: larmor.v1.KeyChange
+	(*Grid)(nil),        // 11: larmor.v1.Grid
+	(*ProcessGrid)(nil), // 12: larmor.v1.ProcessGrid
+	(*Traffic)(nil),     // 13: larmor.v1.Traffic
 }
 var file_larmor_v1_plan_proto_depIdxs = []int32{
-	2, // 0: larmor.v1.Validation.findings:type_name -> larmor.v1.Finding
-	3, // 1: larmor.v1.Validation.problem:type_name -> larmor.v1.Problem
-	5, // 2: larmor.v1.Validation.plan:type_name -> larmor.v1.Plan
-	0, // 3: larmor.v1.Finding.severity:type_name -> larmor.v1.Severity
-	7, // 4: larmor.v1.Problem.grid:type_name -> larmor.v1.Grid
-	4, // 5: larmor.v1.Problem.flux_surface:type_name -> larmor.v1.FluxSurface
-	8, // 6: larmor.v1.Plan.process_grid:type_name -> larmor.v1.ProcessGrid
-	9, // 7: larmor.v1.Plan.traffic_per_step:type_name -> larmor.v1.Traffic
-	6, // 8: larmor.v1.Plan.least_work:type_name -> larmor.v1.PhaseWork
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	4,  // 0: larmor.v1.Validation.findings:type_name -> larmor.v1.Finding
+	5,  // 1: larmor.v1.Validation.problem:type_name -> larmor.v1.Problem
+	7,  // 2: larmor.v1.Validation.plan:type_name -> larmor.v1.Plan
+	3,  // 3: larmor.v1.Validation.course:type_name -> larmor.v1.Course
+	0,  // 4: larmor.v1.Course.beginning:type_name -> larmor.v1.Beginning
+	10, // 5: larmor.v1.Course.changes:type_name -> larmor.v1.KeyChange
+	9,  // 6: larmor.v1.Course.kept_settings:type_name -> larmor.v1.Course.KeptSettingsEntry
+	1,  // 7: larmor.v1.Finding.severity:type_name -> larmor.v1.Severity
+	11, // 8: larmor.v1.Problem.grid:type_name -> larmor.v1.Grid
+	6,  // 9: larmor.v1.Problem.flux_surface:type_name -> larmor.v1.FluxSurface
+	12, // 10: larmor.v1.Plan.process_grid:type_name -> larmor.v1.ProcessGrid
+	13, // 11: larmor.v1.Plan.traffic_per_step:type_name -> larmor.v1.Traffic
+	8,  // 12: larmor.v1.Plan.least_work:type_name -> larmor.v1.PhaseWork
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_plan_proto_init() }
@@ -766,13 +963,14 @@ func file_larmor_v1_plan_proto_init() {
 		return
 	}
 	file_larmor_v1_events_proto_init()
+	file_larmor_v1_summary_proto_init()
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_plan_proto_rawDesc), len(file_larmor_v1_plan_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   6,
+			NumEnums:      2,
+			NumMessages:   8,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -24,8 +24,9 @@ const (
 // A run's answer: summary.json in its directory, in the Protocol Buffers JSON mapping.
 // `larmor-solve DIR --summarize` prints this message for any run directory, CGYRO's included.
 //
-// It covers every attempt so far. The file is absent while a solver runs, and after one was killed. A
-// reader must ignore fields that it does not know. Times are in a/cs. docs/answers.md gives the methods.
+// The answer is that of the run's last stretch. The file is absent while a solver runs, and after one was
+// killed. A reader must ignore fields that it does not know. Times are in a/cs. docs/answers.md gives the
+// methods.
 type RunSummary struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The version of this format, which is 1.
@@ -34,7 +35,7 @@ type RunSummary struct {
 	Solver string `protobuf:"bytes,2,opt,name=solver,proto3" json:"solver,omitempty"`
 	// Its version, where known.
 	SolverVersion string `protobuf:"bytes,3,opt,name=solver_version,json=solverVersion,proto3" json:"solver_version,omitempty"`
-	// How the last attempt ended. Absent if it has not ended, or was killed.
+	// How the attempt that wrote the last rows ended. Absent if it has not ended, or was killed.
 	Outcome Outcome `protobuf:"varint,4,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`
 	// The same in plain text. For a failure: the cause.
 	Message string `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
@@ -55,8 +56,16 @@ type RunSummary struct {
 	Fluxes *FluxAnswer `protobuf:"bytes,12,opt,name=fluxes,proto3" json:"fluxes,omitempty"`
 	// Reasons to doubt the answer.
 	Warnings []*Doubt `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
-	// Every key that has an effect, with defaults and --set applied. Empty if the deck could not be read.
-	Parameters    map[string]float64 `protobuf:"bytes,14,rep,name=parameters,proto3" json:"parameters,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// The keys that made the answer's rows: every one that has an effect, with defaults and --set applied.
+	// For rows that CGYRO wrote, only those that its files state.
+	Parameters map[string]float64 `protobuf:"bytes,14,rep,name=parameters,proto3" json:"parameters,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// The stretches of the run, oldest first. The answer comes from the last, unless a window was asked for.
+	// A summary that has rows and no stretches is from Larmor 0.1, and may mix several: ask for a new one.
+	Stretches []*Stretch `protobuf:"bytes,15,rep,name=stretches,proto3" json:"stretches,omitempty"`
+	// What input.gacode gave for the answer's rows, under the names of the keys that PROFILE_MODEL=1 has.
+	LocalValues map[string]float64 `protobuf:"bytes,16,rep,name=local_values,json=localValues,proto3" json:"local_values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// The keys that an earlier --set gave, and that hold for later commands in place of the deck's.
+	KeptSettings  map[string]float64 `protobuf:"bytes,17,rep,name=kept_settings,json=keptSettings,proto3" json:"kept_settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -189,6 +198,183 @@ func (x *RunSummary) GetParameters() map[string]float64 {
 	return nil
 }
 
+func (x *RunSummary) GetStretches() []*Stretch {
+	if x != nil {
+		return x.Stretches
+	}
+	return nil
+}
+
+func (x *RunSummary) GetLocalValues() map[string]float64 {
+	if x != nil {
+		return x.LocalValues
+	}
+	return nil
+}
+
+func (x *RunSummary) GetKeptSettings() map[string]float64 {
+	if x != nil {
+		return x.KeptSettings
+	}
+	return nil
+}
+
+// Consecutive rows that were made with the same physics.
+type Stretch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Counted from 0.
+	FirstRow uint32 `protobuf:"varint,1,opt,name=first_row,json=firstRow,proto3" json:"first_row,omitempty"`
+	// The number of its rows. The last stretch may have none yet.
+	Rows uint32 `protobuf:"varint,2,opt,name=rows,proto3" json:"rows,omitempty"`
+	// The time of the state that it started from. Its rows are later.
+	StartTime float64 `protobuf:"fixed64,3,opt,name=start_time,json=startTime,proto3" json:"start_time,omitempty"`
+	// How it differs from the stretch before. Empty for the first, and where the one before is CGYRO's and
+	// its parameters are not all known.
+	Changes []*KeyChange `protobuf:"bytes,4,rep,name=changes,proto3" json:"changes,omitempty"`
+	// Into how many steps the solver divided each DELTA_T, to make an eigenvalue accurate. It is usually 1.
+	StepDivision  uint32 `protobuf:"varint,5,opt,name=step_division,json=stepDivision,proto3" json:"step_division,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Stretch) Reset() {
+	*x = Stretch{}
+	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Stretch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Stretch) ProtoMessage() {}
+
+func (x *Stretch) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Stretch.ProtoReflect.Descriptor instead.
+func (*Stretch) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Stretch) GetFirstRow() uint32 {
+	if x != nil {
+		return x.FirstRow
+	}
+	return 0
+}
+
+func (x *Stretch) GetRows() uint32 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
+}
+
+func (x *Stretch) GetStartTime() float64 {
+	if x != nil {
+		return x.StartTime
+	}
+	return 0
+}
+
+func (x *Stretch) GetChanges() []*KeyChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *Stretch) GetStepDivision() uint32 {
+	if x != nil {
+		return x.StepDivision
+	}
+	return 0
+}
+
+// A parameter that differs between two stretches.
+type KeyChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A key of the deck.
+	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// Absent if the key had no effect.
+	Before *float64 `protobuf:"fixed64,2,opt,name=before,proto3,oneof" json:"before,omitempty"`
+	// Absent if it no longer has one.
+	After *float64 `protobuf:"fixed64,3,opt,name=after,proto3,oneof" json:"after,omitempty"`
+	// Whether the value comes from input.gacode.
+	FromProfiles  bool `protobuf:"varint,4,opt,name=from_profiles,json=fromProfiles,proto3" json:"from_profiles,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *KeyChange) Reset() {
+	*x = KeyChange{}
+	mi := &file_larmor_v1_summary_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *KeyChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*KeyChange) ProtoMessage() {}
+
+func (x *KeyChange) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_summary_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use KeyChange.ProtoReflect.Descriptor instead.
+func (*KeyChange) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *KeyChange) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *KeyChange) GetBefore() float64 {
+	if x != nil && x.Before != nil {
+		return *x.Before
+	}
+	return 0
+}
+
+func (x *KeyChange) GetAfter() float64 {
+	if x != nil && x.After != nil {
+		return *x.After
+	}
+	return 0
+}
+
+func (x *KeyChange) GetFromProfiles() bool {
+	if x != nil {
+		return x.FromProfiles
+	}
+	return false
+}
+
 // A kinetic species.
 type SpeciesName struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -204,7 +390,7 @@ type SpeciesName struct {
 
 func (x *SpeciesName) Reset() {
 	*x = SpeciesName{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	mi := &file_larmor_v1_summary_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -216,7 +402,7 @@ func (x *SpeciesName) String() string {
 func (*SpeciesName) ProtoMessage() {}
 
 func (x *SpeciesName) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	mi := &file_larmor_v1_summary_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -229,7 +415,7 @@ func (x *SpeciesName) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesName.ProtoReflect.Descriptor instead.
 func (*SpeciesName) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{1}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *SpeciesName) GetLabel() string {
@@ -253,7 +439,7 @@ func (x *SpeciesName) GetMass() float64 {
 	return 0
 }
 
-// One toroidal mode's complex frequency, in the last row.
+// One toroidal mode's complex frequency: that of the last row if it has converged, and otherwise an average.
 type ModeAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// |ky·ρs|.
@@ -264,18 +450,23 @@ type ModeAnswer struct {
 	Frequency float64 `protobuf:"fixed64,3,opt,name=frequency,proto3" json:"frequency,omitempty"`
 	// Of those two: "cs/a".
 	Unit string `protobuf:"bytes,4,opt,name=unit,proto3" json:"unit,omitempty"`
-	// Whether it met FREQ_TOL. Of several modes, which never end a run, it is whether `drift` is below that.
+	// Whether it met FREQ_TOL, and a shorter time step would move it by under 1%. Of several modes, which
+	// never end a run, `drift` is what must be below FREQ_TOL.
 	Converged bool `protobuf:"varint,5,opt,name=converged,proto3" json:"converged,omitempty"`
 	// How far ω + iγ strayed from its last value in the last tenth of the run, over that value's magnitude.
 	// Absent for fewer than two rows, and where the value is zero.
-	Drift         *float64 `protobuf:"fixed64,6,opt,name=drift,proto3,oneof" json:"drift,omitempty"`
+	Drift *float64 `protobuf:"fixed64,6,opt,name=drift,proto3,oneof" json:"drift,omitempty"`
+	// If present, γ is the growth of the mode's amplitude from this time to the last row.
+	WindowStart *float64 `protobuf:"fixed64,7,opt,name=window_start,json=windowStart,proto3,oneof" json:"window_start,omitempty"`
+	// How far a shorter time step would move ω + iγ, over its magnitude. Absent if that was not tried.
+	StepError     *float64 `protobuf:"fixed64,8,opt,name=step_error,json=stepError,proto3,oneof" json:"step_error,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ModeAnswer) Reset() {
 	*x = ModeAnswer{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[2]
+	mi := &file_larmor_v1_summary_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -287,7 +478,7 @@ func (x *ModeAnswer) String() string {
 func (*ModeAnswer) ProtoMessage() {}
 
 func (x *ModeAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[2]
+	mi := &file_larmor_v1_summary_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -300,7 +491,7 @@ func (x *ModeAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModeAnswer.ProtoReflect.Descriptor instead.
 func (*ModeAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{2}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ModeAnswer) GetKy() float64 {
@@ -345,6 +536,20 @@ func (x *ModeAnswer) GetDrift() float64 {
 	return 0
 }
 
+func (x *ModeAnswer) GetWindowStart() float64 {
+	if x != nil && x.WindowStart != nil {
+		return *x.WindowStart
+	}
+	return 0
+}
+
+func (x *ModeAnswer) GetStepError() float64 {
+	if x != nil && x.StepError != nil {
+		return *x.StepError
+	}
+	return 0
+}
+
 // The mean fluxes, summed over fields and toroidal modes, after the transient.
 type FluxAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -370,7 +575,7 @@ type FluxAnswer struct {
 
 func (x *FluxAnswer) Reset() {
 	*x = FluxAnswer{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[3]
+	mi := &file_larmor_v1_summary_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -382,7 +587,7 @@ func (x *FluxAnswer) String() string {
 func (*FluxAnswer) ProtoMessage() {}
 
 func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[3]
+	mi := &file_larmor_v1_summary_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -395,7 +600,7 @@ func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxAnswer.ProtoReflect.Descriptor instead.
 func (*FluxAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *FluxAnswer) GetEstimated() bool {
@@ -473,7 +678,7 @@ type SpeciesMeans struct {
 
 func (x *SpeciesMeans) Reset() {
 	*x = SpeciesMeans{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[4]
+	mi := &file_larmor_v1_summary_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -485,7 +690,7 @@ func (x *SpeciesMeans) String() string {
 func (*SpeciesMeans) ProtoMessage() {}
 
 func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[4]
+	mi := &file_larmor_v1_summary_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -498,7 +703,7 @@ func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesMeans.ProtoReflect.Descriptor instead.
 func (*SpeciesMeans) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{4}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *SpeciesMeans) GetLabel() string {
@@ -557,7 +762,7 @@ type MeanFlux struct {
 
 func (x *MeanFlux) Reset() {
 	*x = MeanFlux{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[5]
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -569,7 +774,7 @@ func (x *MeanFlux) String() string {
 func (*MeanFlux) ProtoMessage() {}
 
 func (x *MeanFlux) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[5]
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -582,7 +787,7 @@ func (x *MeanFlux) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MeanFlux.ProtoReflect.Descriptor instead.
 func (*MeanFlux) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{5}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *MeanFlux) GetMean() float64 {
@@ -631,7 +836,7 @@ func (x *MeanFlux) GetEffectiveSamples() float64 {
 type Doubt struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// For programs: "radial_resolution", "toroidal_resolution", "radial_box", "toroidal_box",
-	// "field_line_length" or "damaged_output". There may be more in future.
+	// "field_line_length", "time_step", "window" or "damaged_output". There may be more in future.
 	Code string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	// Plain text: what was seen, and what to change.
 	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
@@ -643,7 +848,7 @@ type Doubt struct {
 
 func (x *Doubt) Reset() {
 	*x = Doubt{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -655,7 +860,7 @@ func (x *Doubt) String() string {
 func (*Doubt) ProtoMessage() {}
 
 func (x *Doubt) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -668,7 +873,7 @@ func (x *Doubt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doubt.ProtoReflect.Descriptor instead.
 func (*Doubt) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{6}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Doubt) GetCode() string {
@@ -696,7 +901,7 @@ var File_larmor_v1_summary_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\n" +
-	"\x17larmor/v1/summary.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\xec\x04\n" +
+	"\x17larmor/v1/summary.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\xb8\a\n" +
 	"\n" +
 	"RunSummary\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x16\n" +
@@ -715,14 +920,37 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\bwarnings\x18\r \x03(\v2\x10.larmor.v1.DoubtR\bwarnings\x12E\n" +
 	"\n" +
 	"parameters\x18\x0e \x03(\v2%.larmor.v1.RunSummary.ParametersEntryR\n" +
-	"parameters\x1a=\n" +
+	"parameters\x120\n" +
+	"\tstretches\x18\x0f \x03(\v2\x12.larmor.v1.StretchR\tstretches\x12I\n" +
+	"\flocal_values\x18\x10 \x03(\v2&.larmor.v1.RunSummary.LocalValuesEntryR\vlocalValues\x12L\n" +
+	"\rkept_settings\x18\x11 \x03(\v2'.larmor.v1.RunSummary.KeptSettingsEntryR\fkeptSettings\x1a=\n" +
 	"\x0fParametersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"O\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a>\n" +
+	"\x10LocalValuesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a?\n" +
+	"\x11KeptSettingsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xae\x01\n" +
+	"\aStretch\x12\x1b\n" +
+	"\tfirst_row\x18\x01 \x01(\rR\bfirstRow\x12\x12\n" +
+	"\x04rows\x18\x02 \x01(\rR\x04rows\x12\x1d\n" +
+	"\n" +
+	"start_time\x18\x03 \x01(\x01R\tstartTime\x12.\n" +
+	"\achanges\x18\x04 \x03(\v2\x14.larmor.v1.KeyChangeR\achanges\x12#\n" +
+	"\rstep_division\x18\x05 \x01(\rR\fstepDivision\"\x8f\x01\n" +
+	"\tKeyChange\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1b\n" +
+	"\x06before\x18\x02 \x01(\x01H\x00R\x06before\x88\x01\x01\x12\x19\n" +
+	"\x05after\x18\x03 \x01(\x01H\x01R\x05after\x88\x01\x01\x12#\n" +
+	"\rfrom_profiles\x18\x04 \x01(\bR\ffromProfilesB\t\n" +
+	"\a_beforeB\b\n" +
+	"\x06_after\"O\n" +
 	"\vSpeciesName\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06charge\x18\x02 \x01(\x01R\x06charge\x12\x12\n" +
-	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\xb2\x01\n" +
+	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\x9e\x02\n" +
 	"\n" +
 	"ModeAnswer\x12\x0e\n" +
 	"\x02ky\x18\x01 \x01(\x01R\x02ky\x12\x1f\n" +
@@ -731,8 +959,13 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\tfrequency\x18\x03 \x01(\x01R\tfrequency\x12\x12\n" +
 	"\x04unit\x18\x04 \x01(\tR\x04unit\x12\x1c\n" +
 	"\tconverged\x18\x05 \x01(\bR\tconverged\x12\x19\n" +
-	"\x05drift\x18\x06 \x01(\x01H\x00R\x05drift\x88\x01\x01B\b\n" +
-	"\x06_drift\"\x93\x02\n" +
+	"\x05drift\x18\x06 \x01(\x01H\x00R\x05drift\x88\x01\x01\x12&\n" +
+	"\fwindow_start\x18\a \x01(\x01H\x01R\vwindowStart\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"step_error\x18\b \x01(\x01H\x02R\tstepError\x88\x01\x01B\b\n" +
+	"\x06_driftB\x0f\n" +
+	"\r_window_startB\r\n" +
+	"\v_step_error\"\x93\x02\n" +
 	"\n" +
 	"FluxAnswer\x12\x1c\n" +
 	"\testimated\x18\x01 \x01(\bR\testimated\x12\x16\n" +
@@ -780,36 +1013,44 @@ func file_larmor_v1_summary_proto_rawDescGZIP() []byte {
 	return file_larmor_v1_summary_proto_rawDescData
 }
 
-var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
 var file_larmor_v1_summary_proto_goTypes = []any{
 	(*RunSummary)(nil),   // 0: larmor.v1.RunSummary
-	(*SpeciesName)(nil),  // 1: larmor.v1.SpeciesName
-	(*ModeAnswer)(nil),   // 2: larmor.v1.ModeAnswer
-	(*FluxAnswer)(nil),   // 3: larmor.v1.FluxAnswer
-	(*SpeciesMeans)(nil), // 4: larmor.v1.SpeciesMeans
-	(*MeanFlux)(nil),     // 5: larmor.v1.MeanFlux
-	(*Doubt)(nil),        // 6: larmor.v1.Doubt
-	nil,                  // 7: larmor.v1.RunSummary.ParametersEntry
-	(Outcome)(0),         // 8: larmor.v1.Outcome
+	(*Stretch)(nil),      // 1: larmor.v1.Stretch
+	(*KeyChange)(nil),    // 2: larmor.v1.KeyChange
+	(*SpeciesName)(nil),  // 3: larmor.v1.SpeciesName
+	(*ModeAnswer)(nil),   // 4: larmor.v1.ModeAnswer
+	(*FluxAnswer)(nil),   // 5: larmor.v1.FluxAnswer
+	(*SpeciesMeans)(nil), // 6: larmor.v1.SpeciesMeans
+	(*MeanFlux)(nil),     // 7: larmor.v1.MeanFlux
+	(*Doubt)(nil),        // 8: larmor.v1.Doubt
+	nil,                  // 9: larmor.v1.RunSummary.ParametersEntry
+	nil,                  // 10: larmor.v1.RunSummary.LocalValuesEntry
+	nil,                  // 11: larmor.v1.RunSummary.KeptSettingsEntry
+	(Outcome)(0),         // 12: larmor.v1.Outcome
 }
 var file_larmor_v1_summary_proto_depIdxs = []int32{
-	8,  // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
-	1,  // 1: larmor.v1.RunSummary.species:type_name -> larmor.v1.SpeciesName
-	2,  // 2: larmor.v1.RunSummary.eigenvalues:type_name -> larmor.v1.ModeAnswer
-	3,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
-	6,  // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
-	7,  // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
-	5,  // 6: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
-	4,  // 7: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
-	5,  // 8: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
-	5,  // 9: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
-	5,  // 10: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
-	5,  // 11: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	12, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
+	3,  // 1: larmor.v1.RunSummary.species:type_name -> larmor.v1.SpeciesName
+	4,  // 2: larmor.v1.RunSummary.eigenvalues:type_name -> larmor.v1.ModeAnswer
+	5,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
+	8,  // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
+	9,  // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
+	1,  // 6: larmor.v1.RunSummary.stretches:type_name -> larmor.v1.Stretch
+	10, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
+	11, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
+	2,  // 9: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
+	7,  // 10: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
+	6,  // 11: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
+	7,  // 12: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
+	7,  // 13: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
+	7,  // 14: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
+	7,  // 15: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
+	16, // [16:16] is the sub-list for method output_type
+	16, // [16:16] is the sub-list for method input_type
+	16, // [16:16] is the sub-list for extension type_name
+	16, // [16:16] is the sub-list for extension extendee
+	0,  // [0:16] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_summary_proto_init() }
@@ -819,14 +1060,15 @@ func file_larmor_v1_summary_proto_init() {
 	}
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_summary_proto_msgTypes[2].OneofWrappers = []any{}
-	file_larmor_v1_summary_proto_msgTypes[5].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[4].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_summary_proto_rawDesc), len(file_larmor_v1_summary_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   8,
+			NumMessages:   12,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -6,13 +6,15 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Grid, ProcessGrid, Traffic } from "./events_pb";
 import { file_larmor_v1_events } from "./events_pb";
+import type { KeyChange } from "./summary_pb";
+import { file_larmor_v1_summary } from "./summary_pb";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file larmor/v1/plan.proto.
  */
 export const file_larmor_v1_plan: GenFile = /*@__PURE__*/
-  fileDesc("ChRsYXJtb3IvdjEvcGxhbi5wcm90bxIJbGFybW9yLnYxIpYBCgpWYWxpZGF0aW9uEg8KB3ZlcnNpb24YASABKA0SDQoFdmFsaWQYAiABKAgSJAoIZmluZGluZ3MYAyADKAsyEi5sYXJtb3IudjEuRmluZGluZxIjCgdwcm9ibGVtGAQgASgLMhIubGFybW9yLnYxLlByb2JsZW0SHQoEcGxhbhgFIAEoCzIPLmxhcm1vci52MS5QbGFuImoKB0ZpbmRpbmcSJQoIc2V2ZXJpdHkYASABKA4yEy5sYXJtb3IudjEuU2V2ZXJpdHkSDAoEZmlsZRgCIAEoCRIMCgRsaW5lGAMgASgNEgsKA2tleRgEIAEoCRIPCgdtZXNzYWdlGAUgASgJIqgBCgdQcm9ibGVtEh0KBGdyaWQYASABKAsyDy5sYXJtb3IudjEuR3JpZBIRCglub25saW5lYXIYAiABKAgSEQoJdGltZV9zdGVwGAMgASgBEhAKCG1heF90aW1lGAQgASgBEiwKDGZsdXhfc3VyZmFjZRgFIAEoCzIWLmxhcm1vci52MS5GbHV4U3VyZmFjZRIYChBzaW5nbGVfcHJlY2lzaW9uGAYgASgIIjYKC0ZsdXhTdXJmYWNlEhQKDG1ham9yX3JhZGl1cxgBIAMoARIRCgllbGV2YXRpb24YAiADKAEi3AMKBFBsYW4SDwoHYmFja2VuZBgBIAEoCRINCgVyYW5rcxgCIAEoDRIsCgxwcm9jZXNzX2dyaWQYAyABKAsyFi5sYXJtb3IudjEuUHJvY2Vzc0dyaWQSHQoVbWVtb3J5X3Blcl9yYW5rX2J5dGVzGAQgASgEEiAKGGF2YWlsYWJsZV9wZXJfcmFua19ieXRlcxgFIAEoBBIMCgRmaXRzGAYgASgIEhkKEWJ1c2llc3RfcmFua193b3JrGAcgASgBEiwKEHRyYWZmaWNfcGVyX3N0ZXAYCCADKAsyEi5sYXJtb3IudjEuVHJhZmZpYxIkChxtZWFuX2J5dGVzX3Blcl9yYW5rX3Blcl9zdGVwGAkgASgBEiQKHG1vc3RfYnl0ZXNfcGVyX3JhbmtfcGVyX3N0ZXAYCiABKAQSGAoQZ3B1X21lbW9yeV9ieXRlcxgLIAEoBBITCgtmZXdlc3RfZ3B1cxgMIAEoDRIiChpob3N0X21lbW9yeV9wZXJfcmFua19ieXRlcxgNIAEoBBIlCh1tZW1vcnlfdHJhZmZpY19wZXJfc3RlcF9ieXRlcxgOIAEoARIoCgpsZWFzdF93b3JrGA8gAygLMhQubGFybW9yLnYxLlBoYXNlV29yayKkAQoJUGhhc2VXb3JrEg0KBXBoYXNlGAEgASgJEhYKDmJ5dGVzX3Blcl9zdGVwGAIgASgBEhkKEWJ5dGVzX3Blcl9zdWJzdGVwGAMgASgBEhsKE29wZXJhdGlvbnNfcGVyX3N0ZXAYBCABKAESHgoWb3BlcmF0aW9uc19wZXJfc3Vic3RlcBgFIAEoARIYChBzaW5nbGVfcHJlY2lzaW9uGAYgASgIKmEKCFNldmVyaXR5EhgKFFNFVkVSSVRZX1VOU1BFQ0lGSUVEEAASEgoOU0VWRVJJVFlfRVJST1IQARIUChBTRVZFUklUWV9XQVJOSU5HEAISEQoNU0VWRVJJVFlfTk9URRADYgZwcm90bzM", [file_larmor_v1_events]);
+  fileDesc("ChRsYXJtb3IvdjEvcGxhbi5wcm90bxIJbGFybW9yLnYxIrkBCgpWYWxpZGF0aW9uEg8KB3ZlcnNpb24YASABKA0SDQoFdmFsaWQYAiABKAgSJAoIZmluZGluZ3MYAyADKAsyEi5sYXJtb3IudjEuRmluZGluZxIjCgdwcm9ibGVtGAQgASgLMhIubGFybW9yLnYxLlByb2JsZW0SHQoEcGxhbhgFIAEoCzIPLmxhcm1vci52MS5QbGFuEiEKBmNvdXJzZRgGIAEoCzIRLmxhcm1vci52MS5Db3Vyc2UimAIKBkNvdXJzZRInCgliZWdpbm5pbmcYASABKA4yFC5sYXJtb3IudjEuQmVnaW5uaW5nEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAESJQoHY2hhbmdlcxgEIAMoCzIULmxhcm1vci52MS5LZXlDaGFuZ2USOgoNa2VwdF9zZXR0aW5ncxgFIAMoCzIjLmxhcm1vci52MS5Db3Vyc2UuS2VwdFNldHRpbmdzRW50cnkSFgoOZWFybGllcl9mb2xkZXIYBiABKAkSDwoHbWVzc2FnZRgHIAEoCRozChFLZXB0U2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBImoKB0ZpbmRpbmcSJQoIc2V2ZXJpdHkYASABKA4yEy5sYXJtb3IudjEuU2V2ZXJpdHkSDAoEZmlsZRgCIAEoCRIMCgRsaW5lGAMgASgNEgsKA2tleRgEIAEoCRIPCgdtZXNzYWdlGAUgASgJIqgBCgdQcm9ibGVtEh0KBGdyaWQYASABKAsyDy5sYXJtb3IudjEuR3JpZBIRCglub25saW5lYXIYAiABKAgSEQoJdGltZV9zdGVwGAMgASgBEhAKCG1heF90aW1lGAQgASgBEiwKDGZsdXhfc3VyZmFjZRgFIAEoCzIWLmxhcm1vci52MS5GbHV4U3VyZmFjZRIYChBzaW5nbGVfcHJlY2lzaW9uGAYgASgIIjYKC0ZsdXhTdXJmYWNlEhQKDG1ham9yX3JhZGl1cxgBIAMoARIRCgllbGV2YXRpb24YAiADKAEi3AMKBFBsYW4SDwoHYmFja2VuZBgBIAEoCRINCgVyYW5rcxgCIAEoDRIsCgxwcm9jZXNzX2dyaWQYAyABKAsyFi5sYXJtb3IudjEuUHJvY2Vzc0dyaWQSHQoVbWVtb3J5X3Blcl9yYW5rX2J5dGVzGAQgASgEEiAKGGF2YWlsYWJsZV9wZXJfcmFua19ieXRlcxgFIAEoBBIMCgRmaXRzGAYgASgIEhkKEWJ1c2llc3RfcmFua193b3JrGAcgASgBEiwKEHRyYWZmaWNfcGVyX3N0ZXAYCCADKAsyEi5sYXJtb3IudjEuVHJhZmZpYxIkChxtZWFuX2J5dGVzX3Blcl9yYW5rX3Blcl9zdGVwGAkgASgBEiQKHG1vc3RfYnl0ZXNfcGVyX3JhbmtfcGVyX3N0ZXAYCiABKAQSGAoQZ3B1X21lbW9yeV9ieXRlcxgLIAEoBBITCgtmZXdlc3RfZ3B1cxgMIAEoDRIiChpob3N0X21lbW9yeV9wZXJfcmFua19ieXRlcxgNIAEoBBIlCh1tZW1vcnlfdHJhZmZpY19wZXJfc3RlcF9ieXRlcxgOIAEoARIoCgpsZWFzdF93b3JrGA8gAygLMhQubGFybW9yLnYxLlBoYXNlV29yayKkAQoJUGhhc2VXb3JrEg0KBXBoYXNlGAEgASgJEhYKDmJ5dGVzX3Blcl9zdGVwGAIgASgBEhkKEWJ5dGVzX3Blcl9zdWJzdGVwGAMgASgBEhsKE29wZXJhdGlvbnNfcGVyX3N0ZXAYBCABKAESHgoWb3BlcmF0aW9uc19wZXJfc3Vic3RlcBgFIAEoARIYChBzaW5nbGVfcHJlY2lzaW9uGAYgASgIKoIBCglCZWdpbm5pbmcSGQoVQkVHSU5OSU5HX1VOU1BFQ0lGSUVEEAASEwoPQkVHSU5OSU5HX1NUQVJUEAESEwoPQkVHSU5OSU5HX0dPX09OEAISGQoVQkVHSU5OSU5HX1NUQVJUX0FHQUlOEAMSFQoRQkVHSU5OSU5HX05PX1NURVAQBCphCghTZXZlcml0eRIYChRTRVZFUklUWV9VTlNQRUNJRklFRBAAEhIKDlNFVkVSSVRZX0VSUk9SEAESFAoQU0VWRVJJVFlfV0FSTklORxACEhEKDVNFVkVSSVRZX05PVEUQA2IGcHJvdG8z", [file_larmor_v1_events, file_larmor_v1_summary]);
 
 /**
  * The solver's verdict on a deck. `larmor-solve --check --json` prints this message.
@@ -54,6 +56,13 @@ export type Validation = Message<"larmor.v1.Validation"> & {
    * @generated from field: larmor.v1.Plan plan = 5;
    */
   plan?: Plan | undefined;
+
+  /**
+   * What a run with the same flags would do in the directory. If it would refuse, that is an error.
+   *
+   * @generated from field: larmor.v1.Course course = 6;
+   */
+  course?: Course | undefined;
 };
 
 /**
@@ -62,6 +71,69 @@ export type Validation = Message<"larmor.v1.Validation"> & {
  */
 export const ValidationSchema: GenMessage<Validation> = /*@__PURE__*/
   messageDesc(file_larmor_v1_plan, 0);
+
+/**
+ * What a run does with what its directory already holds. Times are in a/cs.
+ *
+ * @generated from message larmor.v1.Course
+ */
+export type Course = Message<"larmor.v1.Course"> & {
+  /**
+   * Where it begins.
+   *
+   * @generated from field: larmor.v1.Beginning beginning = 1;
+   */
+  beginning: Beginning;
+
+  /**
+   * The time that it starts from.
+   *
+   * @generated from field: double start_time = 2;
+   */
+  startTime: number;
+
+  /**
+   * The time that it runs to, unless it converges sooner.
+   *
+   * @generated from field: double end_time = 3;
+   */
+  endTime: number;
+
+  /**
+   * How the physics differs from that of the directory's last rows.
+   *
+   * @generated from field: repeated larmor.v1.KeyChange changes = 4;
+   */
+  changes: KeyChange[];
+
+  /**
+   * The keys that an earlier --set gave, and that hold in place of the deck's.
+   *
+   * @generated from field: map<string, double> kept_settings = 5;
+   */
+  keptSettings: { [key: string]: number };
+
+  /**
+   * The sub-folder that would receive the earlier results, if they are in the way.
+   *
+   * @generated from field: string earlier_folder = 6;
+   */
+  earlierFolder: string;
+
+  /**
+   * All this in plain text.
+   *
+   * @generated from field: string message = 7;
+   */
+  message: string;
+};
+
+/**
+ * Describes the message larmor.v1.Course.
+ * Use `create(CourseSchema)` to create a new message.
+ */
+export const CourseSchema: GenMessage<Course> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_plan, 1);
 
 /**
  * One remark on a deck.
@@ -110,7 +182,7 @@ export type Finding = Message<"larmor.v1.Finding"> & {
  * Use `create(FindingSchema)` to create a new message.
  */
 export const FindingSchema: GenMessage<Finding> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_plan, 1);
+  messageDesc(file_larmor_v1_plan, 2);
 
 /**
  * The outline of a simulation. Times are in a/cs.
@@ -166,7 +238,7 @@ export type Problem = Message<"larmor.v1.Problem"> & {
  * Use `create(ProblemSchema)` to create a new message.
  */
 export const ProblemSchema: GenMessage<Problem> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_plan, 2);
+  messageDesc(file_larmor_v1_plan, 3);
 
 /**
  * Points around the poloidal cross-section of a flux surface, in units of the minor radius a.
@@ -195,7 +267,7 @@ export type FluxSurface = Message<"larmor.v1.FluxSurface"> & {
  * Use `create(FluxSurfaceSchema)` to create a new message.
  */
 export const FluxSurfaceSchema: GenMessage<FluxSurface> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_plan, 3);
+  messageDesc(file_larmor_v1_plan, 4);
 
 /**
  * How a run divides among ranks, and what each needs.
@@ -315,7 +387,7 @@ export type Plan = Message<"larmor.v1.Plan"> & {
  * Use `create(PlanSchema)` to create a new message.
  */
 export const PlanSchema: GenMessage<Plan> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_plan, 4);
+  messageDesc(file_larmor_v1_plan, 5);
 
 /**
  * The least work of one phase. Bytes are those of its inputs and outputs that are the size of the
@@ -373,7 +445,55 @@ export type PhaseWork = Message<"larmor.v1.PhaseWork"> & {
  * Use `create(PhaseWorkSchema)` to create a new message.
  */
 export const PhaseWorkSchema: GenMessage<PhaseWork> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_plan, 5);
+  messageDesc(file_larmor_v1_plan, 6);
+
+/**
+ * Where a run begins.
+ *
+ * @generated from enum larmor.v1.Beginning
+ */
+export enum Beginning {
+  /**
+   * Never written.
+   *
+   * @generated from enum value: BEGINNING_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * At t = 0, in a directory that has no results.
+   *
+   * @generated from enum value: BEGINNING_START = 1;
+   */
+  START = 1,
+
+  /**
+   * At the checkpoint.
+   *
+   * @generated from enum value: BEGINNING_GO_ON = 2;
+   */
+  GO_ON = 2,
+
+  /**
+   * At t = 0, in place of the results that the directory has.
+   *
+   * @generated from enum value: BEGINNING_START_AGAIN = 3;
+   */
+  START_AGAIN = 3,
+
+  /**
+   * Nowhere: the run has reached its end, and nothing changes.
+   *
+   * @generated from enum value: BEGINNING_NO_STEP = 4;
+   */
+  NO_STEP = 4,
+}
+
+/**
+ * Describes the enum larmor.v1.Beginning.
+ */
+export const BeginningSchema: GenEnum<Beginning> = /*@__PURE__*/
+  enumDesc(file_larmor_v1_plan, 0);
 
 /**
  * How much a finding matters.
@@ -414,5 +534,5 @@ export enum Severity {
  * Describes the enum larmor.v1.Severity.
  */
 export const SeveritySchema: GenEnum<Severity> = /*@__PURE__*/
-  enumDesc(file_larmor_v1_plan, 0);
+  enumDesc(file_larmor_v1_plan, 1);
 

@@ -12,14 +12,15 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/summary.proto.
  */
 export const file_larmor_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxItIDCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRoxCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASI6CgtTcGVjaWVzTmFtZRINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJ/CgpNb2RlQW5zd2VyEgoKAmt5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEhEKCWZyZXF1ZW5jeRgDIAEoARIMCgR1bml0GAQgASgJEhEKCWNvbnZlcmdlZBgFIAEoCBISCgVkcmlmdBgGIAEoAUgAiAEBQggKBl9kcmlmdCLIAQoKRmx1eEFuc3dlchIRCgllc3RpbWF0ZWQYASABKAgSDgoGcmVhc29uGAIgASgJEg4KBnJlZ2lvbhgDIAEoCRISCgpzdGFydF90aW1lGAQgASgBEhAKCGVuZF90aW1lGAUgASgBEgwKBHJvd3MYBiABKA0SKQoMdG90YWxfZW5lcmd5GAcgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EigKB3NwZWNpZXMYCCADKAsyFy5sYXJtb3IudjEuU3BlY2llc01lYW5zIrcBCgxTcGVjaWVzTWVhbnMSDQoFbGFiZWwYASABKAkSJQoIcGFydGljbGUYAiABKAsyEy5sYXJtb3IudjEuTWVhbkZsdXgSIwoGZW5lcmd5GAMgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCG1vbWVudHVtGAQgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCGV4Y2hhbmdlGAUgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4IsoBCghNZWFuRmx1eBIMCgRtZWFuGAEgASgBEgwKBHVuaXQYAiABKAkSGwoOc3RhbmRhcmRfZXJyb3IYAyABKAFIAIgBARISCgVsb3c5NRgEIAEoAUgBiAEBEhMKBmhpZ2g5NRgFIAEoAUgCiAEBEh4KEWVmZmVjdGl2ZV9zYW1wbGVzGAYgASgBSAOIAQFCEQoPX3N0YW5kYXJkX2Vycm9yQggKBl9sb3c5NUIJCgdfaGlnaDk1QhQKEl9lZmZlY3RpdmVfc2FtcGxlcyI0CgVEb3VidBIMCgRjb2RlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDAoEa2V5cxgDIAMoCWIGcHJvdG8z", [file_larmor_v1_events]);
+  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIuAFCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRoxCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARoyChBMb2NhbFZhbHVlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEaMwoRS2VwdFNldHRpbmdzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASJ8CgdTdHJldGNoEhEKCWZpcnN0X3JvdxgBIAEoDRIMCgRyb3dzGAIgASgNEhIKCnN0YXJ0X3RpbWUYAyABKAESJQoHY2hhbmdlcxgEIAMoCzIULmxhcm1vci52MS5LZXlDaGFuZ2USFQoNc3RlcF9kaXZpc2lvbhgFIAEoDSJtCglLZXlDaGFuZ2USCwoDa2V5GAEgASgJEhMKBmJlZm9yZRgCIAEoAUgAiAEBEhIKBWFmdGVyGAMgASgBSAGIAQESFQoNZnJvbV9wcm9maWxlcxgEIAEoCEIJCgdfYmVmb3JlQggKBl9hZnRlciI6CgtTcGVjaWVzTmFtZRINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASLTAQoKTW9kZUFuc3dlchIKCgJreRgBIAEoARITCgtncm93dGhfcmF0ZRgCIAEoARIRCglmcmVxdWVuY3kYAyABKAESDAoEdW5pdBgEIAEoCRIRCgljb252ZXJnZWQYBSABKAgSEgoFZHJpZnQYBiABKAFIAIgBARIZCgx3aW5kb3dfc3RhcnQYByABKAFIAYgBARIXCgpzdGVwX2Vycm9yGAggASgBSAKIAQFCCAoGX2RyaWZ0Qg8KDV93aW5kb3dfc3RhcnRCDQoLX3N0ZXBfZXJyb3IiyAEKCkZsdXhBbnN3ZXISEQoJZXN0aW1hdGVkGAEgASgIEg4KBnJlYXNvbhgCIAEoCRIOCgZyZWdpb24YAyABKAkSEgoKc3RhcnRfdGltZRgEIAEoARIQCghlbmRfdGltZRgFIAEoARIMCgRyb3dzGAYgASgNEikKDHRvdGFsX2VuZXJneRgHIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIoCgdzcGVjaWVzGAggAygLMhcubGFybW9yLnYxLlNwZWNpZXNNZWFucyK3AQoMU3BlY2llc01lYW5zEg0KBWxhYmVsGAEgASgJEiUKCHBhcnRpY2xlGAIgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiMKBmVuZXJneRgDIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghtb21lbnR1bRgEIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghleGNoYW5nZRgFIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eCLKAQoITWVhbkZsdXgSDAoEbWVhbhgBIAEoARIMCgR1bml0GAIgASgJEhsKDnN0YW5kYXJkX2Vycm9yGAMgASgBSACIAQESEgoFbG93OTUYBCABKAFIAYgBARITCgZoaWdoOTUYBSABKAFIAogBARIeChFlZmZlY3RpdmVfc2FtcGxlcxgGIAEoAUgDiAEBQhEKD19zdGFuZGFyZF9lcnJvckIICgZfbG93OTVCCQoHX2hpZ2g5NUIUChJfZWZmZWN0aXZlX3NhbXBsZXMiNAoFRG91YnQSDAoEY29kZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBGtleXMYAyADKAliBnByb3RvMw", [file_larmor_v1_events]);
 
 /**
  * A run's answer: summary.json in its directory, in the Protocol Buffers JSON mapping.
  * `larmor-solve DIR --summarize` prints this message for any run directory, CGYRO's included.
  *
- * It covers every attempt so far. The file is absent while a solver runs, and after one was killed. A
- * reader must ignore fields that it does not know. Times are in a/cs. docs/answers.md gives the methods.
+ * The answer is that of the run's last stretch. The file is absent while a solver runs, and after one was
+ * killed. A reader must ignore fields that it does not know. Times are in a/cs. docs/answers.md gives the
+ * methods.
  *
  * @generated from message larmor.v1.RunSummary
  */
@@ -46,7 +47,7 @@ export type RunSummary = Message<"larmor.v1.RunSummary"> & {
   solverVersion: string;
 
   /**
-   * How the last attempt ended. Absent if it has not ended, or was killed.
+   * How the attempt that wrote the last rows ended. Absent if it has not ended, or was killed.
    *
    * @generated from field: larmor.v1.Outcome outcome = 4;
    */
@@ -117,11 +118,34 @@ export type RunSummary = Message<"larmor.v1.RunSummary"> & {
   warnings: Doubt[];
 
   /**
-   * Every key that has an effect, with defaults and --set applied. Empty if the deck could not be read.
+   * The keys that made the answer's rows: every one that has an effect, with defaults and --set applied.
+   * For rows that CGYRO wrote, only those that its files state.
    *
    * @generated from field: map<string, double> parameters = 14;
    */
   parameters: { [key: string]: number };
+
+  /**
+   * The stretches of the run, oldest first. The answer comes from the last, unless a window was asked for.
+   * A summary that has rows and no stretches is from Larmor 0.1, and may mix several: ask for a new one.
+   *
+   * @generated from field: repeated larmor.v1.Stretch stretches = 15;
+   */
+  stretches: Stretch[];
+
+  /**
+   * What input.gacode gave for the answer's rows, under the names of the keys that PROFILE_MODEL=1 has.
+   *
+   * @generated from field: map<string, double> local_values = 16;
+   */
+  localValues: { [key: string]: number };
+
+  /**
+   * The keys that an earlier --set gave, and that hold for later commands in place of the deck's.
+   *
+   * @generated from field: map<string, double> kept_settings = 17;
+   */
+  keptSettings: { [key: string]: number };
 };
 
 /**
@@ -130,6 +154,98 @@ export type RunSummary = Message<"larmor.v1.RunSummary"> & {
  */
 export const RunSummarySchema: GenMessage<RunSummary> = /*@__PURE__*/
   messageDesc(file_larmor_v1_summary, 0);
+
+/**
+ * Consecutive rows that were made with the same physics.
+ *
+ * @generated from message larmor.v1.Stretch
+ */
+export type Stretch = Message<"larmor.v1.Stretch"> & {
+  /**
+   * Counted from 0.
+   *
+   * @generated from field: uint32 first_row = 1;
+   */
+  firstRow: number;
+
+  /**
+   * The number of its rows. The last stretch may have none yet.
+   *
+   * @generated from field: uint32 rows = 2;
+   */
+  rows: number;
+
+  /**
+   * The time of the state that it started from. Its rows are later.
+   *
+   * @generated from field: double start_time = 3;
+   */
+  startTime: number;
+
+  /**
+   * How it differs from the stretch before. Empty for the first, and where the one before is CGYRO's and
+   * its parameters are not all known.
+   *
+   * @generated from field: repeated larmor.v1.KeyChange changes = 4;
+   */
+  changes: KeyChange[];
+
+  /**
+   * Into how many steps the solver divided each DELTA_T, to make an eigenvalue accurate. It is usually 1.
+   *
+   * @generated from field: uint32 step_division = 5;
+   */
+  stepDivision: number;
+};
+
+/**
+ * Describes the message larmor.v1.Stretch.
+ * Use `create(StretchSchema)` to create a new message.
+ */
+export const StretchSchema: GenMessage<Stretch> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_summary, 1);
+
+/**
+ * A parameter that differs between two stretches.
+ *
+ * @generated from message larmor.v1.KeyChange
+ */
+export type KeyChange = Message<"larmor.v1.KeyChange"> & {
+  /**
+   * A key of the deck.
+   *
+   * @generated from field: string key = 1;
+   */
+  key: string;
+
+  /**
+   * Absent if the key had no effect.
+   *
+   * @generated from field: optional double before = 2;
+   */
+  before?: number | undefined;
+
+  /**
+   * Absent if it no longer has one.
+   *
+   * @generated from field: optional double after = 3;
+   */
+  after?: number | undefined;
+
+  /**
+   * Whether the value comes from input.gacode.
+   *
+   * @generated from field: bool from_profiles = 4;
+   */
+  fromProfiles: boolean;
+};
+
+/**
+ * Describes the message larmor.v1.KeyChange.
+ * Use `create(KeyChangeSchema)` to create a new message.
+ */
+export const KeyChangeSchema: GenMessage<KeyChange> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_summary, 2);
 
 /**
  * A kinetic species.
@@ -164,10 +280,10 @@ export type SpeciesName = Message<"larmor.v1.SpeciesName"> & {
  * Use `create(SpeciesNameSchema)` to create a new message.
  */
 export const SpeciesNameSchema: GenMessage<SpeciesName> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 1);
+  messageDesc(file_larmor_v1_summary, 3);
 
 /**
- * One toroidal mode's complex frequency, in the last row.
+ * One toroidal mode's complex frequency: that of the last row if it has converged, and otherwise an average.
  *
  * @generated from message larmor.v1.ModeAnswer
  */
@@ -201,7 +317,8 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
   unit: string;
 
   /**
-   * Whether it met FREQ_TOL. Of several modes, which never end a run, it is whether `drift` is below that.
+   * Whether it met FREQ_TOL, and a shorter time step would move it by under 1%. Of several modes, which
+   * never end a run, `drift` is what must be below FREQ_TOL.
    *
    * @generated from field: bool converged = 5;
    */
@@ -214,6 +331,20 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
    * @generated from field: optional double drift = 6;
    */
   drift?: number | undefined;
+
+  /**
+   * If present, γ is the growth of the mode's amplitude from this time to the last row.
+   *
+   * @generated from field: optional double window_start = 7;
+   */
+  windowStart?: number | undefined;
+
+  /**
+   * How far a shorter time step would move ω + iγ, over its magnitude. Absent if that was not tried.
+   *
+   * @generated from field: optional double step_error = 8;
+   */
+  stepError?: number | undefined;
 };
 
 /**
@@ -221,7 +352,7 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
  * Use `create(ModeAnswerSchema)` to create a new message.
  */
 export const ModeAnswerSchema: GenMessage<ModeAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 2);
+  messageDesc(file_larmor_v1_summary, 4);
 
 /**
  * The mean fluxes, summed over fields and toroidal modes, after the transient.
@@ -291,7 +422,7 @@ export type FluxAnswer = Message<"larmor.v1.FluxAnswer"> & {
  * Use `create(FluxAnswerSchema)` to create a new message.
  */
 export const FluxAnswerSchema: GenMessage<FluxAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 3);
+  messageDesc(file_larmor_v1_summary, 5);
 
 /**
  * One species' mean fluxes.
@@ -340,7 +471,7 @@ export type SpeciesMeans = Message<"larmor.v1.SpeciesMeans"> & {
  * Use `create(SpeciesMeansSchema)` to create a new message.
  */
 export const SpeciesMeansSchema: GenMessage<SpeciesMeans> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 4);
+  messageDesc(file_larmor_v1_summary, 6);
 
 /**
  * A mean over time. The optional fields are absent unless the fluxes are `estimated`.
@@ -396,7 +527,7 @@ export type MeanFlux = Message<"larmor.v1.MeanFlux"> & {
  * Use `create(MeanFluxSchema)` to create a new message.
  */
 export const MeanFluxSchema: GenMessage<MeanFlux> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 5);
+  messageDesc(file_larmor_v1_summary, 7);
 
 /**
  * A reason to doubt an answer.
@@ -406,7 +537,7 @@ export const MeanFluxSchema: GenMessage<MeanFlux> = /*@__PURE__*/
 export type Doubt = Message<"larmor.v1.Doubt"> & {
   /**
    * For programs: "radial_resolution", "toroidal_resolution", "radial_box", "toroidal_box",
-   * "field_line_length" or "damaged_output". There may be more in future.
+   * "field_line_length", "time_step", "window" or "damaged_output". There may be more in future.
    *
    * @generated from field: string code = 1;
    */
@@ -432,5 +563,5 @@ export type Doubt = Message<"larmor.v1.Doubt"> & {
  * Use `create(DoubtSchema)` to create a new message.
  */
 export const DoubtSchema: GenMessage<Doubt> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 6);
+  messageDesc(file_larmor_v1_summary, 8);
 
