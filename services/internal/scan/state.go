@@ -73,10 +73,11 @@ func doubt(summary *v1.RunSummary) string {
 	}
 }
 
-// Follow makes a point show how its job stands. A job that is nil has been deleted.
+// Follow makes a point show how its job stands. A job that is nil has been deleted. One that is being
+// extended, or whose extension was stopped, still has its last answer.
 func Follow(point *v1.ScanPoint, found *v1.Job) {
 	point.Job, point.Message, point.Outcome = found.GetName(), found.GetStateMessage(), found.GetOutcome()
-	point.Fraction, point.Answer = found.GetProgress().GetFraction(), nil
+	point.Fraction, point.Answer = found.GetProgress().GetFraction(), found.GetAnswer()
 	switch found.GetState() {
 	case job.Queued, job.Starting:
 		point.State = Waiting

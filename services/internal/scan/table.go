@@ -107,6 +107,9 @@ func Remarks(point *v1.ScanPoint) string {
 	if message := point.GetMessage(); message != "" {
 		remarks = append(remarks, message)
 	}
+	if answer := point.GetAnswer(); answer != nil && !HasAnswer(point) {
+		remarks = append(remarks, fmt.Sprintf("this is its last answer, from t = %.6g", answer.GetSimulatedTime()))
+	}
 	for _, warning := range point.GetAnswer().GetWarnings() {
 		remarks = append(remarks, warning.GetMessage())
 	}

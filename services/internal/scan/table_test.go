@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
 	"larmor/services/internal/scan"
 )
 
@@ -74,6 +75,19 @@ func TestANonlinearTable(t *testing.T) {
 3,unconverged,12,,11,,2,,3,,100,500,no error estimate by t = 500: too short
 4,unconverged,12,1.2,11,1.1,2,0.2,3,0.3,100,500,the energy flux had not met FLUX_TOL by t = 500
 `, table.GetCsv())
+}
+
+func TestAPointKeepsItsLastAnswerWhileItsJobDoes(t *testing.T) {
+	answer := &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_COMPLETED, SimulatedTime: 90, Rows: 9, Eigenvalues: []*v1.ModeAnswer{{Ky: 0.1, GrowthRate: 0.25, Frequency: -1}}}
+	for status, state := range map[string]v1.JobState{"waiting": job.Queued, "running": job.Running, "stopped": job.Cancelled} {
+		made := newScan(t, "KY=0.1")
+		scan.Follow(made.GetPoints()[0], &v1.Job{State: state, Answer: answer})
+		table, err := scan.Table(made)
+		require.NoError(t, err)
+		assert.Contains(t, table.GetCsv(), "0.1,"+status+`,0.25,-1,,0.1,90,"this is its last answer, from t = 90"`)
+		scan.Follow(made.GetPoints()[0], nil)
+		assert.Nil(t, made.GetPoints()[0].GetAnswer())
+	}
 }
 
 // Every later release must read this, which version 1 left when it was killed.

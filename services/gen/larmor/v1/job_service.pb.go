@@ -897,7 +897,9 @@ func (x *ListFilesRequest) GetParent() string {
 type ListFilesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// In the order of their names.
-	Files         []*File `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	Files []*File `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	// Those of the sub-folders that hold earlier results, with names such as "earlier-001/out.cgyro.time".
+	EarlierFiles  []*File `protobuf:"bytes,2,rep,name=earlier_files,json=earlierFiles,proto3" json:"earlier_files,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -935,6 +937,13 @@ func (*ListFilesResponse) Descriptor() ([]byte, []int) {
 func (x *ListFilesResponse) GetFiles() []*File {
 	if x != nil {
 		return x.Files
+	}
+	return nil
+}
+
+func (x *ListFilesResponse) GetEarlierFiles() []*File {
+	if x != nil {
+		return x.EarlierFiles
 	}
 	return nil
 }
@@ -1181,9 +1190,10 @@ const file_larmor_v1_job_service_proto_rawDesc = "" +
 	"\vnext_offset\x18\x02 \x01(\x03R\n" +
 	"nextOffset\"*\n" +
 	"\x10ListFilesRequest\x12\x16\n" +
-	"\x06parent\x18\x01 \x01(\tR\x06parent\":\n" +
+	"\x06parent\x18\x01 \x01(\tR\x06parent\"p\n" +
 	"\x11ListFilesResponse\x12%\n" +
-	"\x05files\x18\x01 \x03(\v2\x0f.larmor.v1.FileR\x05files\"~\n" +
+	"\x05files\x18\x01 \x03(\v2\x0f.larmor.v1.FileR\x05files\x124\n" +
+	"\rearlier_files\x18\x02 \x03(\v2\x0f.larmor.v1.FileR\fearlierFiles\"~\n" +
 	"\x04File\x12\x1a\n" +
 	"\bfilename\x18\x01 \x01(\tR\bfilename\x12\x1d\n" +
 	"\n" +
@@ -1265,36 +1275,37 @@ var file_larmor_v1_job_service_proto_depIdxs = []int32{
 	21, // 5: larmor.v1.WatchJobsResponse.jobs:type_name -> larmor.v1.Job
 	20, // 6: larmor.v1.ResumeJobRequest.resources:type_name -> larmor.v1.Resources
 	16, // 7: larmor.v1.ListFilesResponse.files:type_name -> larmor.v1.File
-	23, // 8: larmor.v1.File.update_time:type_name -> google.protobuf.Timestamp
-	0,  // 9: larmor.v1.JobService.SubmitJob:input_type -> larmor.v1.SubmitJobRequest
-	1,  // 10: larmor.v1.JobService.GetJob:input_type -> larmor.v1.GetJobRequest
-	2,  // 11: larmor.v1.JobService.ListJobs:input_type -> larmor.v1.ListJobsRequest
-	4,  // 12: larmor.v1.JobService.WatchJob:input_type -> larmor.v1.WatchJobRequest
-	6,  // 13: larmor.v1.JobService.WatchJobs:input_type -> larmor.v1.WatchJobsRequest
-	8,  // 14: larmor.v1.JobService.CancelJob:input_type -> larmor.v1.CancelJobRequest
-	9,  // 15: larmor.v1.JobService.SuspendJob:input_type -> larmor.v1.SuspendJobRequest
-	10, // 16: larmor.v1.JobService.ResumeJob:input_type -> larmor.v1.ResumeJobRequest
-	11, // 17: larmor.v1.JobService.DeleteJob:input_type -> larmor.v1.DeleteJobRequest
-	12, // 18: larmor.v1.JobService.StreamLogs:input_type -> larmor.v1.StreamLogsRequest
-	14, // 19: larmor.v1.JobService.ListFiles:input_type -> larmor.v1.ListFilesRequest
-	17, // 20: larmor.v1.JobService.ReadFile:input_type -> larmor.v1.ReadFileRequest
-	21, // 21: larmor.v1.JobService.SubmitJob:output_type -> larmor.v1.Job
-	21, // 22: larmor.v1.JobService.GetJob:output_type -> larmor.v1.Job
-	3,  // 23: larmor.v1.JobService.ListJobs:output_type -> larmor.v1.ListJobsResponse
-	5,  // 24: larmor.v1.JobService.WatchJob:output_type -> larmor.v1.WatchJobResponse
-	7,  // 25: larmor.v1.JobService.WatchJobs:output_type -> larmor.v1.WatchJobsResponse
-	21, // 26: larmor.v1.JobService.CancelJob:output_type -> larmor.v1.Job
-	21, // 27: larmor.v1.JobService.SuspendJob:output_type -> larmor.v1.Job
-	21, // 28: larmor.v1.JobService.ResumeJob:output_type -> larmor.v1.Job
-	24, // 29: larmor.v1.JobService.DeleteJob:output_type -> google.protobuf.Empty
-	13, // 30: larmor.v1.JobService.StreamLogs:output_type -> larmor.v1.StreamLogsResponse
-	15, // 31: larmor.v1.JobService.ListFiles:output_type -> larmor.v1.ListFilesResponse
-	18, // 32: larmor.v1.JobService.ReadFile:output_type -> larmor.v1.ReadFileResponse
-	21, // [21:33] is the sub-list for method output_type
-	9,  // [9:21] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	16, // 8: larmor.v1.ListFilesResponse.earlier_files:type_name -> larmor.v1.File
+	23, // 9: larmor.v1.File.update_time:type_name -> google.protobuf.Timestamp
+	0,  // 10: larmor.v1.JobService.SubmitJob:input_type -> larmor.v1.SubmitJobRequest
+	1,  // 11: larmor.v1.JobService.GetJob:input_type -> larmor.v1.GetJobRequest
+	2,  // 12: larmor.v1.JobService.ListJobs:input_type -> larmor.v1.ListJobsRequest
+	4,  // 13: larmor.v1.JobService.WatchJob:input_type -> larmor.v1.WatchJobRequest
+	6,  // 14: larmor.v1.JobService.WatchJobs:input_type -> larmor.v1.WatchJobsRequest
+	8,  // 15: larmor.v1.JobService.CancelJob:input_type -> larmor.v1.CancelJobRequest
+	9,  // 16: larmor.v1.JobService.SuspendJob:input_type -> larmor.v1.SuspendJobRequest
+	10, // 17: larmor.v1.JobService.ResumeJob:input_type -> larmor.v1.ResumeJobRequest
+	11, // 18: larmor.v1.JobService.DeleteJob:input_type -> larmor.v1.DeleteJobRequest
+	12, // 19: larmor.v1.JobService.StreamLogs:input_type -> larmor.v1.StreamLogsRequest
+	14, // 20: larmor.v1.JobService.ListFiles:input_type -> larmor.v1.ListFilesRequest
+	17, // 21: larmor.v1.JobService.ReadFile:input_type -> larmor.v1.ReadFileRequest
+	21, // 22: larmor.v1.JobService.SubmitJob:output_type -> larmor.v1.Job
+	21, // 23: larmor.v1.JobService.GetJob:output_type -> larmor.v1.Job
+	3,  // 24: larmor.v1.JobService.ListJobs:output_type -> larmor.v1.ListJobsResponse
+	5,  // 25: larmor.v1.JobService.WatchJob:output_type -> larmor.v1.WatchJobResponse
+	7,  // 26: larmor.v1.JobService.WatchJobs:output_type -> larmor.v1.WatchJobsResponse
+	21, // 27: larmor.v1.JobService.CancelJob:output_type -> larmor.v1.Job
+	21, // 28: larmor.v1.JobService.SuspendJob:output_type -> larmor.v1.Job
+	21, // 29: larmor.v1.JobService.ResumeJob:output_type -> larmor.v1.Job
+	24, // 30: larmor.v1.JobService.DeleteJob:output_type -> google.protobuf.Empty
+	13, // 31: larmor.v1.JobService.StreamLogs:output_type -> larmor.v1.StreamLogsResponse
+	15, // 32: larmor.v1.JobService.ListFiles:output_type -> larmor.v1.ListFilesResponse
+	18, // 33: larmor.v1.JobService.ReadFile:output_type -> larmor.v1.ReadFileResponse
+	22, // [22:34] is the sub-list for method output_type
+	10, // [10:22] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_job_service_proto_init() }

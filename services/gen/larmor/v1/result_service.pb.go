@@ -592,7 +592,8 @@ type GetRunSummaryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "jobs/{id}".
 	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
-	// If set, the fluxes are averaged over these rows, in place of those after the transient.
+	// If set, the fluxes are averaged over these rows, in place of those after the transient. A window
+	// that spans a change of physics is clipped to the last stretch that it touches, with a warning.
 	Window        *TimeRange `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -807,7 +808,8 @@ type GetFluxSpectraRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "jobs/{id}".
 	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
-	// Without a `start`, the window begins halfway to its end, to leave out the initial growth.
+	// It is clipped to the last stretch that it touches. Without a `start`, it begins halfway from that
+	// stretch's start to its own end, to leave out the initial growth.
 	Window *TimeRange `protobuf:"bytes,2,opt,name=window,proto3" json:"window,omitempty"`
 	// Which flux.
 	Region        FluxRegion `protobuf:"varint,3,opt,name=region,proto3,enum=larmor.v1.FluxRegion" json:"region,omitempty"`
@@ -869,7 +871,7 @@ func (x *GetFluxSpectraRequest) GetRegion() FluxRegion {
 // Each toroidal mode's share of the mean fluxes. Over the same window, a series adds up to RunSummary's mean.
 type FluxSpectra struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The rows in the window.
+	// The rows that were averaged.
 	Rows *RowSpan `protobuf:"bytes,1,opt,name=rows,proto3" json:"rows,omitempty"`
 	// In the deck's order.
 	Species []*Species `protobuf:"bytes,2,rep,name=species,proto3" json:"species,omitempty"`
@@ -878,7 +880,11 @@ type FluxSpectra struct {
 	// The axis: |ky·ρs|.
 	Ky []float64 `protobuf:"fixed64,4,rep,packed,name=ky,proto3" json:"ky,omitempty"`
 	// By kind, and then by species.
-	Series        []*FluxSeries `protobuf:"bytes,5,rep,name=series,proto3" json:"series,omitempty"`
+	Series []*FluxSeries `protobuf:"bytes,5,rep,name=series,proto3" json:"series,omitempty"`
+	// The stretch that has those rows, as an index into RunSummary's `stretches`.
+	Stretch uint32 `protobuf:"varint,6,opt,name=stretch,proto3" json:"stretch,omitempty"`
+	// Whether the window's `start` lay in an earlier stretch, whose rows were left out.
+	Clipped       bool `protobuf:"varint,7,opt,name=clipped,proto3" json:"clipped,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -946,6 +952,20 @@ func (x *FluxSpectra) GetSeries() []*FluxSeries {
 		return x.Series
 	}
 	return nil
+}
+
+func (x *FluxSpectra) GetStretch() uint32 {
+	if x != nil {
+		return x.Stretch
+	}
+	return 0
+}
+
+func (x *FluxSpectra) GetClipped() bool {
+	if x != nil {
+		return x.Clipped
+	}
+	return false
 }
 
 // The request of GetFrequencyHistory.
@@ -2007,13 +2027,15 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\x15GetFluxSpectraRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12,\n" +
 	"\x06window\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x06window\x12-\n" +
-	"\x06region\x18\x03 \x01(\x0e2\x15.larmor.v1.FluxRegionR\x06region\"\xd1\x01\n" +
+	"\x06region\x18\x03 \x01(\x0e2\x15.larmor.v1.FluxRegionR\x06region\"\x85\x02\n" +
 	"\vFluxSpectra\x12&\n" +
 	"\x04rows\x18\x01 \x01(\v2\x12.larmor.v1.RowSpanR\x04rows\x12,\n" +
 	"\aspecies\x18\x02 \x03(\v2\x12.larmor.v1.SpeciesR\aspecies\x12-\n" +
 	"\x06region\x18\x03 \x01(\x0e2\x15.larmor.v1.FluxRegionR\x06region\x12\x0e\n" +
 	"\x02ky\x18\x04 \x03(\x01R\x02ky\x12-\n" +
-	"\x06series\x18\x05 \x03(\v2\x15.larmor.v1.FluxSeriesR\x06series\"\x7f\n" +
+	"\x06series\x18\x05 \x03(\v2\x15.larmor.v1.FluxSeriesR\x06series\x12\x18\n" +
+	"\astretch\x18\x06 \x01(\rR\astretch\x12\x18\n" +
+	"\aclipped\x18\a \x01(\bR\aclipped\"\x7f\n" +
 	"\x1aGetFrequencyHistoryRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12*\n" +
 	"\x05range\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x05range\x12\x1d\n" +

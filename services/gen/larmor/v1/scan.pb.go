@@ -399,7 +399,8 @@ type ScanPoint struct {
 	Job string `protobuf:"bytes,5,opt,name=job,proto3" json:"job,omitempty"`
 	// The share of its run that is done, from 0 to 1.
 	Fraction float64 `protobuf:"fixed64,6,opt,name=fraction,proto3" json:"fraction,omitempty"`
-	// As in a Job. Present only if it is converged or unconverged.
+	// As in a Job. A point that is neither converged nor unconverged has one only if it is, or was, being
+	// taken further: that is its last answer.
 	Answer *RunSummary `protobuf:"bytes,7,opt,name=answer,proto3" json:"answer,omitempty"`
 	// The solver's reason for ending, where it gave one.
 	Outcome       Outcome `protobuf:"varint,8,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`

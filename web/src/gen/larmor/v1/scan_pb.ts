@@ -221,7 +221,8 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
   fraction: number;
 
   /**
-   * As in a Job. Present only if it is converged or unconverged.
+   * As in a Job. A point that is neither converged nor unconverged has one only if it is, or was, being
+   * taken further: that is its last answer.
    *
    * @generated from field: larmor.v1.RunSummary answer = 7;
    */
