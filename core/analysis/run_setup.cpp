@@ -5,61 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/records.hpp"
+#include "analysis/setup_record.hpp"
 
 namespace larmor {
 namespace {
-
-void require_numbers(const char* name, const std::vector<double>& values, std::size_t count) {
-  if (values.size() >= count) return;
-  throw DamagedOutput(
-      fmt::format("{} has {} readable numbers, and needs {}", name, values.size(), count));
-}
-
-void read_grids(const std::filesystem::path& directory, RunSetup& setup) {
-  constexpr const char* name = "out.cgyro.grids";
-  constexpr std::size_t sizes = 11;
-  const std::vector<double> values = read_columns(directory / name, 1);
-  require_numbers(name, values, sizes);
-  const auto size = [&](std::size_t index, double most) {
-    const double value = values[index];
-    if (value >= 1 && value <= most && value == std::round(value)) {
-      return static_cast<std::size_t>(value);
-    }
-    throw DamagedOutput(fmt::format("{}:{}: {} is not a size", name, index + 1, value));
-  };
-  constexpr double most = 1 << 16;
-  const std::size_t n_toroidal = size(0, most);
-  setup.species.resize(size(1, 32));
-  setup.n_field = size(2, 3);
-  setup.n_radial = size(3, most);
-  setup.n_theta = size(4, most);
-  setup.box_size = size(7, 1 << 30);
-  setup.theta_plot = size(10, most);
-  const std::size_t first_ky = sizes + setup.n_radial + size(5, most) + size(6, most) +
-                               setup.n_theta * (1 + setup.n_radial / setup.box_size);
-  require_numbers(name, values, first_ky + n_toroidal);
-  for (std::size_t n = 0; n < n_toroidal; ++n) setup.ky.push_back(std::abs(values[first_ky + n]));
-  setup.is_zonal_test = values[sizes] > 0;
-}
-
-void read_equilibrium(const std::filesystem::path& directory, RunSetup& setup) {
-  constexpr const char* name = "out.cgyro.equilibrium";
-  constexpr std::size_t exb_shear = 40;
-  constexpr std::size_t per_species = 7;
-  std::size_t index = 54;
-  const std::vector<double> values = read_columns(directory / name, 1);
-  require_numbers(name, values, index + per_species * setup.species.size());
-  setup.has_exb_shear = values[exb_shear] != 0;
-  for (SpeciesName& species : setup.species) {
-    species = {"", values[index], values[index + 1]};
-    index += per_species;
-  }
-  label_species(setup.species);
-  // Older versions of CGYRO end the file before HIPREC_FLAG.
-  index += 2 * setup.species.size() + 2;
-  if (index < values.size() && values[index] == 1) setup.real_bytes = 8;
-}
 
 const char* element_of(const SpeciesName& species) {
   // The heavy ions need not be fully stripped.
@@ -82,10 +31,27 @@ const char* element_of(const SpeciesName& species) {
 
 }  // namespace
 
+void require_output(const std::filesystem::path& directory, const std::string& name) {
+  std::error_code error;
+  if (!std::filesystem::exists(directory / name, error)) throw AbsentOutput(name + " is absent");
+}
+
 RunSetup read_run_setup(const std::filesystem::path& directory) {
+  const SetupRecord record = read_setup_record(directory);
   RunSetup setup;
-  read_grids(directory, setup);
-  read_equilibrium(directory, setup);
+  setup.n_field = record.count("N_FIELD");
+  setup.n_radial = record.count("N_RADIAL");
+  setup.n_theta = record.count("N_THETA");
+  setup.theta_plot = record.count("THETA_PLOT");
+  setup.box_size = record.count("BOX_SIZE");
+  for (const double ky : record.ky) setup.ky.push_back(std::abs(ky));
+  for (std::size_t s = 0; s < record.count("N_SPECIES"); ++s) {
+    setup.species.push_back({"", record.of_species("Z", s), record.of_species("MASS", s)});
+  }
+  label_species(setup.species);
+  setup.is_zonal_test = record.is_zonal_test;
+  setup.has_exb_shear = record.values.at("GAMMA_E") != 0;
+  setup.real_bytes = record.real_bytes;
   return setup;
 }
 

@@ -12,6 +12,14 @@ struct DamagedOutput : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+// A file that the answer needs is not there, as when only some were copied.
+struct AbsentOutput : DamagedOutput {
+  using DamagedOutput::DamagedOutput;
+};
+
+// Throws AbsentOutput.
+void require_output(const std::filesystem::path& directory, const std::string& name);
+
 struct SpeciesName {
   std::string label;
   double charge = 0;
