@@ -121,7 +121,7 @@ type Server struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Whether other calls need a token.
 	AuthenticationRequired bool `protobuf:"varint,1,opt,name=authentication_required,json=authenticationRequired,proto3" json:"authentication_required,omitempty"`
-	// The caller. Without authentication it is a nameless administrator.
+	// The caller. Where no token is required, the service's own account is a nameless administrator.
 	User *User `protobuf:"bytes,2,opt,name=user,proto3" json:"user,omitempty"`
 	// Larmor's version.
 	Version string `protobuf:"bytes,3,opt,name=version,proto3" json:"version,omitempty"`
@@ -131,9 +131,13 @@ type Server struct {
 	Machine *Machine `protobuf:"bytes,5,opt,name=machine,proto3" json:"machine,omitempty"`
 	// The address of Grafana, if one is configured. A run's dashboard is at
 	// {grafana_url}/d/larmor-run?var-job_id={id}.
-	GrafanaUrl    string `protobuf:"bytes,6,opt,name=grafana_url,json=grafanaUrl,proto3" json:"grafana_url,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	GrafanaUrl string `protobuf:"bytes,6,opt,name=grafana_url,json=grafanaUrl,proto3" json:"grafana_url,omitempty"`
+	// What its users should know now, in whole sentences: why it is not ready, and that it has `unrecorded_runs`.
+	Warnings []string `protobuf:"bytes,7,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The folders under runs/ that belong to no job, as after a lost database. The service never changes them.
+	UnrecordedRuns []string `protobuf:"bytes,8,rep,name=unrecorded_runs,json=unrecordedRuns,proto3" json:"unrecorded_runs,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Server) Reset() {
@@ -206,6 +210,20 @@ func (x *Server) GetGrafanaUrl() string {
 		return x.GrafanaUrl
 	}
 	return ""
+}
+
+func (x *Server) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+func (x *Server) GetUnrecordedRuns() []string {
+	if x != nil {
+		return x.UnrecordedRuns
+	}
+	return nil
 }
 
 // The part of a machine that jobs may use.
@@ -424,7 +442,7 @@ var File_larmor_v1_server_service_proto protoreflect.FileDescriptor
 const file_larmor_v1_server_service_proto_rawDesc = "" +
 	"\n" +
 	"\x1elarmor/v1/server_service.proto\x12\tlarmor.v1\x1a\x1bgoogle/protobuf/empty.proto\"\x12\n" +
-	"\x10GetServerRequest\"\xeb\x01\n" +
+	"\x10GetServerRequest\"\xb0\x02\n" +
 	"\x06Server\x127\n" +
 	"\x17authentication_required\x18\x01 \x01(\bR\x16authenticationRequired\x12#\n" +
 	"\x04user\x18\x02 \x01(\v2\x0f.larmor.v1.UserR\x04user\x12\x18\n" +
@@ -432,7 +450,9 @@ const file_larmor_v1_server_service_proto_rawDesc = "" +
 	"\bexecutor\x18\x04 \x01(\tR\bexecutor\x12,\n" +
 	"\amachine\x18\x05 \x01(\v2\x12.larmor.v1.MachineR\amachine\x12\x1f\n" +
 	"\vgrafana_url\x18\x06 \x01(\tR\n" +
-	"grafanaUrl\"\x80\x01\n" +
+	"grafanaUrl\x12\x1a\n" +
+	"\bwarnings\x18\a \x03(\tR\bwarnings\x12'\n" +
+	"\x0funrecorded_runs\x18\b \x03(\tR\x0eunrecordedRuns\"\x80\x01\n" +
 	"\aMachine\x12\x14\n" +
 	"\x05cores\x18\x01 \x01(\rR\x05cores\x12!\n" +
 	"\fmemory_bytes\x18\x02 \x01(\x04R\vmemoryBytes\x12\x12\n" +

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/server_service.proto.
  */
 export const file_larmor_v1_server_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5sYXJtb3IvdjEvc2VydmVyX3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSISChBHZXRTZXJ2ZXJSZXF1ZXN0IqUBCgZTZXJ2ZXISHwoXYXV0aGVudGljYXRpb25fcmVxdWlyZWQYASABKAgSHQoEdXNlchgCIAEoCzIPLmxhcm1vci52MS5Vc2VyEg8KB3ZlcnNpb24YAyABKAkSEAoIZXhlY3V0b3IYBCABKAkSIwoHbWFjaGluZRgFIAEoCzISLmxhcm1vci52MS5NYWNoaW5lEhMKC2dyYWZhbmFfdXJsGAYgASgJIlYKB01hY2hpbmUSDQoFY29yZXMYASABKA0SFAoMbWVtb3J5X2J5dGVzGAIgASgEEgwKBGdwdXMYAyABKA0SGAoQZ3B1X21lbW9yeV9ieXRlcxgEIAEoBCI3CgRVc2VyEhAKCHVzZXJuYW1lGAEgASgJEh0KBHJvbGUYAiABKA4yDy5sYXJtb3IudjEuUm9sZSIeCg1TaWduSW5SZXF1ZXN0Eg0KBXRva2VuGAEgASgJIhAKDlNpZ25PdXRSZXF1ZXN0KlQKBFJvbGUSFAoQUk9MRV9VTlNQRUNJRklFRBAAEg8KC1JPTEVfVklFV0VSEAESDQoJUk9MRV9VU0VSEAISFgoSUk9MRV9BRE1JTklTVFJBVE9SEAMyvwEKDVNlcnZlclNlcnZpY2USOwoJR2V0U2VydmVyEhsubGFybW9yLnYxLkdldFNlcnZlclJlcXVlc3QaES5sYXJtb3IudjEuU2VydmVyEjMKBlNpZ25JbhIYLmxhcm1vci52MS5TaWduSW5SZXF1ZXN0Gg8ubGFybW9yLnYxLlVzZXISPAoHU2lnbk91dBIZLmxhcm1vci52MS5TaWduT3V0UmVxdWVzdBoWLmdvb2dsZS5wcm90b2J1Zi5FbXB0eWIGcHJvdG8z", [file_google_protobuf_empty]);
+  fileDesc("Ch5sYXJtb3IvdjEvc2VydmVyX3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSISChBHZXRTZXJ2ZXJSZXF1ZXN0ItABCgZTZXJ2ZXISHwoXYXV0aGVudGljYXRpb25fcmVxdWlyZWQYASABKAgSHQoEdXNlchgCIAEoCzIPLmxhcm1vci52MS5Vc2VyEg8KB3ZlcnNpb24YAyABKAkSEAoIZXhlY3V0b3IYBCABKAkSIwoHbWFjaGluZRgFIAEoCzISLmxhcm1vci52MS5NYWNoaW5lEhMKC2dyYWZhbmFfdXJsGAYgASgJEhAKCHdhcm5pbmdzGAcgAygJEhcKD3VucmVjb3JkZWRfcnVucxgIIAMoCSJWCgdNYWNoaW5lEg0KBWNvcmVzGAEgASgNEhQKDG1lbW9yeV9ieXRlcxgCIAEoBBIMCgRncHVzGAMgASgNEhgKEGdwdV9tZW1vcnlfYnl0ZXMYBCABKAQiNwoEVXNlchIQCgh1c2VybmFtZRgBIAEoCRIdCgRyb2xlGAIgASgOMg8ubGFybW9yLnYxLlJvbGUiHgoNU2lnbkluUmVxdWVzdBINCgV0b2tlbhgBIAEoCSIQCg5TaWduT3V0UmVxdWVzdCpUCgRSb2xlEhQKEFJPTEVfVU5TUEVDSUZJRUQQABIPCgtST0xFX1ZJRVdFUhABEg0KCVJPTEVfVVNFUhACEhYKElJPTEVfQURNSU5JU1RSQVRPUhADMr8BCg1TZXJ2ZXJTZXJ2aWNlEjsKCUdldFNlcnZlchIbLmxhcm1vci52MS5HZXRTZXJ2ZXJSZXF1ZXN0GhEubGFybW9yLnYxLlNlcnZlchIzCgZTaWduSW4SGC5sYXJtb3IudjEuU2lnbkluUmVxdWVzdBoPLmxhcm1vci52MS5Vc2VyEjwKB1NpZ25PdXQSGS5sYXJtb3IudjEuU2lnbk91dFJlcXVlc3QaFi5nb29nbGUucHJvdG9idWYuRW1wdHliBnByb3RvMw", [file_google_protobuf_empty]);
 
 /**
  * The request of GetServer.
@@ -43,7 +43,7 @@ export type Server = Message<"larmor.v1.Server"> & {
   authenticationRequired: boolean;
 
   /**
-   * The caller. Without authentication it is a nameless administrator.
+   * The caller. Where no token is required, the service's own account is a nameless administrator.
    *
    * @generated from field: larmor.v1.User user = 2;
    */
@@ -77,6 +77,20 @@ export type Server = Message<"larmor.v1.Server"> & {
    * @generated from field: string grafana_url = 6;
    */
   grafanaUrl: string;
+
+  /**
+   * What its users should know now, in whole sentences: why it is not ready, and that it has `unrecorded_runs`.
+   *
+   * @generated from field: repeated string warnings = 7;
+   */
+  warnings: string[];
+
+  /**
+   * The folders under runs/ that belong to no job, as after a lost database. The service never changes them.
+   *
+   * @generated from field: repeated string unrecorded_runs = 8;
+   */
+  unrecordedRuns: string[];
 };
 
 /**
@@ -234,7 +248,8 @@ export const RoleSchema: GenEnum<Role> = /*@__PURE__*/
   enumDesc(file_larmor_v1_server_service, 0);
 
 /**
- * Describes the service, and signs browsers in. These calls need no token.
+ * Describes the service, and signs browsers in. These calls need no token, unless the service answers
+ * only the account that started it and the caller is another.
  *
  * @generated from service larmor.v1.ServerService
  */
