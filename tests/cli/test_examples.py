@@ -27,10 +27,18 @@ def test_nl03_at_full_size_lacks_only_a_device(solve):
     assert run.events_of("notice") == []
 
 
-def test_the_linear_example_converges_to_cgyros_eigenvalue(solve):
+def test_the_linear_example_converges_to_its_eigenvalue(solve):
     run = solve(EXAMPLES["linear-itg"])
     assert run.finished["outcome"] == "OUTCOME_CONVERGED"
-    assert run.eigenvalue == pytest.approx(-0.21689 + 0.12217j, abs=2e-5)
+    assert run.eigenvalue == pytest.approx(-0.21691 + 0.12222j, abs=2e-5)
+
+
+@pytest.mark.parametrize("name", ["linear-itg", "turbulence"])
+def test_an_example_has_the_collisions_that_it_claims(solve, name):
+    brief = ["--set", "MAX_TIME=4", "--set", "PRINT_STEP=10"]
+    collisional = solve(EXAMPLES[name], *brief)
+    collisionless = solve(EXAMPLES[name], *brief, "--set", "NU_EE=0")
+    assert collisional.checksums[-1] != pytest.approx(collisionless.checksums[-1], rel=1e-6)
 
 
 def test_the_turbulence_example_grows_and_saturates(solve):

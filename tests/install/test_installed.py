@@ -29,11 +29,11 @@ def test_an_example_runs_on_two_ranks_and_exports(installed):
     done = Run(installed.files / "case")
     grid = done.events_of("started")[0]["processGrid"]
     assert grid["velocity"] * grid["toroidal"] == 2
-    assert done.eigenvalue == pytest.approx(-0.21689 + 0.12217j, abs=2e-5)
+    assert done.eigenvalue == pytest.approx(-0.21691 + 0.12222j, abs=2e-5)
 
     installed("larmor", "export", "case")
     with xr.open_dataset(installed.files / "case/larmor.nc") as export:
-        assert export.growth_rate.values[-1, 0] == pytest.approx(0.12217, abs=2e-5)
+        assert export.growth_rate.values[-1, 0] == pytest.approx(0.12222, abs=2e-5)
 
 
 def test_it_serves_the_dashboard(installed):

@@ -32,7 +32,7 @@ export const tiny = (changes: Record<string, number> = {}) =>
 /** One that stops once its flux has error bars, after seconds, on a grid too coarse to be believed. */
 export const saturated = (changes: Record<string, number> = {}) =>
   tiny({
-    ...{ N_TOROIDAL: 4, KY: 0.15, N_RADIAL: 12, BOX_SIZE: 2, NU_EE: 2, DLNTDR_1: 5 },
+    ...{ N_TOROIDAL: 4, KY: 0.15, N_RADIAL: 12, BOX_SIZE: 2, NU_EE: 0, DLNTDR_1: 5 },
     ...{ PRINT_STEP: 10, RESTART_STEP: 1000, FLUX_TOL: 0.4, MAX_TIME: 20_000 },
     ...changes,
   });
