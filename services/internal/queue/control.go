@@ -68,7 +68,7 @@ func (q *Queue) Resume(ctx context.Context, id string, until *float64, resources
 		if allocation == nil || !job.IsAtRest(record.GetState()) {
 			return extend(record, end, resources)
 		}
-		if err := cmp.Or(checkNewEnd(record, end), q.checkRoom(1)); err != nil {
+		if err := cmp.Or(checkNewEnd(record, until), q.checkRoom(1)); err != nil {
 			return err
 		}
 		return q.requeue(record, end, allocation, cmp.Or(resources, record.GetResources()))
@@ -83,16 +83,23 @@ func (q *Queue) requeue(record *job.Record, end float64, allocation *v1.Allocati
 	return record.MoveTo(job.Queued, "")
 }
 
-func checkNewEnd(record *job.Record, end float64) error {
-	reached := record.GetProgress().GetCheckpoint().GetSimulatedTime()
-	switch {
-	case record.GetState() == job.Succeeded && end <= record.GetUntil():
-		return executor.Refuse("job %s has succeeded: to extend it, give an end time beyond %g", record.GetId(), record.GetUntil())
-	case end != record.GetUntil() && end <= reached:
-		return executor.Refuse("job %s has reached t = %g: give an end time beyond that", record.GetId(), reached)
-	default:
+// checkNewEnd refuses an end that leaves a job at rest nothing to do. A nil one is the job's own.
+func checkNewEnd(record *job.Record, until *float64) error {
+	end, reached := *cmp.Or(until, &record.Until), record.GetProgress().GetCheckpoint().GetSimulatedTime()
+	if record.GetState() != job.Succeeded {
+		if end != record.GetUntil() && end <= reached {
+			return executor.Refuse("job %s has reached t = %g: give an end time beyond that", record.GetId(), reached)
+		}
 		return nil
 	}
+	// One that converged ended before its end time.
+	if reached = record.GetProgress().GetSimulatedTime(); record.GetOutcome() == v1.Outcome_OUTCOME_COMPLETED {
+		reached = record.GetUntil()
+	}
+	if until == nil || end <= reached {
+		return executor.Refuse("job %s has succeeded: to extend it, give an end time beyond %g", record.GetId(), reached)
+	}
+	return nil
 }
 
 // extend changes a job that is under way. Its solver stops at the old end, and is then launched again.

@@ -190,6 +190,22 @@ func TestAJobIsExtendedWhileItRunsAndAfterwards(t *testing.T) {
 	assert.InDelta(t, 30, r.launched(id).Until, 0)
 }
 
+func TestAJobThatConvergedIsExtendedFromWhereItEnded(t *testing.T) {
+	r := newRig(t, oneCore)
+	ctx, id := t.Context(), r.submit(1)
+	r.begin(id)
+	r.say(id, `"steps":{"firstStep":1,"count":40,"simulatedTime":4}`)
+	r.finish(id, "CONVERGED")
+	assert.InDelta(t, 10, r.await(id, job.Succeeded).GetUntil(), 0)
+	for _, until := range []*float64{nil, new(4.0)} {
+		_, err := r.Resume(ctx, id, until, nil)
+		require.ErrorContains(t, err, "give an end time beyond 4")
+	}
+	_, err := r.Resume(ctx, id, new(6.0), nil)
+	require.NoError(t, err)
+	assert.InDelta(t, 6, r.launched(id).Until, 0)
+}
+
 func TestDeletionLeavesNothing(t *testing.T) {
 	r := newRig(t, oneCore)
 	running, queued, last := r.submit(1), r.submit(1), r.submit(1)

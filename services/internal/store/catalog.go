@@ -23,7 +23,7 @@ type entry struct {
 // withSearchText fills in the fields that derive from the others.
 func (e entry) withSearchText() entry {
 	folded := strings.ToLower(e.displayName)
-	e.searchText = folded + "\n" + e.id + "\n" + e.owner
+	e.searchText = folded + "\n" + e.id + "\n" + e.owner + "\n" + strings.TrimPrefix(e.scan, "scans/")
 	e.foldedName = e.searchText[:len(folded)]
 	return e
 }

@@ -21,7 +21,7 @@ func someJobs(t testing.TB) *store.Store {
 	day := func(number int) *timestamppb.Timestamp {
 		return timestamppb.New(time.Date(2026, time.March, number, 12, 0, 0, 0, time.UTC))
 	}
-	insert(t, jobs, &v1.Job{Id: "k1", DisplayName: "ITG ky=0.3", Owner: "ada", State: job.Succeeded, CreateTime: day(1)})
+	insert(t, jobs, &v1.Job{Id: "k1", DisplayName: "ITG ky=0.3", Owner: "ada", State: job.Succeeded, Scan: "scans/scan-0123456789", CreateTime: day(1)})
 	insert(t, jobs, &v1.Job{Id: "k2", DisplayName: "Ω-scan 100%", Owner: "bo", State: job.Running, Nonlinear: true, CreateTime: day(2)})
 	insert(t, jobs, &v1.Job{Id: "k3", DisplayName: `x' OR "1"="1`, Owner: "ada", State: job.Queued, CreateTime: day(3)})
 	return jobs
@@ -51,6 +51,8 @@ func TestFilters(t *testing.T) {
 		`"ky=0.3"`:  "k1",
 		`ada k3`:    "k3",
 		`id : "K2"`: "k2",
+
+		`"scan-0123456789"`: "k1",
 	} {
 		parsed, err := store.ParseFilter(filter)
 		require.NoError(t, err, filter)
