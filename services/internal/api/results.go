@@ -61,6 +61,11 @@ func (s *Results) GetFrequencyHistory(ctx context.Context, request *v1.GetFreque
 	return readResult(ctx, s, request, results.FrequencyHistory)
 }
 
+// GetZonalHistory implements ResultService.
+func (s *Results) GetZonalHistory(ctx context.Context, request *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error) {
+	return readResult(ctx, s, request, results.ZonalHistory)
+}
+
 // GetEigenfunction implements ResultService.
 func (s *Results) GetEigenfunction(ctx context.Context, request *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {
 	return readResult(ctx, s, request, results.Eigenfunction)

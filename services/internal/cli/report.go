@@ -16,6 +16,7 @@ import (
 	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
+	"larmor/services/internal/solver"
 )
 
 func newReportCommand() *cobra.Command {
@@ -32,14 +33,6 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 	output := command.Flags().StringP("output", "o", "", "the `FILE` to write or replace (default DIR/report.html)")
 	title := command.Flags().String("title", "", "the page's heading, as `TEXT` (default the directory's name, or a scan's keys)")
 	findSolver := addSolverFlag(command)
-	// A run that has its summary.json needs no solver.
-	summarize := func(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-		program, err := findSolver()
-		if err != nil {
-			return nil, err
-		}
-		return program.Summarize(ctx, dir)
-	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		dir, err := rundir.Resolve(args[0])
 		if err != nil {
@@ -49,7 +42,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 		if err := checkOutputPath(path, ".html", ".htm"); err != nil {
 			return err
 		}
-		switch err := writeReport(command.Context(), dir, path, *title, summarize); {
+		switch err := writeReport(command.Context(), dir, path, *title, findSolver); {
 		case errors.Is(err, report.ErrNoRun):
 			return badInput("%s holds no run's output and no scan: name the directory that has out.cgyro.time or scan.json", args[0])
 		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
@@ -63,16 +56,26 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 	return command
 }
 
-func writeReport(ctx context.Context, dir rundir.Dir, path, title string, summarize report.Summarizer) error {
+func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSolver func() (solver.Program, error)) error {
 	if found, err := scan.Load(string(dir)); err == nil {
 		found.DisplayName = strings.ToValidUTF8(cmp.Or(title, found.GetDisplayName()), "\uFFFD")
 		return report.WriteScan(path, found)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	run, err := report.ReadRun(ctx, dir, summarize)
+	// A run that has its summary.json needs no solver.
+	program, errSolver := findSolver()
+	run, err := report.ReadRun(ctx, dir, func(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
+		if errSolver != nil {
+			return nil, errSolver
+		}
+		return program.Summarize(ctx, dir)
+	})
 	if err != nil {
 		return err
+	}
+	if errSolver == nil {
+		run.InputChanges = report.InputChanges(ctx, dir, program)
 	}
 	return report.WriteRun(path, cmp.Or(title, filepath.Base(string(dir))), run)
 }

@@ -37,6 +37,9 @@ func (q *Queue) WithPoints(ctx context.Context, record *store.ScanRecord) (*v1.S
 		if state := found.GetState(); point.GetState() != scan.Failed || (found != nil && (!job.IsAtRest(state) || state == job.Succeeded)) {
 			scan.Follow(point, found)
 		}
+		if found != nil {
+			point.Until = new(found.GetUntil())
+		}
 	}
 	scan.Tally(record.Scan)
 	return record.Scan, nil

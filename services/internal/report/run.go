@@ -61,6 +61,16 @@ func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.Sto
 	return r.run, ctx.Err()
 }
 
+// InputChanges returns how a run of the directory's present input would differ from its last rows. An
+// input that the solver cannot read has none: the page still compares the deck's own lines.
+func InputChanges(ctx context.Context, dir rundir.Dir, program solver.Program) []*v1.KeyChange {
+	validation, err := program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU})
+	if err != nil {
+		return nil
+	}
+	return validation.GetCourse().GetChanges()
+}
+
 type reader struct {
 	dir rundir.Dir
 	run *v1.StoredRun
@@ -76,8 +86,13 @@ func (r *reader) note(part string, err error) {
 
 func (r *reader) readLinear(ctx context.Context) {
 	var err error
-	r.run.FrequencyHistory, err = results.FrequencyHistory(ctx, r.dir, &v1.GetFrequencyHistoryRequest{MaxPoints: historyPoints})
-	r.note("the frequencies", err)
+	if r.run.GetIndex().GetZonalTest() {
+		r.run.ZonalHistory, err = results.ZonalHistory(ctx, r.dir, &v1.GetZonalHistoryRequest{MaxPoints: historyPoints})
+		r.note("the potential", err)
+	} else {
+		r.run.FrequencyHistory, err = results.FrequencyHistory(ctx, r.dir, &v1.GetFrequencyHistoryRequest{MaxPoints: historyPoints})
+		r.note("the frequencies", err)
+	}
 	r.run.Eigenfunction, err = results.Eigenfunction(ctx, r.dir, new(v1.GetEigenfunctionRequest))
 	r.note("the eigenfunction", err)
 }

@@ -13,6 +13,7 @@ import (
 func Index(_ context.Context, dir rundir.Dir, _ *v1.GetResultIndexRequest) (*v1.ResultIndex, error) {
 	return read(dir, func(r *run, index *v1.ResultIndex) error {
 		index.Rows, index.Species, index.Ky = r.describe(span{0, len(r.times)}), r.species, r.ky
+		index.ZonalTest = r.isZonalTest()
 		var err error
 		if index.EigenfunctionFields, err = r.fieldsThatOpen(r.openFieldLine); err != nil {
 			return err

@@ -31,6 +31,7 @@ export const resultQueries = (source: ResultSource) => ({
   fluxHistory: resultQuery("fluxHistory", source.getFluxHistory),
   fluxSpectra: resultQuery("fluxSpectra", source.getFluxSpectra),
   frequencyHistory: resultQuery("frequencyHistory", source.getFrequencyHistory),
+  zonalHistory: resultQuery("zonalHistory", source.getZonalHistory),
   eigenfunction: resultQuery("eigenfunction", source.getEigenfunction),
   fieldSnapshot: resultQuery("fieldSnapshot", source.getFieldSnapshot),
   timings: resultQuery("timings", source.getTimings),

@@ -15,6 +15,7 @@ export const sourceOf = (run: StoredRun): RunSource => ({
     getFluxHistory: () => answer(run.fluxHistory),
     getFluxSpectra: () => answer(run.fluxSpectra),
     getFrequencyHistory: () => answer(run.frequencyHistory),
+    getZonalHistory: () => answer(run.zonalHistory),
     getEigenfunction: () => answer(run.eigenfunction),
     getFieldSnapshot: ({ field, omitZonal }) =>
       answer(

@@ -165,7 +165,7 @@ type ListJobsRequest struct {
 	// The fields are id, display_name and owner (=, != and `:` for "contains", in any case), state and
 	// nonlinear (=, !=), scan (=, !=, with a scan's quoted id or name, or "" for none), and create_time
 	// (any comparison, with a quoted RFC 3339 time or date).
-	// Text by itself is sought in id, display_name and owner.
+	// Text by itself is sought in id, display_name, owner and the id of the scan.
 	Filter string `protobuf:"bytes,3,opt,name=filter,proto3" json:"filter,omitempty"`
 	// The number of jobs to leave out before the page.
 	Skip          int32 `protobuf:"varint,4,opt,name=skip,proto3" json:"skip,omitempty"`
@@ -613,8 +613,8 @@ type ResumeJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "jobs/{id}".
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// A new simulated time at which to end, beyond what has been reached. A job that succeeded needs one
-	// beyond its `until`.
+	// A new simulated time at which to end, beyond what has been reached. A job that succeeded needs one,
+	// and beyond its `until` if it ran to that.
 	Until *float64 `protobuf:"fixed64,2,opt,name=until,proto3,oneof" json:"until,omitempty"`
 	// Replaces what the job asked for, if set. A checkpoint resumes on any number of ranks.
 	Resources     *Resources `protobuf:"bytes,3,opt,name=resources,proto3" json:"resources,omitempty"`

@@ -150,7 +150,7 @@ type StoredRun struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The answer.
 	Summary *RunSummary `protobuf:"bytes,1,opt,name=summary,proto3" json:"summary,omitempty"`
-	// The text of input.cgyro, if there is one.
+	// The text of input.cgyro, if there is one. It may have been edited since the rows were made.
 	Deck string `protobuf:"bytes,2,opt,name=deck,proto3" json:"deck,omitempty"`
 	// The solver's warnings in the latest attempt, and the results that could not be read. Plain text.
 	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
@@ -169,7 +169,11 @@ type StoredRun struct {
 	// The same without ky = 0.
 	SnapshotsWithoutZonal []*FieldSnapshot `protobuf:"bytes,10,rep,name=snapshots_without_zonal,json=snapshotsWithoutZonal,proto3" json:"snapshots_without_zonal,omitempty"`
 	// Of the whole run.
-	Timings       *Timings `protobuf:"bytes,11,opt,name=timings,proto3" json:"timings,omitempty"`
+	Timings *Timings `protobuf:"bytes,11,opt,name=timings,proto3" json:"timings,omitempty"`
+	// Of the whole run.
+	ZonalHistory *ZonalHistory `protobuf:"bytes,12,opt,name=zonal_history,json=zonalHistory,proto3" json:"zonal_history,omitempty"`
+	// How a run of the directory's present input would differ from its last rows, where the solver can tell.
+	InputChanges  []*KeyChange `protobuf:"bytes,13,rep,name=input_changes,json=inputChanges,proto3" json:"input_changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -281,6 +285,20 @@ func (x *StoredRun) GetTimings() *Timings {
 	return nil
 }
 
+func (x *StoredRun) GetZonalHistory() *ZonalHistory {
+	if x != nil {
+		return x.ZonalHistory
+	}
+	return nil
+}
+
+func (x *StoredRun) GetInputChanges() []*KeyChange {
+	if x != nil {
+		return x.InputChanges
+	}
+	return nil
+}
+
 var File_larmor_v1_report_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_report_proto_rawDesc = "" +
@@ -295,7 +313,7 @@ const file_larmor_v1_report_proto_rawDesc = "" +
 	"createTime\x12(\n" +
 	"\x03run\x18\x05 \x01(\v2\x14.larmor.v1.StoredRunH\x00R\x03run\x12%\n" +
 	"\x04scan\x18\x06 \x01(\v2\x0f.larmor.v1.ScanH\x00R\x04scanB\t\n" +
-	"\asubject\"\xd2\x04\n" +
+	"\asubject\"\xcb\x05\n" +
 	"\tStoredRun\x12/\n" +
 	"\asummary\x18\x01 \x01(\v2\x15.larmor.v1.RunSummaryR\asummary\x12\x12\n" +
 	"\x04deck\x18\x02 \x01(\tR\x04deck\x12\x1a\n" +
@@ -308,7 +326,9 @@ const file_larmor_v1_report_proto_rawDesc = "" +
 	"\tsnapshots\x18\t \x03(\v2\x18.larmor.v1.FieldSnapshotR\tsnapshots\x12P\n" +
 	"\x17snapshots_without_zonal\x18\n" +
 	" \x03(\v2\x18.larmor.v1.FieldSnapshotR\x15snapshotsWithoutZonal\x12,\n" +
-	"\atimings\x18\v \x01(\v2\x12.larmor.v1.TimingsR\atimingsB\x89\x01\n" +
+	"\atimings\x18\v \x01(\v2\x12.larmor.v1.TimingsR\atimings\x12<\n" +
+	"\rzonal_history\x18\f \x01(\v2\x17.larmor.v1.ZonalHistoryR\fzonalHistory\x129\n" +
+	"\rinput_changes\x18\r \x03(\v2\x14.larmor.v1.KeyChangeR\finputChangesB\x89\x01\n" +
 	"\rcom.larmor.v1B\vReportProtoP\x01Z&larmor/services/gen/larmor/v1;larmorv1\xa2\x02\x03LXX\xaa\x02\tLarmor.V1\xca\x02\tLarmor\\V1\xe2\x02\x15Larmor\\V1\\GPBMetadata\xea\x02\n" +
 	"Larmor::V1b\x06proto3"
 
@@ -338,6 +358,8 @@ var file_larmor_v1_report_proto_goTypes = []any{
 	(*Eigenfunction)(nil),         // 9: larmor.v1.Eigenfunction
 	(*FieldSnapshot)(nil),         // 10: larmor.v1.FieldSnapshot
 	(*Timings)(nil),               // 11: larmor.v1.Timings
+	(*ZonalHistory)(nil),          // 12: larmor.v1.ZonalHistory
+	(*KeyChange)(nil),             // 13: larmor.v1.KeyChange
 }
 var file_larmor_v1_report_proto_depIdxs = []int32{
 	2,  // 0: larmor.v1.ReportPage.create_time:type_name -> google.protobuf.Timestamp
@@ -352,11 +374,13 @@ var file_larmor_v1_report_proto_depIdxs = []int32{
 	10, // 9: larmor.v1.StoredRun.snapshots:type_name -> larmor.v1.FieldSnapshot
 	10, // 10: larmor.v1.StoredRun.snapshots_without_zonal:type_name -> larmor.v1.FieldSnapshot
 	11, // 11: larmor.v1.StoredRun.timings:type_name -> larmor.v1.Timings
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	12, // 12: larmor.v1.StoredRun.zonal_history:type_name -> larmor.v1.ZonalHistory
+	13, // 13: larmor.v1.StoredRun.input_changes:type_name -> larmor.v1.KeyChange
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_report_proto_init() }

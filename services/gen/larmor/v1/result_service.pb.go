@@ -504,8 +504,10 @@ type ResultIndex struct {
 	EigenfunctionFields []Field `protobuf:"varint,6,rep,packed,name=eigenfunction_fields,json=eigenfunctionFields,proto3,enum=larmor.v1.Field" json:"eigenfunction_fields,omitempty"`
 	// The fields of GetFieldSnapshot: none for one mode, and A∥ and B∥ only with FIELD_PRINT_FLAG=1.
 	SnapshotFields []Field `protobuf:"varint,7,rep,packed,name=snapshot_fields,json=snapshotFields,proto3,enum=larmor.v1.Field" json:"snapshot_fields,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Whether the run tests a zonal flow. It then has a ZonalHistory, and its frequencies mean nothing.
+	ZonalTest     bool `protobuf:"varint,8,opt,name=zonal_test,json=zonalTest,proto3" json:"zonal_test,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ResultIndex) Reset() {
@@ -585,6 +587,13 @@ func (x *ResultIndex) GetSnapshotFields() []Field {
 		return x.SnapshotFields
 	}
 	return nil
+}
+
+func (x *ResultIndex) GetZonalTest() bool {
+	if x != nil {
+		return x.ZonalTest
+	}
+	return false
 }
 
 // The request of GetRunSummary.
@@ -1178,6 +1187,135 @@ func (x *ModeFrequency) GetLastGrowthRate() float64 {
 	return 0
 }
 
+// The request of GetZonalHistory.
+type GetZonalHistoryRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "jobs/{id}".
+	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
+	// The default is all rows.
+	Range *TimeRange `protobuf:"bytes,2,opt,name=range,proto3" json:"range,omitempty"`
+	// As in GetFluxHistory.
+	MaxPoints     uint32 `protobuf:"varint,3,opt,name=max_points,json=maxPoints,proto3" json:"max_points,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetZonalHistoryRequest) Reset() {
+	*x = GetZonalHistoryRequest{}
+	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetZonalHistoryRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetZonalHistoryRequest) ProtoMessage() {}
+
+func (x *GetZonalHistoryRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetZonalHistoryRequest.ProtoReflect.Descriptor instead.
+func (*GetZonalHistoryRequest) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *GetZonalHistoryRequest) GetParent() string {
+	if x != nil {
+		return x.Parent
+	}
+	return ""
+}
+
+func (x *GetZonalHistoryRequest) GetRange() *TimeRange {
+	if x != nil {
+		return x.Range
+	}
+	return nil
+}
+
+func (x *GetZonalHistoryRequest) GetMaxPoints() uint32 {
+	if x != nil {
+		return x.MaxPoints
+	}
+	return 0
+}
+
+// The potential of a zonal-flow test against time, downsampled as FluxHistory is. Empty for other runs.
+type ZonalHistory struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The rows in the range.
+	Rows *RowSpan `protobuf:"bytes,1,opt,name=rows,proto3" json:"rows,omitempty"`
+	// The axis.
+	Time []float64 `protobuf:"fixed64,2,rep,packed,name=time,proto3" json:"time,omitempty"`
+	// The real part of the first radial mode's φ, as the plain mean over the points in θ, over that of the
+	// run's first row.
+	Potential     []float64 `protobuf:"fixed64,3,rep,packed,name=potential,proto3" json:"potential,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ZonalHistory) Reset() {
+	*x = ZonalHistory{}
+	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ZonalHistory) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ZonalHistory) ProtoMessage() {}
+
+func (x *ZonalHistory) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ZonalHistory.ProtoReflect.Descriptor instead.
+func (*ZonalHistory) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ZonalHistory) GetRows() *RowSpan {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *ZonalHistory) GetTime() []float64 {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *ZonalHistory) GetPotential() []float64 {
+	if x != nil {
+		return x.Potential
+	}
+	return nil
+}
+
 // The request of GetEigenfunction.
 type GetEigenfunctionRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1191,7 +1329,7 @@ type GetEigenfunctionRequest struct {
 
 func (x *GetEigenfunctionRequest) Reset() {
 	*x = GetEigenfunctionRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1203,7 +1341,7 @@ func (x *GetEigenfunctionRequest) String() string {
 func (*GetEigenfunctionRequest) ProtoMessage() {}
 
 func (x *GetEigenfunctionRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[14]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1216,7 +1354,7 @@ func (x *GetEigenfunctionRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetEigenfunctionRequest.ProtoReflect.Descriptor instead.
 func (*GetEigenfunctionRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{14}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GetEigenfunctionRequest) GetParent() string {
@@ -1249,7 +1387,7 @@ type Eigenfunction struct {
 
 func (x *Eigenfunction) Reset() {
 	*x = Eigenfunction{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1261,7 +1399,7 @@ func (x *Eigenfunction) String() string {
 func (*Eigenfunction) ProtoMessage() {}
 
 func (x *Eigenfunction) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[15]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1274,7 +1412,7 @@ func (x *Eigenfunction) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Eigenfunction.ProtoReflect.Descriptor instead.
 func (*Eigenfunction) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{15}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Eigenfunction) GetTime() float64 {
@@ -1313,7 +1451,7 @@ type FieldProfile struct {
 
 func (x *FieldProfile) Reset() {
 	*x = FieldProfile{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1325,7 +1463,7 @@ func (x *FieldProfile) String() string {
 func (*FieldProfile) ProtoMessage() {}
 
 func (x *FieldProfile) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[16]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1338,7 +1476,7 @@ func (x *FieldProfile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldProfile.ProtoReflect.Descriptor instead.
 func (*FieldProfile) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{16}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *FieldProfile) GetField() Field {
@@ -1382,7 +1520,7 @@ type GetFieldSnapshotRequest struct {
 
 func (x *GetFieldSnapshotRequest) Reset() {
 	*x = GetFieldSnapshotRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1394,7 +1532,7 @@ func (x *GetFieldSnapshotRequest) String() string {
 func (*GetFieldSnapshotRequest) ProtoMessage() {}
 
 func (x *GetFieldSnapshotRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[17]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1407,7 +1545,7 @@ func (x *GetFieldSnapshotRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetFieldSnapshotRequest.ProtoReflect.Descriptor instead.
 func (*GetFieldSnapshotRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{17}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetFieldSnapshotRequest) GetParent() string {
@@ -1474,7 +1612,7 @@ type FieldSnapshot struct {
 
 func (x *FieldSnapshot) Reset() {
 	*x = FieldSnapshot{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1486,7 +1624,7 @@ func (x *FieldSnapshot) String() string {
 func (*FieldSnapshot) ProtoMessage() {}
 
 func (x *FieldSnapshot) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[18]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1499,7 +1637,7 @@ func (x *FieldSnapshot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldSnapshot.ProtoReflect.Descriptor instead.
 func (*FieldSnapshot) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{18}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *FieldSnapshot) GetTime() float64 {
@@ -1589,7 +1727,7 @@ type GetTimingsRequest struct {
 
 func (x *GetTimingsRequest) Reset() {
 	*x = GetTimingsRequest{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1601,7 +1739,7 @@ func (x *GetTimingsRequest) String() string {
 func (*GetTimingsRequest) ProtoMessage() {}
 
 func (x *GetTimingsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[19]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1614,7 +1752,7 @@ func (x *GetTimingsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetTimingsRequest.ProtoReflect.Descriptor instead.
 func (*GetTimingsRequest) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{19}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetTimingsRequest) GetParent() string {
@@ -1660,7 +1798,7 @@ type Timings struct {
 
 func (x *Timings) Reset() {
 	*x = Timings{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1672,7 +1810,7 @@ func (x *Timings) String() string {
 func (*Timings) ProtoMessage() {}
 
 func (x *Timings) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[20]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1685,7 +1823,7 @@ func (x *Timings) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Timings.ProtoReflect.Descriptor instead.
 func (*Timings) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{20}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Timings) GetHistory() *TimingHistory {
@@ -1732,7 +1870,7 @@ type TimingHistory struct {
 
 func (x *TimingHistory) Reset() {
 	*x = TimingHistory{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1744,7 +1882,7 @@ func (x *TimingHistory) String() string {
 func (*TimingHistory) ProtoMessage() {}
 
 func (x *TimingHistory) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[21]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1757,7 +1895,7 @@ func (x *TimingHistory) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimingHistory.ProtoReflect.Descriptor instead.
 func (*TimingHistory) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{21}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *TimingHistory) GetStep() []float64 {
@@ -1824,7 +1962,7 @@ type PhaseSeries struct {
 
 func (x *PhaseSeries) Reset() {
 	*x = PhaseSeries{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1836,7 +1974,7 @@ func (x *PhaseSeries) String() string {
 func (*PhaseSeries) ProtoMessage() {}
 
 func (x *PhaseSeries) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[22]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1849,7 +1987,7 @@ func (x *PhaseSeries) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseSeries.ProtoReflect.Descriptor instead.
 func (*PhaseSeries) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{22}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *PhaseSeries) GetPhase() string {
@@ -1896,7 +2034,7 @@ type TimingTotals struct {
 
 func (x *TimingTotals) Reset() {
 	*x = TimingTotals{}
-	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1908,7 +2046,7 @@ func (x *TimingTotals) String() string {
 func (*TimingTotals) ProtoMessage() {}
 
 func (x *TimingTotals) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_result_service_proto_msgTypes[23]
+	mi := &file_larmor_v1_result_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1921,7 +2059,7 @@ func (x *TimingTotals) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimingTotals.ProtoReflect.Descriptor instead.
 func (*TimingTotals) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{23}
+	return file_larmor_v1_result_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *TimingTotals) GetAverage() *Summary {
@@ -1998,7 +2136,7 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\x04kind\x18\x02 \x01(\x0e2\x13.larmor.v1.FluxKindR\x04kind\x12\x16\n" +
 	"\x06values\x18\x03 \x03(\x01R\x06values\"/\n" +
 	"\x15GetResultIndexRequest\x12\x16\n" +
-	"\x06parent\x18\x01 \x01(\tR\x06parent\"\xdf\x02\n" +
+	"\x06parent\x18\x01 \x01(\tR\x06parent\"\xfe\x02\n" +
 	"\vResultIndex\x12&\n" +
 	"\x04rows\x18\x01 \x01(\v2\x12.larmor.v1.RowSpanR\x04rows\x12,\n" +
 	"\aspecies\x18\x02 \x03(\v2\x12.larmor.v1.SpeciesR\aspecies\x12\x0e\n" +
@@ -2008,7 +2146,9 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\vflux_region\x18\x05 \x01(\x0e2\x15.larmor.v1.FluxRegionR\n" +
 	"fluxRegion\x12C\n" +
 	"\x14eigenfunction_fields\x18\x06 \x03(\x0e2\x10.larmor.v1.FieldR\x13eigenfunctionFields\x129\n" +
-	"\x0fsnapshot_fields\x18\a \x03(\x0e2\x10.larmor.v1.FieldR\x0esnapshotFields\"\\\n" +
+	"\x0fsnapshot_fields\x18\a \x03(\x0e2\x10.larmor.v1.FieldR\x0esnapshotFields\x12\x1d\n" +
+	"\n" +
+	"zonal_test\x18\b \x01(\bR\tzonalTest\"\\\n" +
 	"\x14GetRunSummaryRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12,\n" +
 	"\x06window\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x06window\"\xa9\x01\n" +
@@ -2051,7 +2191,16 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\vgrowth_rate\x18\x03 \x03(\x01R\n" +
 	"growthRate\x12%\n" +
 	"\x0elast_frequency\x18\x04 \x01(\x01R\rlastFrequency\x12(\n" +
-	"\x10last_growth_rate\x18\x05 \x01(\x01R\x0elastGrowthRate\"S\n" +
+	"\x10last_growth_rate\x18\x05 \x01(\x01R\x0elastGrowthRate\"{\n" +
+	"\x16GetZonalHistoryRequest\x12\x16\n" +
+	"\x06parent\x18\x01 \x01(\tR\x06parent\x12*\n" +
+	"\x05range\x18\x02 \x01(\v2\x14.larmor.v1.TimeRangeR\x05range\x12\x1d\n" +
+	"\n" +
+	"max_points\x18\x03 \x01(\rR\tmaxPoints\"h\n" +
+	"\fZonalHistory\x12&\n" +
+	"\x04rows\x18\x01 \x01(\v2\x12.larmor.v1.RowSpanR\x04rows\x12\x12\n" +
+	"\x04time\x18\x02 \x03(\x01R\x04time\x12\x1c\n" +
+	"\tpotential\x18\x03 \x03(\x01R\tpotential\"S\n" +
 	"\x17GetEigenfunctionRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12\x17\n" +
 	"\x04time\x18\x02 \x01(\x01H\x00R\x04time\x88\x01\x01B\a\n" +
@@ -2132,13 +2281,14 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\x11FIELD_UNSPECIFIED\x10\x00\x12\x13\n" +
 	"\x0fFIELD_POTENTIAL\x10\x01\x12#\n" +
 	"\x1fFIELD_PARALLEL_VECTOR_POTENTIAL\x10\x02\x12!\n" +
-	"\x1dFIELD_PARALLEL_MAGNETIC_FIELD\x10\x032\xfb\x04\n" +
+	"\x1dFIELD_PARALLEL_MAGNETIC_FIELD\x10\x032\xca\x05\n" +
 	"\rResultService\x12J\n" +
 	"\x0eGetResultIndex\x12 .larmor.v1.GetResultIndexRequest\x1a\x16.larmor.v1.ResultIndex\x12G\n" +
 	"\rGetRunSummary\x12\x1f.larmor.v1.GetRunSummaryRequest\x1a\x15.larmor.v1.RunSummary\x12J\n" +
 	"\x0eGetFluxHistory\x12 .larmor.v1.GetFluxHistoryRequest\x1a\x16.larmor.v1.FluxHistory\x12J\n" +
 	"\x0eGetFluxSpectra\x12 .larmor.v1.GetFluxSpectraRequest\x1a\x16.larmor.v1.FluxSpectra\x12Y\n" +
-	"\x13GetFrequencyHistory\x12%.larmor.v1.GetFrequencyHistoryRequest\x1a\x1b.larmor.v1.FrequencyHistory\x12P\n" +
+	"\x13GetFrequencyHistory\x12%.larmor.v1.GetFrequencyHistoryRequest\x1a\x1b.larmor.v1.FrequencyHistory\x12M\n" +
+	"\x0fGetZonalHistory\x12!.larmor.v1.GetZonalHistoryRequest\x1a\x17.larmor.v1.ZonalHistory\x12P\n" +
 	"\x10GetEigenfunction\x12\".larmor.v1.GetEigenfunctionRequest\x1a\x18.larmor.v1.Eigenfunction\x12P\n" +
 	"\x10GetFieldSnapshot\x12\".larmor.v1.GetFieldSnapshotRequest\x1a\x18.larmor.v1.FieldSnapshot\x12>\n" +
 	"\n" +
@@ -2159,7 +2309,7 @@ func file_larmor_v1_result_service_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_result_service_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_larmor_v1_result_service_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
+var file_larmor_v1_result_service_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_larmor_v1_result_service_proto_goTypes = []any{
 	(FluxKind)(0),                      // 0: larmor.v1.FluxKind
 	(FluxRegion)(0),                    // 1: larmor.v1.FluxRegion
@@ -2178,21 +2328,23 @@ var file_larmor_v1_result_service_proto_goTypes = []any{
 	(*GetFrequencyHistoryRequest)(nil), // 14: larmor.v1.GetFrequencyHistoryRequest
 	(*FrequencyHistory)(nil),           // 15: larmor.v1.FrequencyHistory
 	(*ModeFrequency)(nil),              // 16: larmor.v1.ModeFrequency
-	(*GetEigenfunctionRequest)(nil),    // 17: larmor.v1.GetEigenfunctionRequest
-	(*Eigenfunction)(nil),              // 18: larmor.v1.Eigenfunction
-	(*FieldProfile)(nil),               // 19: larmor.v1.FieldProfile
-	(*GetFieldSnapshotRequest)(nil),    // 20: larmor.v1.GetFieldSnapshotRequest
-	(*FieldSnapshot)(nil),              // 21: larmor.v1.FieldSnapshot
-	(*GetTimingsRequest)(nil),          // 22: larmor.v1.GetTimingsRequest
-	(*Timings)(nil),                    // 23: larmor.v1.Timings
-	(*TimingHistory)(nil),              // 24: larmor.v1.TimingHistory
-	(*PhaseSeries)(nil),                // 25: larmor.v1.PhaseSeries
-	(*TimingTotals)(nil),               // 26: larmor.v1.TimingTotals
-	(*Started)(nil),                    // 27: larmor.v1.Started
-	(*Summary)(nil),                    // 28: larmor.v1.Summary
-	(*PhaseTime)(nil),                  // 29: larmor.v1.PhaseTime
-	(*Traffic)(nil),                    // 30: larmor.v1.Traffic
-	(*RunSummary)(nil),                 // 31: larmor.v1.RunSummary
+	(*GetZonalHistoryRequest)(nil),     // 17: larmor.v1.GetZonalHistoryRequest
+	(*ZonalHistory)(nil),               // 18: larmor.v1.ZonalHistory
+	(*GetEigenfunctionRequest)(nil),    // 19: larmor.v1.GetEigenfunctionRequest
+	(*Eigenfunction)(nil),              // 20: larmor.v1.Eigenfunction
+	(*FieldProfile)(nil),               // 21: larmor.v1.FieldProfile
+	(*GetFieldSnapshotRequest)(nil),    // 22: larmor.v1.GetFieldSnapshotRequest
+	(*FieldSnapshot)(nil),              // 23: larmor.v1.FieldSnapshot
+	(*GetTimingsRequest)(nil),          // 24: larmor.v1.GetTimingsRequest
+	(*Timings)(nil),                    // 25: larmor.v1.Timings
+	(*TimingHistory)(nil),              // 26: larmor.v1.TimingHistory
+	(*PhaseSeries)(nil),                // 27: larmor.v1.PhaseSeries
+	(*TimingTotals)(nil),               // 28: larmor.v1.TimingTotals
+	(*Started)(nil),                    // 29: larmor.v1.Started
+	(*Summary)(nil),                    // 30: larmor.v1.Summary
+	(*PhaseTime)(nil),                  // 31: larmor.v1.PhaseTime
+	(*Traffic)(nil),                    // 32: larmor.v1.Traffic
+	(*RunSummary)(nil),                 // 33: larmor.v1.RunSummary
 }
 var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	0,  // 0: larmor.v1.FluxSeries.kind:type_name -> larmor.v1.FluxKind
@@ -2218,38 +2370,42 @@ var file_larmor_v1_result_service_proto_depIdxs = []int32{
 	3,  // 20: larmor.v1.GetFrequencyHistoryRequest.range:type_name -> larmor.v1.TimeRange
 	4,  // 21: larmor.v1.FrequencyHistory.rows:type_name -> larmor.v1.RowSpan
 	16, // 22: larmor.v1.FrequencyHistory.modes:type_name -> larmor.v1.ModeFrequency
-	19, // 23: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
-	2,  // 24: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
-	2,  // 25: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
-	2,  // 26: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
-	24, // 27: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
-	26, // 28: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
-	27, // 29: larmor.v1.Timings.started:type_name -> larmor.v1.Started
-	25, // 30: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
-	28, // 31: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
-	29, // 32: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
-	30, // 33: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
-	7,  // 34: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
-	9,  // 35: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
-	10, // 36: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
-	12, // 37: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
-	14, // 38: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
-	17, // 39: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
-	20, // 40: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
-	22, // 41: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
-	8,  // 42: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
-	31, // 43: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
-	11, // 44: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
-	13, // 45: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
-	15, // 46: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
-	18, // 47: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
-	21, // 48: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
-	23, // 49: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
-	42, // [42:50] is the sub-list for method output_type
-	34, // [34:42] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	3,  // 23: larmor.v1.GetZonalHistoryRequest.range:type_name -> larmor.v1.TimeRange
+	4,  // 24: larmor.v1.ZonalHistory.rows:type_name -> larmor.v1.RowSpan
+	21, // 25: larmor.v1.Eigenfunction.fields:type_name -> larmor.v1.FieldProfile
+	2,  // 26: larmor.v1.FieldProfile.field:type_name -> larmor.v1.Field
+	2,  // 27: larmor.v1.GetFieldSnapshotRequest.field:type_name -> larmor.v1.Field
+	2,  // 28: larmor.v1.FieldSnapshot.field:type_name -> larmor.v1.Field
+	26, // 29: larmor.v1.Timings.history:type_name -> larmor.v1.TimingHistory
+	28, // 30: larmor.v1.Timings.totals:type_name -> larmor.v1.TimingTotals
+	29, // 31: larmor.v1.Timings.started:type_name -> larmor.v1.Started
+	27, // 32: larmor.v1.TimingHistory.phases:type_name -> larmor.v1.PhaseSeries
+	30, // 33: larmor.v1.TimingTotals.average:type_name -> larmor.v1.Summary
+	31, // 34: larmor.v1.TimingTotals.phases:type_name -> larmor.v1.PhaseTime
+	32, // 35: larmor.v1.TimingTotals.traffic:type_name -> larmor.v1.Traffic
+	7,  // 36: larmor.v1.ResultService.GetResultIndex:input_type -> larmor.v1.GetResultIndexRequest
+	9,  // 37: larmor.v1.ResultService.GetRunSummary:input_type -> larmor.v1.GetRunSummaryRequest
+	10, // 38: larmor.v1.ResultService.GetFluxHistory:input_type -> larmor.v1.GetFluxHistoryRequest
+	12, // 39: larmor.v1.ResultService.GetFluxSpectra:input_type -> larmor.v1.GetFluxSpectraRequest
+	14, // 40: larmor.v1.ResultService.GetFrequencyHistory:input_type -> larmor.v1.GetFrequencyHistoryRequest
+	17, // 41: larmor.v1.ResultService.GetZonalHistory:input_type -> larmor.v1.GetZonalHistoryRequest
+	19, // 42: larmor.v1.ResultService.GetEigenfunction:input_type -> larmor.v1.GetEigenfunctionRequest
+	22, // 43: larmor.v1.ResultService.GetFieldSnapshot:input_type -> larmor.v1.GetFieldSnapshotRequest
+	24, // 44: larmor.v1.ResultService.GetTimings:input_type -> larmor.v1.GetTimingsRequest
+	8,  // 45: larmor.v1.ResultService.GetResultIndex:output_type -> larmor.v1.ResultIndex
+	33, // 46: larmor.v1.ResultService.GetRunSummary:output_type -> larmor.v1.RunSummary
+	11, // 47: larmor.v1.ResultService.GetFluxHistory:output_type -> larmor.v1.FluxHistory
+	13, // 48: larmor.v1.ResultService.GetFluxSpectra:output_type -> larmor.v1.FluxSpectra
+	15, // 49: larmor.v1.ResultService.GetFrequencyHistory:output_type -> larmor.v1.FrequencyHistory
+	18, // 50: larmor.v1.ResultService.GetZonalHistory:output_type -> larmor.v1.ZonalHistory
+	20, // 51: larmor.v1.ResultService.GetEigenfunction:output_type -> larmor.v1.Eigenfunction
+	23, // 52: larmor.v1.ResultService.GetFieldSnapshot:output_type -> larmor.v1.FieldSnapshot
+	25, // 53: larmor.v1.ResultService.GetTimings:output_type -> larmor.v1.Timings
+	45, // [45:54] is the sub-list for method output_type
+	36, // [36:45] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_result_service_proto_init() }
@@ -2260,15 +2416,15 @@ func file_larmor_v1_result_service_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_summary_proto_init()
 	file_larmor_v1_result_service_proto_msgTypes[0].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[14].OneofWrappers = []any{}
-	file_larmor_v1_result_service_proto_msgTypes[17].OneofWrappers = []any{}
+	file_larmor_v1_result_service_proto_msgTypes[16].OneofWrappers = []any{}
+	file_larmor_v1_result_service_proto_msgTypes[19].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_result_service_proto_rawDesc), len(file_larmor_v1_result_service_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   24,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

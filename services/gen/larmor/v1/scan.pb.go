@@ -403,7 +403,9 @@ type ScanPoint struct {
 	// taken further: that is its last answer.
 	Answer *RunSummary `protobuf:"bytes,7,opt,name=answer,proto3" json:"answer,omitempty"`
 	// The solver's reason for ending, where it gave one.
-	Outcome       Outcome `protobuf:"varint,8,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`
+	Outcome Outcome `protobuf:"varint,8,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`
+	// Its job's `until`. Absent if it has no job.
+	Until         *float64 `protobuf:"fixed64,9,opt,name=until,proto3,oneof" json:"until,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -492,6 +494,13 @@ func (x *ScanPoint) GetOutcome() Outcome {
 		return x.Outcome
 	}
 	return Outcome_OUTCOME_UNSPECIFIED
+}
+
+func (x *ScanPoint) GetUntil() float64 {
+	if x != nil && x.Until != nil {
+		return *x.Until
+	}
+	return 0
 }
 
 // The number of a scan's points in each state.
@@ -620,7 +629,7 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12\x1f\n" +
 	"\vvalues_text\x18\x03 \x01(\tR\n" +
 	"valuesText\x12)\n" +
-	"\x10follows_previous\x18\x04 \x01(\bR\x0ffollowsPrevious\"\x8b\x02\n" +
+	"\x10follows_previous\x18\x04 \x01(\bR\x0ffollowsPrevious\"\xb0\x02\n" +
 	"\tScanPoint\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12+\n" +
@@ -629,7 +638,9 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\x03job\x18\x05 \x01(\tR\x03job\x12\x1a\n" +
 	"\bfraction\x18\x06 \x01(\x01R\bfraction\x12-\n" +
 	"\x06answer\x18\a \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\x12,\n" +
-	"\aoutcome\x18\b \x01(\x0e2\x12.larmor.v1.OutcomeR\aoutcome\"\xc8\x01\n" +
+	"\aoutcome\x18\b \x01(\x0e2\x12.larmor.v1.OutcomeR\aoutcome\x12\x19\n" +
+	"\x05until\x18\t \x01(\x01H\x00R\x05until\x88\x01\x01B\b\n" +
+	"\x06_until\"\xc8\x01\n" +
 	"\n" +
 	"ScanCounts\x12\x14\n" +
 	"\x05total\x18\x01 \x01(\rR\x05total\x12\x18\n" +
@@ -708,6 +719,7 @@ func file_larmor_v1_scan_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_job_proto_init()
 	file_larmor_v1_summary_proto_init()
+	file_larmor_v1_scan_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

@@ -48,6 +48,9 @@ const (
 	// ResultServiceGetFrequencyHistoryProcedure is the fully-qualified name of the ResultService's
 	// GetFrequencyHistory RPC.
 	ResultServiceGetFrequencyHistoryProcedure = "/larmor.v1.ResultService/GetFrequencyHistory"
+	// ResultServiceGetZonalHistoryProcedure is the fully-qualified name of the ResultService's
+	// GetZonalHistory RPC.
+	ResultServiceGetZonalHistoryProcedure = "/larmor.v1.ResultService/GetZonalHistory"
 	// ResultServiceGetEigenfunctionProcedure is the fully-qualified name of the ResultService's
 	// GetEigenfunction RPC.
 	ResultServiceGetEigenfunctionProcedure = "/larmor.v1.ResultService/GetEigenfunction"
@@ -71,6 +74,8 @@ type ResultServiceClient interface {
 	GetFluxSpectra(context.Context, *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error)
 	// Gets the frequency and growth rate against time.
 	GetFrequencyHistory(context.Context, *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error)
+	// Gets a zonal-flow test's potential against time.
+	GetZonalHistory(context.Context, *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error)
 	// Gets a single mode's fields along the extended field line.
 	GetEigenfunction(context.Context, *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error)
 	// Gets a field in the plane across the magnetic field.
@@ -120,6 +125,12 @@ func NewResultServiceClient(httpClient connect.HTTPClient, baseURL string, opts 
 			connect.WithSchema(resultServiceMethods.ByName("GetFrequencyHistory")),
 			connect.WithClientOptions(opts...),
 		),
+		getZonalHistory: connect.NewClient[v1.GetZonalHistoryRequest, v1.ZonalHistory](
+			httpClient,
+			baseURL+ResultServiceGetZonalHistoryProcedure,
+			connect.WithSchema(resultServiceMethods.ByName("GetZonalHistory")),
+			connect.WithClientOptions(opts...),
+		),
 		getEigenfunction: connect.NewClient[v1.GetEigenfunctionRequest, v1.Eigenfunction](
 			httpClient,
 			baseURL+ResultServiceGetEigenfunctionProcedure,
@@ -148,6 +159,7 @@ type resultServiceClient struct {
 	getFluxHistory      *connect.Client[v1.GetFluxHistoryRequest, v1.FluxHistory]
 	getFluxSpectra      *connect.Client[v1.GetFluxSpectraRequest, v1.FluxSpectra]
 	getFrequencyHistory *connect.Client[v1.GetFrequencyHistoryRequest, v1.FrequencyHistory]
+	getZonalHistory     *connect.Client[v1.GetZonalHistoryRequest, v1.ZonalHistory]
 	getEigenfunction    *connect.Client[v1.GetEigenfunctionRequest, v1.Eigenfunction]
 	getFieldSnapshot    *connect.Client[v1.GetFieldSnapshotRequest, v1.FieldSnapshot]
 	getTimings          *connect.Client[v1.GetTimingsRequest, v1.Timings]
@@ -198,6 +210,15 @@ func (c *resultServiceClient) GetFrequencyHistory(ctx context.Context, req *v1.G
 	return nil, err
 }
 
+// GetZonalHistory calls larmor.v1.ResultService.GetZonalHistory.
+func (c *resultServiceClient) GetZonalHistory(ctx context.Context, req *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error) {
+	response, err := c.getZonalHistory.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // GetEigenfunction calls larmor.v1.ResultService.GetEigenfunction.
 func (c *resultServiceClient) GetEigenfunction(ctx context.Context, req *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {
 	response, err := c.getEigenfunction.CallUnary(ctx, connect.NewRequest(req))
@@ -237,6 +258,8 @@ type ResultServiceHandler interface {
 	GetFluxSpectra(context.Context, *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error)
 	// Gets the frequency and growth rate against time.
 	GetFrequencyHistory(context.Context, *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error)
+	// Gets a zonal-flow test's potential against time.
+	GetZonalHistory(context.Context, *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error)
 	// Gets a single mode's fields along the extended field line.
 	GetEigenfunction(context.Context, *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error)
 	// Gets a field in the plane across the magnetic field.
@@ -282,6 +305,12 @@ func NewResultServiceHandler(svc ResultServiceHandler, opts ...connect.HandlerOp
 		connect.WithSchema(resultServiceMethods.ByName("GetFrequencyHistory")),
 		connect.WithHandlerOptions(opts...),
 	)
+	resultServiceGetZonalHistoryHandler := connect.NewUnaryHandlerSimple(
+		ResultServiceGetZonalHistoryProcedure,
+		svc.GetZonalHistory,
+		connect.WithSchema(resultServiceMethods.ByName("GetZonalHistory")),
+		connect.WithHandlerOptions(opts...),
+	)
 	resultServiceGetEigenfunctionHandler := connect.NewUnaryHandlerSimple(
 		ResultServiceGetEigenfunctionProcedure,
 		svc.GetEigenfunction,
@@ -312,6 +341,8 @@ func NewResultServiceHandler(svc ResultServiceHandler, opts ...connect.HandlerOp
 			resultServiceGetFluxSpectraHandler.ServeHTTP(w, r)
 		case ResultServiceGetFrequencyHistoryProcedure:
 			resultServiceGetFrequencyHistoryHandler.ServeHTTP(w, r)
+		case ResultServiceGetZonalHistoryProcedure:
+			resultServiceGetZonalHistoryHandler.ServeHTTP(w, r)
 		case ResultServiceGetEigenfunctionProcedure:
 			resultServiceGetEigenfunctionHandler.ServeHTTP(w, r)
 		case ResultServiceGetFieldSnapshotProcedure:
@@ -345,6 +376,10 @@ func (UnimplementedResultServiceHandler) GetFluxSpectra(context.Context, *v1.Get
 
 func (UnimplementedResultServiceHandler) GetFrequencyHistory(context.Context, *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("larmor.v1.ResultService.GetFrequencyHistory is not implemented"))
+}
+
+func (UnimplementedResultServiceHandler) GetZonalHistory(context.Context, *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("larmor.v1.ResultService.GetZonalHistory is not implemented"))
 }
 
 func (UnimplementedResultServiceHandler) GetEigenfunction(context.Context, *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {

@@ -118,7 +118,7 @@ export type ListJobsRequest = Message<"larmor.v1.ListJobsRequest"> & {
    * The fields are id, display_name and owner (=, != and `:` for "contains", in any case), state and
    * nonlinear (=, !=), scan (=, !=, with a scan's quoted id or name, or "" for none), and create_time
    * (any comparison, with a quoted RFC 3339 time or date).
-   * Text by itself is sought in id, display_name and owner.
+   * Text by itself is sought in id, display_name, owner and the id of the scan.
    *
    * @generated from field: string filter = 3;
    */
@@ -344,8 +344,8 @@ export type ResumeJobRequest = Message<"larmor.v1.ResumeJobRequest"> & {
   name: string;
 
   /**
-   * A new simulated time at which to end, beyond what has been reached. A job that succeeded needs one
-   * beyond its `until`.
+   * A new simulated time at which to end, beyond what has been reached. A job that succeeded needs one,
+   * and beyond its `until` if it ran to that.
    *
    * @generated from field: optional double until = 2;
    */

@@ -6,11 +6,11 @@ import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { Eigenfunction, FieldSnapshot, FluxHistory, FluxSpectra, FrequencyHistory, ResultIndex, Timings } from "./result_service_pb";
+import type { Eigenfunction, FieldSnapshot, FluxHistory, FluxSpectra, FrequencyHistory, ResultIndex, Timings, ZonalHistory } from "./result_service_pb";
 import { file_larmor_v1_result_service } from "./result_service_pb";
 import type { Scan } from "./scan_pb";
 import { file_larmor_v1_scan } from "./scan_pb";
-import type { RunSummary } from "./summary_pb";
+import type { KeyChange, RunSummary } from "./summary_pb";
 import { file_larmor_v1_summary } from "./summary_pb";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/report.proto.
  */
 export const file_larmor_v1_report: GenFile = /*@__PURE__*/
-  fileDesc("ChZsYXJtb3IvdjEvcmVwb3J0LnByb3RvEglsYXJtb3IudjEixgEKClJlcG9ydFBhZ2USDwoHdmVyc2lvbhgBIAEoDRINCgV0aXRsZRgCIAEoCRIWCg5sYXJtb3JfdmVyc2lvbhgDIAEoCRIvCgtjcmVhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIwoDcnVuGAUgASgLMhQubGFybW9yLnYxLlN0b3JlZFJ1bkgAEh8KBHNjYW4YBiABKAsyDy5sYXJtb3IudjEuU2NhbkgAQgkKB3N1YmplY3QizAMKCVN0b3JlZFJ1bhImCgdzdW1tYXJ5GAEgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkSDAoEZGVjaxgCIAEoCRIQCgh3YXJuaW5ncxgDIAMoCRIlCgVpbmRleBgEIAEoCzIWLmxhcm1vci52MS5SZXN1bHRJbmRleBIsCgxmbHV4X2hpc3RvcnkYBSABKAsyFi5sYXJtb3IudjEuRmx1eEhpc3RvcnkSLAoMZmx1eF9zcGVjdHJhGAYgASgLMhYubGFybW9yLnYxLkZsdXhTcGVjdHJhEjYKEWZyZXF1ZW5jeV9oaXN0b3J5GAcgASgLMhsubGFybW9yLnYxLkZyZXF1ZW5jeUhpc3RvcnkSLwoNZWlnZW5mdW5jdGlvbhgIIAEoCzIYLmxhcm1vci52MS5FaWdlbmZ1bmN0aW9uEisKCXNuYXBzaG90cxgJIAMoCzIYLmxhcm1vci52MS5GaWVsZFNuYXBzaG90EjkKF3NuYXBzaG90c193aXRob3V0X3pvbmFsGAogAygLMhgubGFybW9yLnYxLkZpZWxkU25hcHNob3QSIwoHdGltaW5ncxgLIAEoCzISLmxhcm1vci52MS5UaW1pbmdzYgZwcm90bzM", [file_google_protobuf_timestamp, file_larmor_v1_result_service, file_larmor_v1_scan, file_larmor_v1_summary]);
+  fileDesc("ChZsYXJtb3IvdjEvcmVwb3J0LnByb3RvEglsYXJtb3IudjEixgEKClJlcG9ydFBhZ2USDwoHdmVyc2lvbhgBIAEoDRINCgV0aXRsZRgCIAEoCRIWCg5sYXJtb3JfdmVyc2lvbhgDIAEoCRIvCgtjcmVhdGVfdGltZRgEIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIwoDcnVuGAUgASgLMhQubGFybW9yLnYxLlN0b3JlZFJ1bkgAEh8KBHNjYW4YBiABKAsyDy5sYXJtb3IudjEuU2NhbkgAQgkKB3N1YmplY3QiqQQKCVN0b3JlZFJ1bhImCgdzdW1tYXJ5GAEgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkSDAoEZGVjaxgCIAEoCRIQCgh3YXJuaW5ncxgDIAMoCRIlCgVpbmRleBgEIAEoCzIWLmxhcm1vci52MS5SZXN1bHRJbmRleBIsCgxmbHV4X2hpc3RvcnkYBSABKAsyFi5sYXJtb3IudjEuRmx1eEhpc3RvcnkSLAoMZmx1eF9zcGVjdHJhGAYgASgLMhYubGFybW9yLnYxLkZsdXhTcGVjdHJhEjYKEWZyZXF1ZW5jeV9oaXN0b3J5GAcgASgLMhsubGFybW9yLnYxLkZyZXF1ZW5jeUhpc3RvcnkSLwoNZWlnZW5mdW5jdGlvbhgIIAEoCzIYLmxhcm1vci52MS5FaWdlbmZ1bmN0aW9uEisKCXNuYXBzaG90cxgJIAMoCzIYLmxhcm1vci52MS5GaWVsZFNuYXBzaG90EjkKF3NuYXBzaG90c193aXRob3V0X3pvbmFsGAogAygLMhgubGFybW9yLnYxLkZpZWxkU25hcHNob3QSIwoHdGltaW5ncxgLIAEoCzISLmxhcm1vci52MS5UaW1pbmdzEi4KDXpvbmFsX2hpc3RvcnkYDCABKAsyFy5sYXJtb3IudjEuWm9uYWxIaXN0b3J5EisKDWlucHV0X2NoYW5nZXMYDSADKAsyFC5sYXJtb3IudjEuS2V5Q2hhbmdlYgZwcm90bzM", [file_google_protobuf_timestamp, file_larmor_v1_result_service, file_larmor_v1_scan, file_larmor_v1_summary]);
 
 /**
  * The data inside a page that `larmor report` writes, in the binary encoding and then in base64.
@@ -99,7 +99,7 @@ export type StoredRun = Message<"larmor.v1.StoredRun"> & {
   summary?: RunSummary | undefined;
 
   /**
-   * The text of input.cgyro, if there is one.
+   * The text of input.cgyro, if there is one. It may have been edited since the rows were made.
    *
    * @generated from field: string deck = 2;
    */
@@ -167,6 +167,20 @@ export type StoredRun = Message<"larmor.v1.StoredRun"> & {
    * @generated from field: larmor.v1.Timings timings = 11;
    */
   timings?: Timings | undefined;
+
+  /**
+   * Of the whole run.
+   *
+   * @generated from field: larmor.v1.ZonalHistory zonal_history = 12;
+   */
+  zonalHistory?: ZonalHistory | undefined;
+
+  /**
+   * How a run of the directory's present input would differ from its last rows, where the solver can tell.
+   *
+   * @generated from field: repeated larmor.v1.KeyChange input_changes = 13;
+   */
+  inputChanges: KeyChange[];
 };
 
 /**

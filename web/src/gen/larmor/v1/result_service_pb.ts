@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/result_service.proto.
  */
 export const file_larmor_v1_result_service: GenFile = /*@__PURE__*/
-  fileDesc("Ch5sYXJtb3IvdjEvcmVzdWx0X3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSJDCglUaW1lUmFuZ2USEgoFc3RhcnQYASABKAFIAIgBARIQCgNlbmQYAiABKAFIAYgBAUIICgZfc3RhcnRCBgoEX2VuZCI+CgdSb3dTcGFuEg0KBWNvdW50GAEgASgNEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAEiNgoHU3BlY2llcxINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJQCgpGbHV4U2VyaWVzEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIOCgZ2YWx1ZXMYAyADKAEiJwoVR2V0UmVzdWx0SW5kZXhSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKQAgoLUmVzdWx0SW5kZXgSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIKCgJreRgDIAMoARInCgpmbHV4X2tpbmRzGAQgAygOMhMubGFybW9yLnYxLkZsdXhLaW5kEioKC2ZsdXhfcmVnaW9uGAUgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SLgoUZWlnZW5mdW5jdGlvbl9maWVsZHMYBiADKA4yEC5sYXJtb3IudjEuRmllbGQSKQoPc25hcHNob3RfZmllbGRzGAcgAygOMhAubGFybW9yLnYxLkZpZWxkIkwKFEdldFJ1blN1bW1hcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIkCgZ3aW5kb3cYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlIocBChVHZXRGbHV4SGlzdG9yeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiMKBXJhbmdlGAIgASgLMhQubGFybW9yLnYxLlRpbWVSYW5nZRISCgptYXhfcG9pbnRzGAMgASgNEiUKBnJlZ2lvbhgEIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uIrABCgtGbHV4SGlzdG9yeRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgwKBHRpbWUYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMidAoVR2V0Rmx1eFNwZWN0cmFSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIkCgZ3aW5kb3cYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uItABCgtGbHV4U3BlY3RyYRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEiUKBnJlZ2lvbhgDIAEoDjIVLmxhcm1vci52MS5GbHV4UmVnaW9uEgoKAmt5GAQgAygBEiUKBnNlcmllcxgFIAMoCzIVLmxhcm1vci52MS5GbHV4U2VyaWVzEg8KB3N0cmV0Y2gYBiABKA0SDwoHY2xpcHBlZBgHIAEoCCJlChpHZXRGcmVxdWVuY3lIaXN0b3J5UmVxdWVzdBIOCgZwYXJlbnQYASABKAkSIwoFcmFuZ2UYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlEhIKCm1heF9wb2ludHMYAyABKA0iawoQRnJlcXVlbmN5SGlzdG9yeRIgCgRyb3dzGAEgASgLMhIubGFybW9yLnYxLlJvd1NwYW4SDAoEdGltZRgCIAMoARInCgVtb2RlcxgDIAMoCzIYLmxhcm1vci52MS5Nb2RlRnJlcXVlbmN5InUKDU1vZGVGcmVxdWVuY3kSCgoCa3kYASABKAESEQoJZnJlcXVlbmN5GAIgAygBEhMKC2dyb3d0aF9yYXRlGAMgAygBEhYKDmxhc3RfZnJlcXVlbmN5GAQgASgBEhgKEGxhc3RfZ3Jvd3RoX3JhdGUYBSABKAEiRQoXR2V0RWlnZW5mdW5jdGlvblJlcXVlc3QSDgoGcGFyZW50GAEgASgJEhEKBHRpbWUYAiABKAFIAIgBAUIHCgVfdGltZSJVCg1FaWdlbmZ1bmN0aW9uEgwKBHRpbWUYASABKAESDQoFYW5nbGUYAiADKAESJwoGZmllbGRzGAMgAygLMhcubGFybW9yLnYxLkZpZWxkUHJvZmlsZSJQCgxGaWVsZFByb2ZpbGUSHwoFZmllbGQYASABKA4yEC5sYXJtb3IudjEuRmllbGQSDAoEcmVhbBgCIAMoARIRCglpbWFnaW5hcnkYAyADKAEijgEKF0dldEZpZWxkU25hcHNob3RSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIRCgR0aW1lGAIgASgBSACIAQESHwoFZmllbGQYAyABKA4yEC5sYXJtb3IudjEuRmllbGQSEgoKcmVzb2x1dGlvbhgEIAEoDRISCgpvbWl0X3pvbmFsGAUgASgIQgcKBV90aW1lIs8BCg1GaWVsZFNuYXBzaG90EgwKBHRpbWUYASABKAESHwoFZmllbGQYAiABKA4yEC5sYXJtb3IudjEuRmllbGQSDQoFdGhldGEYAyABKAESEAoIbGVuZ3RoX3gYBCABKAESEAoIbGVuZ3RoX3kYBSABKAESEAoIcG9pbnRzX3gYBiABKA0SEAoIcG9pbnRzX3kYByABKA0SDgoGdmFsdWVzGAggAygCEhUKDW1heF9tYWduaXR1ZGUYCSABKAESEQoJdHJ1bmNhdGVkGAogASgIIl4KEUdldFRpbWluZ3NSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRISCgpmaXJzdF9zdGVwGAIgASgEEhEKCWxhc3Rfc3RlcBgDIAEoBBISCgptYXhfcG9pbnRzGAQgASgNIoIBCgdUaW1pbmdzEikKB2hpc3RvcnkYASABKAsyGC5sYXJtb3IudjEuVGltaW5nSGlzdG9yeRInCgZ0b3RhbHMYAiABKAsyFy5sYXJtb3IudjEuVGltaW5nVG90YWxzEiMKB3N0YXJ0ZWQYAyABKAsyEi5sYXJtb3IudjEuU3RhcnRlZCLEAQoNVGltaW5nSGlzdG9yeRIMCgRzdGVwGAEgAygBEhYKDnNpbXVsYXRlZF90aW1lGAIgAygBEhQKDHN0ZXBfc2Vjb25kcxgDIAMoARIcChRzbG93ZXN0X3N0ZXBfc2Vjb25kcxgEIAMoARImCgZwaGFzZXMYBSADKAsyFi5sYXJtb3IudjEuUGhhc2VTZXJpZXMSFgoOYnl0ZXNfcGVyX3JhbmsYBiADKAESGQoRcGVha19tZW1vcnlfYnl0ZXMYByADKAEiVAoLUGhhc2VTZXJpZXMSDQoFcGhhc2UYASABKAkSFwoPY29tcHV0ZV9zZWNvbmRzGAIgAygBEh0KFWNvbW11bmljYXRpb25fc2Vjb25kcxgDIAMoASLaAQoMVGltaW5nVG90YWxzEiMKB2F2ZXJhZ2UYASABKAsyEi5sYXJtb3IudjEuU3VtbWFyeRIkCgZwaGFzZXMYAiADKAsyFC5sYXJtb3IudjEuUGhhc2VUaW1lEiMKB3RyYWZmaWMYAyADKAsyEi5sYXJtb3IudjEuVHJhZmZpYxIZChFwZWFrX21lbW9yeV9ieXRlcxgEIAEoBBIWCg5yYW5rX2ltYmFsYW5jZRgFIAEoARIVCg1zZXR1cF9zZWNvbmRzGAYgASgBEhAKCGF0dGVtcHRzGAcgASgNKoMBCghGbHV4S2luZBIZChVGTFVYX0tJTkRfVU5TUEVDSUZJRUQQABIWChJGTFVYX0tJTkRfUEFSVElDTEUQARIUChBGTFVYX0tJTkRfRU5FUkdZEAISFgoSRkxVWF9LSU5EX01PTUVOVFVNEAMSFgoSRkxVWF9LSU5EX0VYQ0hBTkdFEAQqXAoKRmx1eFJlZ2lvbhIbChdGTFVYX1JFR0lPTl9VTlNQRUNJRklFRBAAEhkKFUZMVVhfUkVHSU9OX1dIT0xFX0JPWBABEhYKEkZMVVhfUkVHSU9OX0NFTlRSRRACKnsKBUZpZWxkEhUKEUZJRUxEX1VOU1BFQ0lGSUVEEAASEwoPRklFTERfUE9URU5USUFMEAESIwofRklFTERfUEFSQUxMRUxfVkVDVE9SX1BPVEVOVElBTBACEiEKHUZJRUxEX1BBUkFMTEVMX01BR05FVElDX0ZJRUxEEAMy+wQKDVJlc3VsdFNlcnZpY2USSgoOR2V0UmVzdWx0SW5kZXgSIC5sYXJtb3IudjEuR2V0UmVzdWx0SW5kZXhSZXF1ZXN0GhYubGFybW9yLnYxLlJlc3VsdEluZGV4EkcKDUdldFJ1blN1bW1hcnkSHy5sYXJtb3IudjEuR2V0UnVuU3VtbWFyeVJlcXVlc3QaFS5sYXJtb3IudjEuUnVuU3VtbWFyeRJKCg5HZXRGbHV4SGlzdG9yeRIgLmxhcm1vci52MS5HZXRGbHV4SGlzdG9yeVJlcXVlc3QaFi5sYXJtb3IudjEuRmx1eEhpc3RvcnkSSgoOR2V0Rmx1eFNwZWN0cmESIC5sYXJtb3IudjEuR2V0Rmx1eFNwZWN0cmFSZXF1ZXN0GhYubGFybW9yLnYxLkZsdXhTcGVjdHJhElkKE0dldEZyZXF1ZW5jeUhpc3RvcnkSJS5sYXJtb3IudjEuR2V0RnJlcXVlbmN5SGlzdG9yeVJlcXVlc3QaGy5sYXJtb3IudjEuRnJlcXVlbmN5SGlzdG9yeRJQChBHZXRFaWdlbmZ1bmN0aW9uEiIubGFybW9yLnYxLkdldEVpZ2VuZnVuY3Rpb25SZXF1ZXN0GhgubGFybW9yLnYxLkVpZ2VuZnVuY3Rpb24SUAoQR2V0RmllbGRTbmFwc2hvdBIiLmxhcm1vci52MS5HZXRGaWVsZFNuYXBzaG90UmVxdWVzdBoYLmxhcm1vci52MS5GaWVsZFNuYXBzaG90Ej4KCkdldFRpbWluZ3MSHC5sYXJtb3IudjEuR2V0VGltaW5nc1JlcXVlc3QaEi5sYXJtb3IudjEuVGltaW5nc2IGcHJvdG8z", [file_larmor_v1_events, file_larmor_v1_summary]);
+  fileDesc("Ch5sYXJtb3IvdjEvcmVzdWx0X3NlcnZpY2UucHJvdG8SCWxhcm1vci52MSJDCglUaW1lUmFuZ2USEgoFc3RhcnQYASABKAFIAIgBARIQCgNlbmQYAiABKAFIAYgBAUIICgZfc3RhcnRCBgoEX2VuZCI+CgdSb3dTcGFuEg0KBWNvdW50GAEgASgNEhIKCnN0YXJ0X3RpbWUYAiABKAESEAoIZW5kX3RpbWUYAyABKAEiNgoHU3BlY2llcxINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASJQCgpGbHV4U2VyaWVzEg8KB3NwZWNpZXMYASABKA0SIQoEa2luZBgCIAEoDjITLmxhcm1vci52MS5GbHV4S2luZBIOCgZ2YWx1ZXMYAyADKAEiJwoVR2V0UmVzdWx0SW5kZXhSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCSKkAgoLUmVzdWx0SW5kZXgSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEiMKB3NwZWNpZXMYAiADKAsyEi5sYXJtb3IudjEuU3BlY2llcxIKCgJreRgDIAMoARInCgpmbHV4X2tpbmRzGAQgAygOMhMubGFybW9yLnYxLkZsdXhLaW5kEioKC2ZsdXhfcmVnaW9uGAUgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SLgoUZWlnZW5mdW5jdGlvbl9maWVsZHMYBiADKA4yEC5sYXJtb3IudjEuRmllbGQSKQoPc25hcHNob3RfZmllbGRzGAcgAygOMhAubGFybW9yLnYxLkZpZWxkEhIKCnpvbmFsX3Rlc3QYCCABKAgiTAoUR2V0UnVuU3VtbWFyeVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiQKBndpbmRvdxgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2UihwEKFUdldEZsdXhIaXN0b3J5UmVxdWVzdBIOCgZwYXJlbnQYASABKAkSIwoFcmFuZ2UYAiABKAsyFC5sYXJtb3IudjEuVGltZVJhbmdlEhIKCm1heF9wb2ludHMYAyABKA0SJQoGcmVnaW9uGAQgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24isAEKC0ZsdXhIaXN0b3J5EiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIjCgdzcGVjaWVzGAIgAygLMhIubGFybW9yLnYxLlNwZWNpZXMSJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SDAoEdGltZRgEIAMoARIlCgZzZXJpZXMYBSADKAsyFS5sYXJtb3IudjEuRmx1eFNlcmllcyJ0ChVHZXRGbHV4U3BlY3RyYVJlcXVlc3QSDgoGcGFyZW50GAEgASgJEiQKBndpbmRvdxgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24i0AEKC0ZsdXhTcGVjdHJhEiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIjCgdzcGVjaWVzGAIgAygLMhIubGFybW9yLnYxLlNwZWNpZXMSJQoGcmVnaW9uGAMgASgOMhUubGFybW9yLnYxLkZsdXhSZWdpb24SCgoCa3kYBCADKAESJQoGc2VyaWVzGAUgAygLMhUubGFybW9yLnYxLkZsdXhTZXJpZXMSDwoHc3RyZXRjaBgGIAEoDRIPCgdjbGlwcGVkGAcgASgIImUKGkdldEZyZXF1ZW5jeUhpc3RvcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIjCgVyYW5nZRgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USEgoKbWF4X3BvaW50cxgDIAEoDSJrChBGcmVxdWVuY3lIaXN0b3J5EiAKBHJvd3MYASABKAsyEi5sYXJtb3IudjEuUm93U3BhbhIMCgR0aW1lGAIgAygBEicKBW1vZGVzGAMgAygLMhgubGFybW9yLnYxLk1vZGVGcmVxdWVuY3kidQoNTW9kZUZyZXF1ZW5jeRIKCgJreRgBIAEoARIRCglmcmVxdWVuY3kYAiADKAESEwoLZ3Jvd3RoX3JhdGUYAyADKAESFgoObGFzdF9mcmVxdWVuY3kYBCABKAESGAoQbGFzdF9ncm93dGhfcmF0ZRgFIAEoASJhChZHZXRab25hbEhpc3RvcnlSZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIjCgVyYW5nZRgCIAEoCzIULmxhcm1vci52MS5UaW1lUmFuZ2USEgoKbWF4X3BvaW50cxgDIAEoDSJRCgxab25hbEhpc3RvcnkSIAoEcm93cxgBIAEoCzISLmxhcm1vci52MS5Sb3dTcGFuEgwKBHRpbWUYAiADKAESEQoJcG90ZW50aWFsGAMgAygBIkUKF0dldEVpZ2VuZnVuY3Rpb25SZXF1ZXN0Eg4KBnBhcmVudBgBIAEoCRIRCgR0aW1lGAIgASgBSACIAQFCBwoFX3RpbWUiVQoNRWlnZW5mdW5jdGlvbhIMCgR0aW1lGAEgASgBEg0KBWFuZ2xlGAIgAygBEicKBmZpZWxkcxgDIAMoCzIXLmxhcm1vci52MS5GaWVsZFByb2ZpbGUiUAoMRmllbGRQcm9maWxlEh8KBWZpZWxkGAEgASgOMhAubGFybW9yLnYxLkZpZWxkEgwKBHJlYWwYAiADKAESEQoJaW1hZ2luYXJ5GAMgAygBIo4BChdHZXRGaWVsZFNuYXBzaG90UmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEQoEdGltZRgCIAEoAUgAiAEBEh8KBWZpZWxkGAMgASgOMhAubGFybW9yLnYxLkZpZWxkEhIKCnJlc29sdXRpb24YBCABKA0SEgoKb21pdF96b25hbBgFIAEoCEIHCgVfdGltZSLPAQoNRmllbGRTbmFwc2hvdBIMCgR0aW1lGAEgASgBEh8KBWZpZWxkGAIgASgOMhAubGFybW9yLnYxLkZpZWxkEg0KBXRoZXRhGAMgASgBEhAKCGxlbmd0aF94GAQgASgBEhAKCGxlbmd0aF95GAUgASgBEhAKCHBvaW50c194GAYgASgNEhAKCHBvaW50c195GAcgASgNEg4KBnZhbHVlcxgIIAMoAhIVCg1tYXhfbWFnbml0dWRlGAkgASgBEhEKCXRydW5jYXRlZBgKIAEoCCJeChFHZXRUaW1pbmdzUmVxdWVzdBIOCgZwYXJlbnQYASABKAkSEgoKZmlyc3Rfc3RlcBgCIAEoBBIRCglsYXN0X3N0ZXAYAyABKAQSEgoKbWF4X3BvaW50cxgEIAEoDSKCAQoHVGltaW5ncxIpCgdoaXN0b3J5GAEgASgLMhgubGFybW9yLnYxLlRpbWluZ0hpc3RvcnkSJwoGdG90YWxzGAIgASgLMhcubGFybW9yLnYxLlRpbWluZ1RvdGFscxIjCgdzdGFydGVkGAMgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWQixAEKDVRpbWluZ0hpc3RvcnkSDAoEc3RlcBgBIAMoARIWCg5zaW11bGF0ZWRfdGltZRgCIAMoARIUCgxzdGVwX3NlY29uZHMYAyADKAESHAoUc2xvd2VzdF9zdGVwX3NlY29uZHMYBCADKAESJgoGcGhhc2VzGAUgAygLMhYubGFybW9yLnYxLlBoYXNlU2VyaWVzEhYKDmJ5dGVzX3Blcl9yYW5rGAYgAygBEhkKEXBlYWtfbWVtb3J5X2J5dGVzGAcgAygBIlQKC1BoYXNlU2VyaWVzEg0KBXBoYXNlGAEgASgJEhcKD2NvbXB1dGVfc2Vjb25kcxgCIAMoARIdChVjb21tdW5pY2F0aW9uX3NlY29uZHMYAyADKAEi2gEKDFRpbWluZ1RvdGFscxIjCgdhdmVyYWdlGAEgASgLMhIubGFybW9yLnYxLlN1bW1hcnkSJAoGcGhhc2VzGAIgAygLMhQubGFybW9yLnYxLlBoYXNlVGltZRIjCgd0cmFmZmljGAMgAygLMhIubGFybW9yLnYxLlRyYWZmaWMSGQoRcGVha19tZW1vcnlfYnl0ZXMYBCABKAQSFgoOcmFua19pbWJhbGFuY2UYBSABKAESFQoNc2V0dXBfc2Vjb25kcxgGIAEoARIQCghhdHRlbXB0cxgHIAEoDSqDAQoIRmx1eEtpbmQSGQoVRkxVWF9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSRkxVWF9LSU5EX1BBUlRJQ0xFEAESFAoQRkxVWF9LSU5EX0VORVJHWRACEhYKEkZMVVhfS0lORF9NT01FTlRVTRADEhYKEkZMVVhfS0lORF9FWENIQU5HRRAEKlwKCkZsdXhSZWdpb24SGwoXRkxVWF9SRUdJT05fVU5TUEVDSUZJRUQQABIZChVGTFVYX1JFR0lPTl9XSE9MRV9CT1gQARIWChJGTFVYX1JFR0lPTl9DRU5UUkUQAip7CgVGaWVsZBIVChFGSUVMRF9VTlNQRUNJRklFRBAAEhMKD0ZJRUxEX1BPVEVOVElBTBABEiMKH0ZJRUxEX1BBUkFMTEVMX1ZFQ1RPUl9QT1RFTlRJQUwQAhIhCh1GSUVMRF9QQVJBTExFTF9NQUdORVRJQ19GSUVMRBADMsoFCg1SZXN1bHRTZXJ2aWNlEkoKDkdldFJlc3VsdEluZGV4EiAubGFybW9yLnYxLkdldFJlc3VsdEluZGV4UmVxdWVzdBoWLmxhcm1vci52MS5SZXN1bHRJbmRleBJHCg1HZXRSdW5TdW1tYXJ5Eh8ubGFybW9yLnYxLkdldFJ1blN1bW1hcnlSZXF1ZXN0GhUubGFybW9yLnYxLlJ1blN1bW1hcnkSSgoOR2V0Rmx1eEhpc3RvcnkSIC5sYXJtb3IudjEuR2V0Rmx1eEhpc3RvcnlSZXF1ZXN0GhYubGFybW9yLnYxLkZsdXhIaXN0b3J5EkoKDkdldEZsdXhTcGVjdHJhEiAubGFybW9yLnYxLkdldEZsdXhTcGVjdHJhUmVxdWVzdBoWLmxhcm1vci52MS5GbHV4U3BlY3RyYRJZChNHZXRGcmVxdWVuY3lIaXN0b3J5EiUubGFybW9yLnYxLkdldEZyZXF1ZW5jeUhpc3RvcnlSZXF1ZXN0GhsubGFybW9yLnYxLkZyZXF1ZW5jeUhpc3RvcnkSTQoPR2V0Wm9uYWxIaXN0b3J5EiEubGFybW9yLnYxLkdldFpvbmFsSGlzdG9yeVJlcXVlc3QaFy5sYXJtb3IudjEuWm9uYWxIaXN0b3J5ElAKEEdldEVpZ2VuZnVuY3Rpb24SIi5sYXJtb3IudjEuR2V0RWlnZW5mdW5jdGlvblJlcXVlc3QaGC5sYXJtb3IudjEuRWlnZW5mdW5jdGlvbhJQChBHZXRGaWVsZFNuYXBzaG90EiIubGFybW9yLnYxLkdldEZpZWxkU25hcHNob3RSZXF1ZXN0GhgubGFybW9yLnYxLkZpZWxkU25hcHNob3QSPgoKR2V0VGltaW5ncxIcLmxhcm1vci52MS5HZXRUaW1pbmdzUmVxdWVzdBoSLmxhcm1vci52MS5UaW1pbmdzYgZwcm90bzM", [file_larmor_v1_events, file_larmor_v1_summary]);
 
 /**
  * The rows of output from one simulated time to another, both included.
@@ -225,6 +225,13 @@ export type ResultIndex = Message<"larmor.v1.ResultIndex"> & {
    * @generated from field: repeated larmor.v1.Field snapshot_fields = 7;
    */
   snapshotFields: Field[];
+
+  /**
+   * Whether the run tests a zonal flow. It then has a ZonalHistory, and its frequencies mean nothing.
+   *
+   * @generated from field: bool zonal_test = 8;
+   */
+  zonalTest: boolean;
 };
 
 /**
@@ -578,6 +585,77 @@ export const ModeFrequencySchema: GenMessage<ModeFrequency> = /*@__PURE__*/
   messageDesc(file_larmor_v1_result_service, 13);
 
 /**
+ * The request of GetZonalHistory.
+ *
+ * @generated from message larmor.v1.GetZonalHistoryRequest
+ */
+export type GetZonalHistoryRequest = Message<"larmor.v1.GetZonalHistoryRequest"> & {
+  /**
+   * "jobs/{id}".
+   *
+   * @generated from field: string parent = 1;
+   */
+  parent: string;
+
+  /**
+   * The default is all rows.
+   *
+   * @generated from field: larmor.v1.TimeRange range = 2;
+   */
+  range?: TimeRange | undefined;
+
+  /**
+   * As in GetFluxHistory.
+   *
+   * @generated from field: uint32 max_points = 3;
+   */
+  maxPoints: number;
+};
+
+/**
+ * Describes the message larmor.v1.GetZonalHistoryRequest.
+ * Use `create(GetZonalHistoryRequestSchema)` to create a new message.
+ */
+export const GetZonalHistoryRequestSchema: GenMessage<GetZonalHistoryRequest> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_result_service, 14);
+
+/**
+ * The potential of a zonal-flow test against time, downsampled as FluxHistory is. Empty for other runs.
+ *
+ * @generated from message larmor.v1.ZonalHistory
+ */
+export type ZonalHistory = Message<"larmor.v1.ZonalHistory"> & {
+  /**
+   * The rows in the range.
+   *
+   * @generated from field: larmor.v1.RowSpan rows = 1;
+   */
+  rows?: RowSpan | undefined;
+
+  /**
+   * The axis.
+   *
+   * @generated from field: repeated double time = 2;
+   */
+  time: number[];
+
+  /**
+   * The real part of the first radial mode's φ, as the plain mean over the points in θ, over that of the
+   * run's first row.
+   *
+   * @generated from field: repeated double potential = 3;
+   */
+  potential: number[];
+};
+
+/**
+ * Describes the message larmor.v1.ZonalHistory.
+ * Use `create(ZonalHistorySchema)` to create a new message.
+ */
+export const ZonalHistorySchema: GenMessage<ZonalHistory> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_result_service, 15);
+
+/**
  * The request of GetEigenfunction.
  *
  * @generated from message larmor.v1.GetEigenfunctionRequest
@@ -603,7 +681,7 @@ export type GetEigenfunctionRequest = Message<"larmor.v1.GetEigenfunctionRequest
  * Use `create(GetEigenfunctionRequestSchema)` to create a new message.
  */
 export const GetEigenfunctionRequestSchema: GenMessage<GetEigenfunctionRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 14);
+  messageDesc(file_larmor_v1_result_service, 16);
 
 /**
  * The fields along the extended field line. Each is divided by φ's complex value where |φ| is greatest,
@@ -639,7 +717,7 @@ export type Eigenfunction = Message<"larmor.v1.Eigenfunction"> & {
  * Use `create(EigenfunctionSchema)` to create a new message.
  */
 export const EigenfunctionSchema: GenMessage<Eigenfunction> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 15);
+  messageDesc(file_larmor_v1_result_service, 17);
 
 /**
  * A complex field along an axis.
@@ -674,7 +752,7 @@ export type FieldProfile = Message<"larmor.v1.FieldProfile"> & {
  * Use `create(FieldProfileSchema)` to create a new message.
  */
 export const FieldProfileSchema: GenMessage<FieldProfile> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 16);
+  messageDesc(file_larmor_v1_result_service, 18);
 
 /**
  * The request of GetFieldSnapshot.
@@ -724,7 +802,7 @@ export type GetFieldSnapshotRequest = Message<"larmor.v1.GetFieldSnapshotRequest
  * Use `create(GetFieldSnapshotRequestSchema)` to create a new message.
  */
 export const GetFieldSnapshotRequestSchema: GenMessage<GetFieldSnapshotRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 17);
+  messageDesc(file_larmor_v1_result_service, 19);
 
 /**
  * A field at the outboard midplane, over the whole periodic box.
@@ -808,7 +886,7 @@ export type FieldSnapshot = Message<"larmor.v1.FieldSnapshot"> & {
  * Use `create(FieldSnapshotSchema)` to create a new message.
  */
 export const FieldSnapshotSchema: GenMessage<FieldSnapshot> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 18);
+  messageDesc(file_larmor_v1_result_service, 20);
 
 /**
  * The request of GetTimings.
@@ -850,7 +928,7 @@ export type GetTimingsRequest = Message<"larmor.v1.GetTimingsRequest"> & {
  * Use `create(GetTimingsRequestSchema)` to create a new message.
  */
 export const GetTimingsRequestSchema: GenMessage<GetTimingsRequest> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 19);
+  messageDesc(file_larmor_v1_result_service, 21);
 
 /**
  * The cost of a run's time steps, from events.jsonl. Its times are wall-clock seconds, as means over ranks.
@@ -885,7 +963,7 @@ export type Timings = Message<"larmor.v1.Timings"> & {
  * Use `create(TimingsSchema)` to create a new message.
  */
 export const TimingsSchema: GenMessage<Timings> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 20);
+  messageDesc(file_larmor_v1_result_service, 22);
 
 /**
  * The mean step in each of some groups of consecutive steps, so that the phases can be stacked.
@@ -948,7 +1026,7 @@ export type TimingHistory = Message<"larmor.v1.TimingHistory"> & {
  * Use `create(TimingHistorySchema)` to create a new message.
  */
 export const TimingHistorySchema: GenMessage<TimingHistory> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 21);
+  messageDesc(file_larmor_v1_result_service, 23);
 
 /**
  * A phase's time in a step, along an axis.
@@ -983,7 +1061,7 @@ export type PhaseSeries = Message<"larmor.v1.PhaseSeries"> & {
  * Use `create(PhaseSeriesSchema)` to create a new message.
  */
 export const PhaseSeriesSchema: GenMessage<PhaseSeries> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 22);
+  messageDesc(file_larmor_v1_result_service, 24);
 
 /**
  * Sums over steps.
@@ -1046,7 +1124,7 @@ export type TimingTotals = Message<"larmor.v1.TimingTotals"> & {
  * Use `create(TimingTotalsSchema)` to create a new message.
  */
 export const TimingTotalsSchema: GenMessage<TimingTotals> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_result_service, 23);
+  messageDesc(file_larmor_v1_result_service, 25);
 
 /**
  * What a flux carries. A nonlinear run's fluxes are in gyroBohm units, and a linear run's are over the
@@ -1231,6 +1309,16 @@ export const ResultService: GenService<{
     methodKind: "unary";
     input: typeof GetFrequencyHistoryRequestSchema;
     output: typeof FrequencyHistorySchema;
+  },
+  /**
+   * Gets a zonal-flow test's potential against time.
+   *
+   * @generated from rpc larmor.v1.ResultService.GetZonalHistory
+   */
+  getZonalHistory: {
+    methodKind: "unary";
+    input: typeof GetZonalHistoryRequestSchema;
+    output: typeof ZonalHistorySchema;
   },
   /**
    * Gets a single mode's fields along the extended field line.
