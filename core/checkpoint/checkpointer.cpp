@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "checkpoint/clients.hpp"
 #include "checkpoint/damage.hpp"
 #include "input/parameter_table.hpp"
 #include "parallel/failure.hpp"
 
 namespace larmor {
 namespace {
-
-using Access = SharedFile::Access;
 
 // Defaults are left out, so that a key added in a later version changes nothing.
 Checksum hash_physics(const Parameters& parameters) {
@@ -31,8 +30,9 @@ void read_checked(const Communicator& ranks, const std::filesystem::path& path,
                   std::optional<Checksum> expected, Reader read) {
   Checksum found = 0;
   std::string damage;
+  const SharedFile file = open_together(ranks, path);
   try {
-    found = read(SharedFile(path, Access::read));
+    found = read(file);
   } catch (const Damage& error) {
     damage = error.what();
   }

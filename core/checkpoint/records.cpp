@@ -74,4 +74,17 @@ Checksum Records::read(const SharedFile& file, const Visitor& edit) const {
   return is_owner ? sum : 0;
 }
 
+Checksum Records::hash(const SharedFile& file) const {
+  if (!is_owner) return 0;
+  std::vector<Checksum> sums(static_cast<std::size_t>(n_modes) * n_slices);
+  // In about the file's order, which helps the system to read ahead.
+  parallel_for(n_modes * n_slices, [&](int i) {
+    std::string record(sizeof(Complex) * n_theta * n_radial, '\0');
+    const Offset place = offset(i % n_slices, i / n_slices);
+    file.read(place, record);
+    sums[i] = hash_bytes(record, place);
+  });
+  return std::accumulate(sums.begin(), sums.end(), Checksum{0});
+}
+
 }  // namespace larmor

@@ -33,6 +33,9 @@ struct Records {
   // while it is on the host.
   Checksum write(const SharedFile& file, const Visitor& edit = nullptr) const;
   Checksum read(const SharedFile& file, const Visitor& edit = nullptr) const;
+
+  // The same sum, of what the file has. The array is left alone.
+  Checksum hash(const SharedFile& file) const;
 };
 
 }  // namespace larmor

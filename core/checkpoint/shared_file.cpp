@@ -2,22 +2,52 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "checkpoint/damage.hpp"
 
 namespace larmor {
+namespace {
+
+int open_shared(const std::filesystem::path& path, SharedFile::Access access) {
+  return open(path.c_str(), (access == SharedFile::Access::read ? O_RDONLY : O_RDWR) | O_CLOEXEC);
+}
+
+}  // namespace
 
 SharedFile::SharedFile(std::filesystem::path path, Access access)
-    : path_(std::move(path)),
-      descriptor_(open(path_.c_str(), (access == Access::read ? O_RDONLY : O_WRONLY) | O_CLOEXEC)) {
+    : path_(std::move(path)), descriptor_(open_shared(path_, access)) {
   if (descriptor_ < 0) fail("open");
 }
 
-SharedFile::~SharedFile() { close(descriptor_); }
+SharedFile::SharedFile(std::filesystem::path path, int descriptor)
+    : path_(std::move(path)), descriptor_(descriptor) {}
+
+std::optional<SharedFile> SharedFile::if_present(const std::filesystem::path& path, Access access) {
+  SharedFile file(path, -1);
+  file.descriptor_ = open_shared(path, access);
+  if (file.descriptor_ >= 0) return file;
+  if (errno != ENOENT && errno != ESTALE) file.fail("open");
+  return std::nullopt;
+}
+
+SharedFile::SharedFile(SharedFile&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+SharedFile::~SharedFile() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+Offset SharedFile::size() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) fail("read");
+  return status.st_size;
+}
 
 void SharedFile::read(Offset offset, std::span<char> bytes) const {
   while (!bytes.empty()) {
@@ -44,6 +74,10 @@ void SharedFile::write(Offset offset, std::string_view bytes) const {
 void SharedFile::flush() const {
   // Some file systems have nothing to flush, and say so with EINVAL.
   if (fsync(descriptor_) != 0 && errno != EINVAL) fail("write");
+}
+
+void SharedFile::forget_cached_pages() const {
+  posix_fadvise(descriptor_, 0, 0, POSIX_FADV_DONTNEED);
 }
 
 void SharedFile::fail(const char* action) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -14,19 +15,28 @@ class SharedFile {
  public:
   enum class Access { read, write };
 
-  // The file must exist.
+  // The file must exist. One that is opened to be written can be read too.
   SharedFile(std::filesystem::path path, Access access);
+  static std::optional<SharedFile> if_present(const std::filesystem::path& path, Access access);
+
+  SharedFile(SharedFile&& other) noexcept;
   SharedFile(const SharedFile&) = delete;
   SharedFile& operator=(const SharedFile&) = delete;
   ~SharedFile();
 
+  Offset size() const;
   void read(Offset offset, std::span<char> bytes) const;
   void write(Offset offset, std::string_view bytes) const;
 
   // Returns once what this process wrote is on the disk.
   void flush() const;
 
+  // So that the next reads come from the disk or the server.
+  void forget_cached_pages() const;
+
  private:
+  SharedFile(std::filesystem::path path, int descriptor);
+
   [[noreturn]] void fail(const char* action) const;
 
   std::filesystem::path path_;

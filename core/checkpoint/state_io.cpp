@@ -1,5 +1,6 @@
 #include "checkpoint/state_io.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "checkpoint/damage.hpp"
@@ -90,6 +91,17 @@ Checksum StateIo::read_state(const SharedFile& file, const RestartHeader& header
   return sum;
 }
 
+Checksum StateIo::hash_state(const SharedFile& file, const RestartHeader& header) const {
+  return per_velocity(stepper_.registers.state(), space_.view().n_toroidal, header,
+                      RestartHeader::size)
+      .hash(file);
+}
+
+Records StateIo::past_moments(const Sidecar& sidecar, int age) const {
+  return per_point(flux_meter_.past_moments[age], sidecar.moment_slices,
+                   sidecar.moments_offset(age));
+}
+
 std::vector<Records> StateIo::fields_and_lag(const Sidecar& sidecar) const {
   std::vector<Records> arrays;
   arrays.reserve(4);
@@ -104,17 +116,33 @@ std::vector<Records> StateIo::fields_and_lag(const Sidecar& sidecar) const {
   return arrays;
 }
 
-// Each velocity rank has a share of the past moments. The file has their sum, which one rank takes.
-Checksum StateIo::write_history(const SharedFile& file, const Sidecar& sidecar) const {
+StateIo::Moments StateIo::sum_moments() const {
+  Moments sums;
+  for (int age = 0; age < 2; ++age) {
+    std::vector<Complex> share = flux_meter_.past_moments[age].download();
+    space_.team.velocity.sum_to_root(share);
+    if (space_.team.velocity.is_root()) sums[age] = std::move(share);
+  }
+  return sums;
+}
+
+Checksum StateIo::write_history(const SharedFile& file, const Sidecar& sidecar,
+                                const Moments& moments) const {
   Checksum sum = 0;
   for (const Records& array : fields_and_lag(sidecar)) sum += array.write(file);
+  if (!space_.team.velocity.is_root()) return sum;
   for (int age = 0; age < 2; ++age) {
-    sum +=
-        per_point(flux_meter_.past_moments[age], sidecar.moment_slices, sidecar.moments_offset(age))
-            .write(file, [&](int /*slice*/, Records::Slice& share) {
-              space_.team.velocity.sum_to_root(share);
-            });
+    sum += past_moments(sidecar, age).write(file, [&](int slice, Records::Slice& values) {
+      std::copy_n(&moments[age][slice * values.size()], values.size(), values.begin());
+    });
   }
+  return sum;
+}
+
+Checksum StateIo::hash_history(const SharedFile& file, const Sidecar& sidecar) const {
+  Checksum sum = 0;
+  for (const Records& array : fields_and_lag(sidecar)) sum += array.hash(file);
+  for (int age = 0; age < 2; ++age) sum += past_moments(sidecar, age).hash(file);
   return sum;
 }
 

@@ -45,7 +45,7 @@ bool CheckpointStore::is_overtaken() const {
   }
 }
 
-void CheckpointStore::begin() const {
+void CheckpointStore::begin(const std::string& mark) const {
   // After a fall-back the previous checkpoint is the only one.
   if (preservation_mode_ < 4 && fs::exists(current.restart)) {
     for (const fs::path& path : {previous.tag, previous.restart, previous.sidecar}) {
@@ -54,8 +54,8 @@ void CheckpointStore::begin() const {
   }
   // The tag stays, so that a kill now is not taken for a fresh start, which would empty the output.
   if (preservation_mode_ < 2) drop_current();
-  replace_file(staged.restart, "");
-  replace_file(staged.sidecar, "");
+  replace_file(staged.restart, mark);
+  replace_file(staged.sidecar, mark);
 }
 
 void CheckpointStore::commit(const std::string& tag) const {

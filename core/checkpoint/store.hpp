@@ -29,10 +29,11 @@ class CheckpointStore {
   // Completes or undoes what a killed process left half done.
   void recover() const;
 
-  // Frees the room that RESTART_PRESERVATION_MODE gives up, and creates the staged files, empty.
-  void begin() const;
+  // Frees the room that RESTART_PRESERVATION_MODE gives up, and creates the staged files, which
+  // hold only `mark`.
+  void begin(const std::string& mark) const;
 
-  // Call once the staged restart file and sidecar are on the disk.
+  // Call once the staged restart file and sidecar are on the disk, and have been read back.
   void commit(const std::string& tag) const;
 
   // Removes the staged files, unless they have been committed.

@@ -58,6 +58,25 @@ void flush_to_disk(const std::filesystem::path& path) {
   if (reason != 0 && reason != EINVAL) fail("write", path, reason);
 }
 
+void refresh(const std::filesystem::path& path) {
+  // Without O_NONBLOCK, a named pipe would wait for a writer.
+  const int descriptor = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor >= 0) close(descriptor);
+}
+
+void refresh_run_directory(const std::filesystem::path& directory) {
+  refresh(directory);
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(directory, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename().string();
+    if (name.starts_with("input.") || name.starts_with("bin.") || name.starts_with("out.") ||
+        name.ends_with(".json") || name.ends_with(".jsonl")) {
+      refresh(entry->path());
+    }
+  }
+}
+
 std::string read_start_of_file(const std::filesystem::path& path, std::size_t max_bytes) {
   std::string bytes(std::min<std::size_t>(std::filesystem::file_size(path), max_bytes), '\0');
   std::FILE* file = std::fopen(path.c_str(), "rb");

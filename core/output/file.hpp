@@ -19,6 +19,15 @@ void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 // Returns once a file's contents, or a directory's names, would survive a loss of power.
 void flush_to_disk(const std::filesystem::path& path);
 
+// A network file system's client answers from its cache for up to a minute, but asks the server
+// when something is opened. This opens a file, to learn its size, or a directory, to learn its
+// names. A path that cannot be opened is left for whoever needs it to report.
+void refresh(const std::filesystem::path& path);
+
+// The same for a run directory and its inputs and outputs, which another node may just have
+// changed.
+void refresh_run_directory(const std::filesystem::path& directory);
+
 std::string read_start_of_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 // Numbers as CGYRO writes them: single precision and five digits, or with HIPREC_FLAG double

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <thread>
 
+#include "output/file.hpp"
 #include "support/error.hpp"
 
 namespace larmor {
@@ -31,6 +32,8 @@ int lock(int descriptor, std::chrono::seconds patience) {
 DirectoryLock::DirectoryLock(const std::filesystem::path& directory, std::chrono::seconds patience)
     : descriptor_(open((directory / "larmor.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   const int reason = descriptor_ < 0 ? errno : lock(descriptor_, patience);
+  // Only now has the last solver finished with the directory.
+  refresh_run_directory(directory);
   if (reason == 0) return;
   if (descriptor_ < 0) {
     throw ResourceError(
