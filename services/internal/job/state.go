@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,12 +82,20 @@ func (r *Record) MoveTo(state v1.JobState, message string) error {
 	}
 	r.State, r.StateMessage = state, message
 	switch {
+	case state == Succeeded:
+		r.EndTime, r.LastAnswer = timestamppb.Now(), nil
 	case IsAtRest(state):
 		r.EndTime = timestamppb.Now()
 	case state == Queued:
-		r.EndTime, r.Outcome, r.Answer = nil, v1.Outcome_OUTCOME_UNSPECIFIED, nil
+		r.EndTime, r.Outcome = nil, v1.Outcome_OUTCOME_UNSPECIFIED
+		r.OutdateAnswer()
 	}
 	return nil
+}
+
+// OutdateAnswer makes any answer the last one, of a run that is being taken further.
+func (r *Record) OutdateAnswer() {
+	r.Answer, r.LastAnswer = nil, cmp.Or(r.GetAnswer(), r.GetLastAnswer())
 }
 
 // IsAnswer reports whether a run that ends so has succeeded.

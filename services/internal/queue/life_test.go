@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/proto"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
@@ -204,6 +205,29 @@ func TestAJobThatConvergedIsExtendedFromWhereItEnded(t *testing.T) {
 	_, err := r.Resume(ctx, id, new(6.0), nil)
 	require.NoError(t, err)
 	assert.InDelta(t, 6, r.launched(id).Until, 0)
+}
+
+func TestAnExtendedJobKeepsItsLastAnswerUntilItHasAnother(t *testing.T) {
+	r := newRig(t, oneCore)
+	ctx, id := t.Context(), r.submit(1)
+	r.finish(id, "COMPLETED")
+	answer := r.await(id, job.Succeeded).GetAnswer()
+	require.NotNil(t, answer)
+
+	_, err := r.Resume(ctx, id, new(20.0), nil)
+	require.NoError(t, err)
+	r.begin(id)
+	_, err = r.Cancel(ctx, id)
+	require.NoError(t, err)
+	r.finish(id, "STOPPED")
+	cancelled := r.await(id, job.Cancelled)
+	assert.Nil(t, cancelled.GetAnswer())
+	assert.True(t, proto.Equal(answer, cancelled.GetLastAnswer()))
+
+	_, err = r.Resume(ctx, id, nil, nil)
+	require.NoError(t, err)
+	r.finish(id, "COMPLETED")
+	assert.Nil(t, r.await(id, job.Succeeded).GetLastAnswer())
 }
 
 func TestDeletionLeavesNothing(t *testing.T) {

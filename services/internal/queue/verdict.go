@@ -22,7 +22,8 @@ func (p Policy) judge(record *job.Record, lastWords string) error {
 		// The same deck on the same machine would fail in the same way.
 		return record.MoveTo(job.Failed, message)
 	}
-	record.Answer, message = nil, record.Launch.Ending.Reason
+	record.OutdateAnswer()
+	message = record.Launch.Ending.Reason
 	if outcome == v1.Outcome_OUTCOME_STOPPED {
 		message = fmt.Sprintf("stopped with a checkpoint at t = %.6g", record.GetProgress().GetCheckpoint().GetSimulatedTime())
 	}

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,7 +78,7 @@ func doubt(summary *v1.RunSummary) string {
 // extended, or whose extension was stopped, still has its last answer.
 func Follow(point *v1.ScanPoint, found *v1.Job) {
 	point.Job, point.Message, point.Outcome = found.GetName(), found.GetStateMessage(), found.GetOutcome()
-	point.Fraction, point.Answer = found.GetProgress().GetFraction(), found.GetAnswer()
+	point.Fraction, point.Answer = found.GetProgress().GetFraction(), cmp.Or(found.GetAnswer(), found.GetLastAnswer())
 	switch found.GetState() {
 	case job.Queued, job.Starting:
 		point.State = Waiting

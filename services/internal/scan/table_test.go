@@ -81,7 +81,7 @@ func TestAPointKeepsItsLastAnswerWhileItsJobDoes(t *testing.T) {
 	answer := &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_COMPLETED, SimulatedTime: 90, Rows: 9, Eigenvalues: []*v1.ModeAnswer{{Ky: 0.1, GrowthRate: 0.25, Frequency: -1}}}
 	for status, state := range map[string]v1.JobState{"waiting": job.Queued, "running": job.Running, "stopped": job.Cancelled} {
 		made := newScan(t, "KY=0.1")
-		scan.Follow(made.GetPoints()[0], &v1.Job{State: state, Answer: answer})
+		scan.Follow(made.GetPoints()[0], &v1.Job{State: state, LastAnswer: answer})
 		table, err := scan.Table(made)
 		require.NoError(t, err)
 		assert.Contains(t, table.GetCsv(), "0.1,"+status+`,0.25,-1,,0.1,90,"this is its last answer, from t = 90"`)

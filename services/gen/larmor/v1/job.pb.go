@@ -209,7 +209,9 @@ type Job struct {
 	Scan string `protobuf:"bytes,21,opt,name=scan,proto3" json:"scan,omitempty"`
 	// Its summary.json, once it has succeeded. Of `parameters` it has only MAX_TIME, FREQ_TOL and FLUX_TOL.
 	// GetRunSummary gives the whole, at any time.
-	Answer        *RunSummary `protobuf:"bytes,22,opt,name=answer,proto3" json:"answer,omitempty"`
+	Answer *RunSummary `protobuf:"bytes,22,opt,name=answer,proto3" json:"answer,omitempty"`
+	// The `answer` that it had before it was extended, until it has a new one.
+	LastAnswer    *RunSummary `protobuf:"bytes,23,opt,name=last_answer,json=lastAnswer,proto3" json:"last_answer,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -394,6 +396,13 @@ func (x *Job) GetScan() string {
 func (x *Job) GetAnswer() *RunSummary {
 	if x != nil {
 		return x.Answer
+	}
+	return nil
+}
+
+func (x *Job) GetLastAnswer() *RunSummary {
+	if x != nil {
+		return x.LastAnswer
 	}
 	return nil
 }
@@ -693,7 +702,7 @@ var File_larmor_v1_job_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xe1\x06\n" +
+	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\x99\a\n" +
 	"\x03Job\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12!\n" +
@@ -722,7 +731,9 @@ const file_larmor_v1_job_proto_rawDesc = "" +
 	"\brestarts\x18\x13 \x01(\rR\brestarts\x12\x18\n" +
 	"\aadopted\x18\x14 \x01(\bR\aadopted\x12\x12\n" +
 	"\x04scan\x18\x15 \x01(\tR\x04scan\x12-\n" +
-	"\x06answer\x18\x16 \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\"y\n" +
+	"\x06answer\x18\x16 \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\x126\n" +
+	"\vlast_answer\x18\x17 \x01(\v2\x15.larmor.v1.RunSummaryR\n" +
+	"lastAnswer\"y\n" +
 	"\tResources\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x12(\n" +
@@ -813,17 +824,18 @@ var file_larmor_v1_job_proto_depIdxs = []int32{
 	8,  // 8: larmor.v1.Job.grid:type_name -> larmor.v1.Grid
 	5,  // 9: larmor.v1.Job.progress:type_name -> larmor.v1.Progress
 	9,  // 10: larmor.v1.Job.answer:type_name -> larmor.v1.RunSummary
-	1,  // 11: larmor.v1.Resources.backend:type_name -> larmor.v1.Backend
-	1,  // 12: larmor.v1.Allocation.backend:type_name -> larmor.v1.Backend
-	10, // 13: larmor.v1.Progress.started:type_name -> larmor.v1.Started
-	11, // 14: larmor.v1.Progress.report:type_name -> larmor.v1.Report
-	12, // 15: larmor.v1.Progress.checkpoint:type_name -> larmor.v1.Checkpoint
-	13, // 16: larmor.v1.Progress.summary:type_name -> larmor.v1.Summary
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	9,  // 11: larmor.v1.Job.last_answer:type_name -> larmor.v1.RunSummary
+	1,  // 12: larmor.v1.Resources.backend:type_name -> larmor.v1.Backend
+	1,  // 13: larmor.v1.Allocation.backend:type_name -> larmor.v1.Backend
+	10, // 14: larmor.v1.Progress.started:type_name -> larmor.v1.Started
+	11, // 15: larmor.v1.Progress.report:type_name -> larmor.v1.Report
+	12, // 16: larmor.v1.Progress.checkpoint:type_name -> larmor.v1.Checkpoint
+	13, // 17: larmor.v1.Progress.summary:type_name -> larmor.v1.Summary
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_job_proto_init() }
