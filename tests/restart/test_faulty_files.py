@@ -1,4 +1,4 @@
-"""A file system that loses writes or remembers names, and reports no error. tests/nfs has a real one."""
+"""A file system that loses writes or remembers names, with no error. tests/nfs has a real one."""
 
 import os
 import subprocess

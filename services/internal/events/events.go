@@ -47,12 +47,25 @@ func Read(dir rundir.Dir, offset int64) ([]*v1.Event, int64, error) {
 		} else if err != nil {
 			return nil, offset, err
 		}
+		if isStillArriving(line, lines) {
+			break
+		}
 		next += length
 		if event := new(v1.Event); decoder.Unmarshal(line, event) == nil && event.GetVersion() > 0 {
 			batch = append(batch, event)
 		}
 	}
 	return batch, next, nil
+}
+
+// isStillArriving is true of a last line with zeros in it. On NFS, the end of what another node is
+// writing can reach the server before the beginning.
+func isStillArriving(line []byte, rest *bufio.Reader) bool {
+	if bytes.IndexByte(line, 0) < 0 {
+		return false
+	}
+	_, err := rest.Peek(1)
+	return err != nil
 }
 
 // readLine returns a whole line, or nothing of one that is too long, and its length in the file.

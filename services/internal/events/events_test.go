@@ -3,6 +3,8 @@ package events_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -76,4 +78,17 @@ func TestThereAreNoEventsBeforeTheFile(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, batch)
 	assert.Zero(t, next)
+}
+
+func TestALastLineWhoseBeginningIsLateIsNotSkipped(t *testing.T) {
+	dir, whole := rundir.Dir(t.TempDir()), line(1, "the last word")
+	grow(t, dir, strings.Repeat("\x00", 10)+whole[10:])
+	_, offset, err := events.Read(dir, 0)
+	require.NoError(t, err)
+
+	require.NoError(t, os.WriteFile(filepath.Join(string(dir), rundir.EventsFile), []byte(whole), 0o600))
+	batch, _, err := events.Read(dir, offset)
+	require.NoError(t, err)
+	require.Len(t, batch, 1)
+	assert.Equal(t, "the last word", batch[0].GetNotice().GetMessage())
 }

@@ -55,7 +55,7 @@ type Capacity struct {
 	Machine *Machine
 	// Poll is how often a launch and its events are looked at.
 	Poll time.Duration
-	// Lag is how long after a launch has ended its last event may take to become readable.
+	// Lag is how long after a launch has ended what it wrote last may take to become readable.
 	Lag time.Duration
 }
 

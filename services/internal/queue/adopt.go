@@ -30,6 +30,7 @@ type ward struct {
 	last executor.Sighting
 	// quiet is how long it has been at rest. Its last events may be late.
 	quiet     since
+	isAtRest  bool
 	isSettled bool
 	complaint string
 }
@@ -72,17 +73,18 @@ func (a *adopter) lookAround(ctx context.Context) {
 			}
 			continue
 		}
-		isAtRest, err := a.mirror(ctx, id, sighting)
+		isLastLook := w.quiet.lasted(w.isAtRest, a.queue.capacity.Lag)
+		isAtRest, err := a.mirror(ctx, id, sighting, isLastLook)
 		if err != nil && ctx.Err() == nil && err.Error() != w.complaint {
 			w.complaint = err.Error()
 			a.queue.Log.Warn("cannot adopt a run", "job_id", id, "error", err)
 		}
-		w.isSettled = w.quiet.lasted(isAtRest, a.queue.capacity.Lag)
+		w.isAtRest, w.isSettled = isAtRest, isAtRest && isLastLook
 	}
 }
 
 // mirror brings a job up to date. The zero Sighting is that of a run that is gone.
-func (a *adopter) mirror(ctx context.Context, id string, sighting executor.Sighting) (isAtRest bool, err error) {
+func (a *adopter) mirror(ctx context.Context, id string, sighting executor.Sighting, isLastLook bool) (isAtRest bool, err error) {
 	q, isGone := a.queue, sighting.Status.Phase == executor.Absent
 	stored, err := q.Store.Get(ctx, id)
 	switch {
@@ -105,7 +107,10 @@ func (a *adopter) mirror(ctx context.Context, id string, sighting executor.Sight
 	}
 	setAdoptedState(next, sighting)
 	if next.GetAnswer() == nil || next.EventsOffset != stored.EventsOffset {
-		next.Answer = q.readAnswer(ctx, id, next.GetOutcome())
+		next.Answer = nil
+		if isLastLook || !isAnswerLate(q.Directory(id), next.Launch) {
+			next.Answer = q.readAnswer(ctx, id, next.GetOutcome())
+		}
 	}
 	measureProgress(next)
 	_, err = q.change(ctx, id, func(record *job.Record) error {

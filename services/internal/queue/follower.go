@@ -36,6 +36,10 @@ type follower struct {
 	tally                        tally
 	saved, stopAsked             time.Time
 	stopping, finished, departed since
+	// hasBegun means that the executor has shown the launch running, whatever its events do.
+	hasBegun bool
+	// unanswered is how long the summary of a launch that has succeeded has been awaited.
+	unanswered since
 }
 
 func newFollower(q *Queue, record *job.Record) *follower {
@@ -99,12 +103,14 @@ func (f *follower) attend(ctx context.Context) error {
 		return err
 	}
 	state := f.record.Load().GetState()
-	isUntried := status.Phase == executor.Absent && f.tally.launch.Attempt == 0
+	f.hasBegun = f.hasBegun || (status.Phase == executor.Alive && status.Reason == "")
+	isUntried := status.Phase == executor.Absent && f.tally.launch.Attempt == 0 && !f.hasBegun
+	hasLeft := f.departed.lasted(status.Phase != executor.Alive, f.queue.capacity.Lag)
 	switch {
 	case isUntried && state == job.Starting:
 		return f.start(ctx)
 	case status.Phase != executor.Alive:
-		if isUntried || status.IsPassedOver || f.tally.hasOutcome() || f.departed.lasted(true, f.queue.capacity.Lag) {
+		if isUntried || status.IsPassedOver || f.tally.hasOutcome() || hasLeft {
 			return f.end(ctx, job.Ending{Reason: status.Reason, IsPassedOver: status.IsPassedOver})
 		}
 		return nil
@@ -188,6 +194,9 @@ func (f *follower) save(ctx context.Context, whyWaiting string) error {
 func (f *follower) conclude(ctx context.Context) (done bool, err error) {
 	if err := f.readEvents(); err != nil {
 		return false, err
+	}
+	if !f.unanswered.lasted(true, f.queue.capacity.Lag) && isAnswerLate(f.launch.Directory, f.tally.launch) {
+		return false, nil
 	}
 	lastWords := f.launch.Directory.LastLines(rundir.LogFile)
 	answer := f.queue.readAnswer(ctx, f.launch.JobID, f.tally.launch.Outcome)

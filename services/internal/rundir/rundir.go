@@ -125,6 +125,7 @@ func (d Dir) List() ([]fs.FileInfo, error) {
 	return files, nil
 }
 
+// openDirectory also makes an NFS client ask its server which names there are now.
 func (d Dir) openDirectory() (*os.File, error) {
 	directory, err := os.OpenFile(string(d), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
 	if err != nil {

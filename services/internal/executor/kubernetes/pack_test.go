@@ -1,8 +1,10 @@
 package kubernetes
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -45,14 +47,20 @@ func TestAPackedJobsStatus(t *testing.T) {
 	}
 }
 
+// asThePodSees returns a temporary folder's other path, where tests/nfs gives the pod a client of its own.
+func asThePodSees(dir rundir.Dir) string {
+	return strings.Replace(string(dir), os.TempDir(), cmp.Or(os.Getenv("LARMOR_POD_TMPDIR"), os.TempDir()), 1)
+}
+
 func TestTheRealScriptGivesEachItsTurn(t *testing.T) {
-	script := exec.CommandContext(t.Context(), "../../../../containers/mpijob/bin/larmor-pack", "--id", "p", "--at-once", "2", "--log", rundir.LogFile)
+	program := cmp.Or(os.Getenv("LARMOR_PACK"), "../../../../containers/mpijob/bin/larmor-pack")
+	script := exec.CommandContext(t.Context(), program, "--id", "p", "--at-once", "2", "--log", rundir.LogFile)
 	script.Env, script.Stderr = append(os.Environ(), "OMP_NUM_THREADS=1"), t.Output()
 	add := func(until float64, lines ...string) turn {
 		added := turn{rundir.Dir(t.TempDir()), "p"}
 		require.NoError(t, added.dir.WriteDeck(testkit.Deck(append(lines, "PRINT_STEP=1000")...)))
 		require.NoError(t, added.offer(solver.Until(until)))
-		script.Args = append(script.Args, "--run", string(added.dir))
+		script.Args = append(script.Args, "--run", asThePodSees(added.dir))
 		return added
 	}
 	bad, short, stopped, killed := add(1, "N_XI=3"), add(1), add(testkit.Never), add(testkit.Never)

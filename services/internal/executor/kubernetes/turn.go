@@ -82,11 +82,17 @@ func (t turn) remove(suffixes ...string) error {
 // withdraw takes back a turn that has not begun, or else makes the request of its solver. It reports
 // whether that is running.
 func (t turn) withdraw(request string) (isRunning bool, err error) {
-	if err := t.remove(turnOffered, turnWaiting); err != nil {
-		return false, err
+	// A removal misses a name that an NFS client remembers as absent, so only the stage shows its effect.
+	for range 3 {
+		switch stage, err := t.stage(); {
+		case err != nil || stage == "" || stage == turnEnded:
+			return false, err
+		case stage == turnRunning:
+			return true, t.write(request, "")
+		}
+		if err := t.remove(turnOffered, turnWaiting); err != nil {
+			return false, err
+		}
 	}
-	if stage, err := t.stage(); stage != turnRunning || err != nil {
-		return false, err
-	}
-	return true, t.write(request, "")
+	return false, errors.New("its turn in a pod cannot be taken back yet")
 }
