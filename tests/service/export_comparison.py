@@ -46,6 +46,9 @@ ARRAYS = [
 ]
 SAME_NAME = """rmin rmaj q shift kappa s_kappa delta s_delta zeta s_zeta zmag dzmag rho betae_unit
     beta_star lambda_star gamma_e gamma_p mach"""
+# These come from the summary, and not from the files that pygacode reads.
+STRETCH_VARIABLES = {"stretch", "stretch_start", "stretch_changes"}
+
 UNITS = {"a": "a_meters", "b": "b_unit", "n_e": "dens_norm", "t_e": "temp_norm", "c_s": "vth_norm"}
 UNITS |= {"m_d": "mass_norm", "rho": "rho_star_norm"}
 UNITS |= {name: f"{name}_norm" for name in ("gamma_gb", "q_gb", "pi_gb")}
@@ -118,7 +121,7 @@ def assert_same_numbers(export: Path, directory: Path) -> set[str]:
     """Every variable must equal the files' numbers exactly. Returns their names."""
     expected = read_with_pygacode(directory)
     with xr.open_dataset(export) as dataset:
-        assert set(dataset.data_vars) <= set(expected)
+        assert set(dataset.data_vars) - STRETCH_VARIABLES <= set(expected)
         for name, (values, axes) in expected.items():
             array = dataset[name]
             assert array.attrs["units"], name

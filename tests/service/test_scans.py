@@ -1,7 +1,6 @@
 """`larmor scan`, by itself and through a service."""
 
 import contextlib
-import csv
 import json
 import os
 import shutil
@@ -11,13 +10,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from scan_support import QUICK, all_starts, rows, starts, statuses
 from service_support import Larmor, Service, wait_until
 
 from support import LINEAR, NONLINEAR, SATURATING, Run, deck_text
 from support.solver import TIMEOUT_SECONDS, Solver
 
-# Converges well before its end, in a fraction of a second.
-QUICK = LINEAR | {"N_THETA": 8, "N_XI": 6, "FREQ_TOL": 0.02, "MAX_TIME": 200}
 # With FREQ_TOL=0 it never ends, and with FREQ_TOL=1e9 it does at once. It stays far from overflow.
 PACED = LINEAR | {"DLNTDR_1": 0.5, "DLNTDR_2": 0.5, "DELTA_T": 0.0001, "MAX_TIME": 100_000}
 TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9,0,0,0,1e9"]
@@ -25,26 +23,6 @@ TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9
 
 def with_ends_converged(middle: str) -> list[str]:
     return ["converged", middle, middle, middle, "converged"]
-
-
-def rows(folder: Path) -> list[dict[str, str]]:
-    with (folder / "table.csv").open(newline="") as table:
-        return list(csv.DictReader(table))
-
-
-def statuses(folder: Path) -> list[str]:
-    return [row["status"] for row in rows(folder)]
-
-
-def starts(point: Path) -> int:
-    """How often a solver has been started there, even to do nothing."""
-    if not (point / "events.jsonl").exists():
-        return 0
-    return max((event["attempt"] for event in Run(point).events), default=0)
-
-
-def all_starts(folder: Path) -> dict[str, int]:
-    return {point.name: starts(point) for point in (folder / "points").iterdir()}
 
 
 def is_stepping(point: Path) -> bool:

@@ -2,11 +2,14 @@ package api
 
 import (
 	"archive/zip"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"mime"
 	"net/http"
+	"path"
 	"strings"
 
 	"connectrpc.com/connect"
@@ -33,7 +36,7 @@ func (s Jobs) DownloadFile(w http.ResponseWriter, r *http.Request) {
 		refuse(w, r, err)
 		return
 	}
-	asAttachment(w, r.PathValue("file"), "application/octet-stream")
+	asAttachment(w, path.Base(r.PathValue("file")), "application/octet-stream")
 	http.ServeContent(w, r, "", info.ModTime(), file)
 }
 
@@ -50,13 +53,17 @@ func (s Jobs) DownloadArchive(w http.ResponseWriter, r *http.Request) {
 	}
 	dir := s.Queue.Directory(id)
 	files, err := dir.List()
+	earlier, earlierErr := dir.ListEarlier()
+	if err = cmp.Or(err, earlierErr); err == nil && len(files) == 0 {
+		err = connect.NewError(connect.CodeNotFound, fmt.Errorf("the run directory of job %s is missing or empty", id))
+	}
 	if err != nil {
 		refuse(w, r, err)
 		return
 	}
 	asAttachment(w, id+".zip", "application/zip")
 	archive := zip.NewWriter(w)
-	for _, file := range rundir.InCopyOrder(files, fs.FileInfo.Name) {
+	for _, file := range append(rundir.InCopyOrder(files, fs.FileInfo.Name), earlier...) {
 		if err := addToArchive(archive, dir, id, file.Name()); err != nil || r.Context().Err() != nil {
 			// The browser must see a failed download, not a short archive.
 			panic(http.ErrAbortHandler)

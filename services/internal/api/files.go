@@ -1,9 +1,11 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -19,12 +21,17 @@ func (s Jobs) ListFiles(ctx context.Context, request *v1.ListFilesRequest) (*v1.
 	if err != nil {
 		return nil, err
 	}
-	files, err := s.Queue.Directory(found.GetId()).List()
-	response := new(v1.ListFilesResponse)
+	dir := s.Queue.Directory(found.GetId())
+	files, err := dir.List()
+	earlier, earlierErr := dir.ListEarlier()
+	return &v1.ListFilesResponse{Files: describeFiles(files), EarlierFiles: describeFiles(earlier)}, cmp.Or(err, earlierErr)
+}
+
+func describeFiles(files []fs.FileInfo) (described []*v1.File) {
 	for _, file := range files {
-		response.Files = append(response.Files, &v1.File{Filename: file.Name(), SizeBytes: file.Size(), UpdateTime: timestamppb.New(file.ModTime())})
+		described = append(described, &v1.File{Filename: file.Name(), SizeBytes: file.Size(), UpdateTime: timestamppb.New(file.ModTime())})
 	}
-	return response, err
+	return described
 }
 
 // ReadFile implements JobService.

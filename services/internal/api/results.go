@@ -53,7 +53,13 @@ func (s *Results) GetFluxHistory(ctx context.Context, request *v1.GetFluxHistory
 
 // GetFluxSpectra implements ResultService.
 func (s *Results) GetFluxSpectra(ctx context.Context, request *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {
-	return readResult(ctx, s, request, results.FluxSpectra)
+	return readResult(ctx, s, request, func(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {
+		summary, err := s.queue.Solver.Summary(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		return results.FluxSpectra(ctx, dir, request, summary.GetStretches())
+	})
 }
 
 // GetFrequencyHistory implements ResultService.

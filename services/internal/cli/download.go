@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/signal"
-	"path/filepath"
+	"slices"
 	"syscall"
 
 	"connectrpc.com/connect"
@@ -19,22 +16,28 @@ import (
 	"github.com/spf13/cobra"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/download"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
 )
+
+var errNothingToCopy = errors.New("there is nothing to download")
 
 func newDownloadCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "download ID DIR",
 		Short: "Copy a job's run directory, or a scan's",
 		Long: `Copy a job's run directory to DIR, where CGYRO's tools can read it and ` + "`larmor run`" + ` can go on with it.
-If a file there differs from the job's, nothing is changed unless --force is given.
+If DIR has a file that differs from the job's, or another run's output, nothing is changed unless --force is
+given. Then an earlier copy of the job is brought up to date, and any other run or scan moves whole to a
+sub-folder such as DIR/replaced-001. Your other files stay.
 
 A scan comes with its table, its plot and its points' directories, as ` + "`larmor scan`" + ` writes them.`,
 		Args: operands("ID", "DIR"),
 	}
 	asJSON := addJSONFlag(command)
-	force := command.Flags().Bool("force", false, "replace files that differ")
+	force := command.Flags().Bool("force", false, "replace files that differ, and move another run to a sub-folder")
 	return jobOrScanCommand(command, func(service *client, name string, args []string) error {
 		ctx, stop := interruptible(command)
 		defer stop()
@@ -51,13 +54,14 @@ A scan comes with its table, its plot and its points' directories, as ` + "`larm
 			return err
 		}
 		if *asJSON {
-			return printJSON(command.OutOrStdout(), &v1.ListFilesResponse{Files: copied})
+			return printJSON(command.OutOrStdout(), copied)
 		}
+		files := slices.Concat(copied.GetFiles(), copied.GetEarlierFiles())
 		var total uint64
-		for _, file := range copied {
+		for _, file := range files {
 			total += uint64(file.GetSizeBytes())
 		}
-		fmt.Fprintf(command.ErrOrStderr(), "Copied %s, %s, to %s\n", english.Plural(len(copied), "file", ""), humanize.IBytes(total), target)
+		fmt.Fprintf(command.ErrOrStderr(), "Copied %s, %s, to %s\n", english.Plural(len(files), "file", ""), humanize.IBytes(total), target)
 		return nil
 	}, func(service *client, name string, args []string) error {
 		ctx, stop := interruptible(command)
@@ -66,53 +70,95 @@ A scan comes with its table, its plot and its points' directories, as ` + "`larm
 	})
 }
 
-// interruptible is so that Ctrl-C leaves no gigabytes of half-fetched files behind.
+// interruptible is so that no signal leaves gigabytes of half-fetched files behind.
 func interruptible(command *cobra.Command) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
+	outliveReaders(command)
+	signals := []os.Signal{syscall.SIGINT, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(command.Context(), signals...)
 }
 
 // download fetches all the files beside their places before it moves any into place.
-func (c *client) download(ctx context.Context, name, target string, force bool) ([]*v1.File, error) {
+func (c *client) download(ctx context.Context, name, target string, force bool) (*v1.ListFilesResponse, error) {
+	listing, err := c.listForDownload(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	place, err := download.Open(target)
+	if err != nil {
+		return nil, explainPlaceFailure(err)
+	}
+	defer place.Close()
+	copied := new(v1.ListFilesResponse)
+	if copied.Files, err = c.fetchAll(ctx, name, rundir.InCopyOrder(listing.GetFiles(), (*v1.File).GetFilename), place); err != nil {
+		return nil, err
+	}
+	if copied.EarlierFiles, err = c.fetchAll(ctx, name, listing.GetEarlierFiles(), place); err != nil {
+		return nil, err
+	}
+	// Files that vanished with the job or its directory are not to be passed over.
+	if _, err := c.listForDownload(ctx, name); err != nil {
+		return nil, err
+	}
+	aside, err := place.Commit(force)
+	announceAside(c.notices, aside)
+	if err != nil {
+		return nil, explainPlaceFailure(err)
+	}
+	return copied, nil
+}
+
+// listForDownload lists a job's files, unless they are gone.
+func (c *client) listForDownload(ctx context.Context, name string) (*v1.ListFilesResponse, error) {
+	found, err := c.jobs.GetJob(ctx, &v1.GetJobRequest{Name: name})
+	if err != nil {
+		return nil, err
+	}
 	listing, err := c.jobs.ListFiles(ctx, &v1.ListFilesRequest{Parent: name})
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(target, 0o777); err != nil {
-		return nil, withStatus(statusBadInput, err)
+	hasRows := slices.ContainsFunc(listing.GetFiles(), func(file *v1.File) bool {
+		return file.GetFilename() == rundir.TimesFile || file.GetFilename() == rundir.EventsFile
+	})
+	switch {
+	case len(listing.GetFiles()) == 0:
+		err = fmt.Errorf("%w: the run directory of job %s is missing from the service, or is empty", errNothingToCopy, found.GetId())
+	case found.GetState() == job.Succeeded && !hasRows:
+		err = fmt.Errorf("%w: job %s has succeeded, but its output has been removed from its run directory", errNothingToCopy, found.GetId())
 	}
-	staging, err := os.MkdirTemp(target, ".download-")
-	if err != nil {
-		return nil, withStatus(statusBadInput, err)
-	}
-	defer os.RemoveAll(staging)
+	return listing, withStatus(statusNotFound, err)
+}
 
-	var copied []*v1.File
-	for _, file := range rundir.InCopyOrder(listing.GetFiles(), (*v1.File).GetFilename) {
-		filename := file.GetFilename()
-		if err := rundir.CheckName(filename); err != nil {
-			return nil, fmt.Errorf("the service listed a bad file: %w", err)
-		}
-		staged, place := filepath.Join(staging, filename), filepath.Join(target, filename)
-		if file.SizeBytes, err = c.fetch(ctx, name, filename, staged); connect.CodeOf(err) == connect.CodeNotFound {
+func (c *client) fetchAll(ctx context.Context, name string, files []*v1.File, place *download.Place) (fetched []*v1.File, err error) {
+	for _, file := range files {
+		err := place.Add(file.GetFilename(), func(path string) (err error) {
+			file.SizeBytes, err = c.fetch(ctx, name, file.GetFilename(), path)
+			return err
+		})
+		if connect.CodeOf(err) == connect.CodeNotFound {
 			continue // a running solver has renamed it
 		} else if err != nil {
 			return nil, err
 		}
-		if !force && wouldChange(place, staged) {
-			return nil, badInput("%s is there already, and differs from the job's: name another directory, or give --force", place)
-		}
-		copied = append(copied, file)
+		fetched = append(fetched, file)
 	}
-	// Files that vanished because the job was deleted are not to be passed over.
-	if _, err := c.jobs.GetJob(ctx, &v1.GetJobRequest{Name: name}); err != nil {
-		return nil, err
+	return fetched, nil
+}
+
+func explainPlaceFailure(err error) error {
+	if errors.Is(err, download.ErrBusy) || errors.Is(err, rundir.ErrInUse) || errors.Is(err, scan.ErrBusy) {
+		return withStatus(statusNoResources, err)
 	}
-	for _, file := range copied {
-		if err := os.Rename(filepath.Join(staging, file.GetFilename()), filepath.Join(target, file.GetFilename())); err != nil {
-			return nil, err
-		}
+	return withStatus(statusBadInput, err)
+}
+
+func announceAside(w io.Writer, folder string) {
+	if folder != "" {
+		fmt.Fprintln(w, "The results that were there are now in", plain(folder))
 	}
-	return copied, nil
 }
 
 // fetch copies one file. After a lost connection it begins again, since the file may have been replaced.
@@ -131,24 +177,4 @@ func (c *client) fetch(ctx context.Context, name, filename, path string) (size i
 		return progressed, errors.Join(err, file.Close())
 	})
 	return size, err
-}
-
-func wouldChange(place, staged string) bool {
-	if _, err := os.Lstat(place); errors.Is(err, fs.ErrNotExist) {
-		return false
-	}
-	old, oldErr := hashFile(place)
-	fresh, freshErr := hashFile(staged)
-	return oldErr != nil || freshErr != nil || !bytes.Equal(old, fresh)
-}
-
-func hashFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return hash.Sum(nil), err
 }

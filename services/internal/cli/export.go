@@ -15,6 +15,7 @@ import (
 	"larmor/services/internal/export/netcdf"
 	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/scan"
 )
 
 func newExportCommand() *cobra.Command {
@@ -30,6 +31,7 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 	}
 	output := command.Flags().StringP("output", "o", "", "the `FILE` to write or replace (default DIR/larmor.nc)")
 	compact := command.Flags().Bool("compact", false, "leave out the fields, moments and distribution, which are most of a large run")
+	findSolver := addSolverFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
 		defer stop()
@@ -37,13 +39,17 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		if err != nil {
 			return withStatus(statusBadInput, err)
 		}
-		path := cmp.Or(*output, filepath.Join(args[0], "larmor.nc"))
+		if _, err := scan.Load(string(dir)); err == nil {
+			return badInput("%s holds a scan, whose answers are in its %s: name one of the runs in its %s folder", args[0], scan.CSVFile, scan.PointsFolder)
+		}
+		path := cmp.Or(*output, filepath.Join(args[0], rundir.ExportFile))
 		if err := checkOutputPath(path, ".nc"); err != nil {
 			return err
 		}
 		err = export.Write(ctx, dir, path, export.Options{
-			Compact: *compact,
-			Warn:    func(message string) { fmt.Fprintln(command.ErrOrStderr(), "warning:", message) },
+			Compact:    *compact,
+			FindSolver: findSolver,
+			Warn:       func(message string) { fmt.Fprintln(command.ErrOrStderr(), "warning:", message) },
 		})
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

@@ -38,7 +38,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 		if err != nil {
 			return withStatus(statusBadInput, err)
 		}
-		path := cmp.Or(*output, filepath.Join(args[0], "report.html"))
+		path := cmp.Or(*output, filepath.Join(args[0], rundir.ReportFile))
 		if err := checkOutputPath(path, ".html", ".htm"); err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 }
 
 func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSolver func() (solver.Program, error)) error {
-	if found, err := scan.Load(string(dir)); err == nil {
+	if found, err := scan.Recover(ctx, string(dir), findSolver); err == nil {
 		found.DisplayName = strings.ToValidUTF8(cmp.Or(title, found.GetDisplayName()), "\uFFFD")
 		return report.WriteScan(path, found)
 	} else if !errors.Is(err, fs.ErrNotExist) {

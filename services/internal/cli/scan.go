@@ -57,10 +57,12 @@ some were stopped, and otherwise that of the first that failed.`,
 	}
 	cobra.CheckErr(command.MarkFlagRequired("vary"))
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		outliveReaders(command)
 		request.Axes, request.Until = *axes, until()
 		if err := fillScanRequest(request, args[0], *overrides); err != nil {
 			return withStatus(statusBadInput, err)
 		}
+		warnOfKeptSettings(command.Context(), command.ErrOrStderr(), args[0], here.findSolver, *overrides, *axes)
 		if !flags.Changed("server") {
 			here.output = cmp.Or(here.output, filepath.Join(args[0], "scan"))
 			return here.run(command, request, *asJSON)
@@ -108,6 +110,7 @@ func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, as
 	runner := scanrun.Runner{
 		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite,
 		Planned:  func(tasks []scan.Task) { announcePlan(story, wanted, len(tasks)) },
+		SetAside: story.setAside,
 		Ended:    func(point *v1.ScanPoint) { story.ended(wanted, point) },
 		Advanced: func() { story.progress(wanted) },
 		Save:     func() error { return folder.save(wanted) },
@@ -175,7 +178,7 @@ func explainScanFailure(ctx context.Context, err error) error {
 		return withStatus(statusBadInput, err)
 	case ctx.Err() != nil:
 		return withStatus(statusStopped, ctx.Err())
-	case errors.Is(err, scanrun.ErrBusy), errors.As(err, new(executor.Refusal)):
+	case errors.Is(err, scan.ErrBusy), errors.As(err, new(executor.Refusal)):
 		return withStatus(statusNoResources, err)
 	default:
 		return err

@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 )
 
@@ -168,49 +164,4 @@ func (c *client) resumeScan(command *cobra.Command, request *v1.ResumeScanReques
 	default:
 		return showScan(command, resumed, asJSON)
 	}
-}
-
-// downloadScan makes the directory that `larmor scan` would have.
-func (c *client) downloadScan(ctx context.Context, command *cobra.Command, name, target string, force, asJSON bool) error {
-	found, err := c.scans.GetScan(ctx, &v1.GetScanRequest{Name: name})
-	if err != nil {
-		return err
-	}
-	if scan.IsRunning(found) {
-		fmt.Fprintln(command.ErrOrStderr(), "warning: the scan is running, so its files are still changing")
-	}
-	if err := cmp.Or(scan.CheckFolder(target), os.MkdirAll(target, 0o777)); err != nil {
-		return withStatus(statusBadInput, err)
-	}
-	// One that is cut short must leave a scan's directory, or the next would be refused.
-	if present, err := scan.Load(target); errors.Is(err, os.ErrNotExist) {
-		if err := scan.Save(target, found); err != nil {
-			return err
-		}
-	} else if present.GetId() != found.GetId() && !force {
-		return badInput("%s holds another scan: name another directory, or give --force", target)
-	}
-	copied := 0
-	for _, point := range found.GetPoints() {
-		if point.GetJob() == "" {
-			continue
-		}
-		if err := rundir.CheckName(point.GetLabel()); err != nil {
-			return fmt.Errorf("the service listed a bad point: %w", err)
-		}
-		if _, err := c.download(ctx, point.GetJob(), string(scan.PointDir(target, point.GetLabel())), force); err != nil {
-			return err
-		}
-		copied++
-	}
-	folder := scanFolder{path: target}
-	if err := folder.save(found); err != nil {
-		return err
-	}
-	if asJSON {
-		return printJSON(command.OutOrStdout(), found)
-	}
-	fmt.Fprintf(command.ErrOrStderr(), "Copied %s to %s\n", english.Plural(copied, "point", ""), target)
-	folder.announce(command.ErrOrStderr())
-	return nil
 }

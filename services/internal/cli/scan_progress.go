@@ -27,6 +27,12 @@ func (n *scanNarrator) ended(described *v1.Scan, point *v1.ScanPoint) {
 	fmt.Fprintf(n.w, "[%d/%d] %s\n", counts.GetTotal()-counts.GetWaiting()-counts.GetRunning(), counts.GetTotal(), oneLine(strings.TrimSuffix(line, ": ")))
 }
 
+// setAside tells of a point that starts again. It changes nothing, and so any goroutine may call it.
+func (n *scanNarrator) setAside(label, why, folder string) {
+	n.clearLine()
+	fmt.Fprintln(n.w, oneLine(fmt.Sprintf("%s starts again, because %s. That run is now in %s", label, why, folder)))
+}
+
 // progress tells how far the running points have come or, if there are none, why not.
 func (n *scanNarrator) progress(described *v1.Scan) {
 	// A log gets a line now and then, where a terminal's is rewritten.

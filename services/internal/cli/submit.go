@@ -38,6 +38,9 @@ With --vary it is a scan, with a job for each point, and the id is the scan's.
 	command.Flags().StringVar(&request.DisplayName, "name", "", "a name for it (default the directory's)")
 	command.Flags().StringVar(&request.RequestId, "request-id", "", "a `KEY` with which repeating this command makes no second job")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if *wait {
+			outliveReaders(command)
+		}
 		ctx, stdout, stderr := command.Context(), command.OutOrStdout(), command.ErrOrStderr()
 		service, err := newClient()
 		if err != nil {
@@ -46,6 +49,7 @@ With --vary it is a scan, with a job for each point, and the id is the scan's.
 		if err := fillRequest(request, args[0], *overrides, *axes, stderr); err != nil {
 			return withStatus(statusBadInput, err)
 		}
+		warnOfKeptSettings(ctx, stderr, args[0], func() (solver.Program, error) { return solver.Find("") }, *overrides, *axes)
 		request.Until = until()
 		if len(*axes) > 0 {
 			return service.submitScan(command, request, *axes, *wait, *asJSON)

@@ -16,6 +16,7 @@ type contents struct {
 	*results.Raw
 	Options
 	dir       rundir.Dir
+	answer    answer
 	variables []variable
 	sources   []results.Reals
 	err       error

@@ -30,6 +30,8 @@ var ErrNoRoom = errors.New("not enough disk space")
 type Options struct {
 	// Compact leaves out the fields, the moments and the distribution, which are nearly all of a large run.
 	Compact bool
+	// FindSolver is called only if the run has no current summary.
+	FindSolver func() (solver.Program, error)
 	// Warn is told of data that is missing from the export.
 	Warn func(message string)
 }
@@ -43,6 +45,7 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 	}
 	contents := &contents{Raw: raw, dir: dir, Options: options}
 	defer contents.close()
+	contents.readAnswer(ctx)
 	if err := contents.gather(); err != nil {
 		return err
 	}
@@ -109,11 +112,7 @@ func (c *contents) describe(global netcdf.Variable) {
 	if deck, err := rundir.ReadDeck(string(c.dir)); err == nil {
 		global.SetText("input_cgyro", deck.GetInputCgyro())
 	}
-	if _, text, err := solver.ReadCurrentSummary(c.dir, len(c.Times)); err == nil {
-		global.SetText("summary_json", text)
-	} else if !c.isAbsent(solver.SummaryFile, err) {
-		c.Warn(fmt.Sprintf("%v, so it is left out", err))
-	}
+	c.describeAnswer(global)
 }
 
 // isAbsent says whether a file failed to open because there is none, and warns if there is a link instead.

@@ -28,6 +28,7 @@ func (c *contents) gather() error {
 		field:   c.labelledAxis("field", "field that carries the flux", c.Fields),
 		parts:   dimension{"ri", 2},
 	}
+	c.gatherStretches(a.time)
 	c.gatherHistories(a)
 	c.gatherFluxes(a)
 	if !c.Compact {

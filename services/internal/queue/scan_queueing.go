@@ -113,6 +113,9 @@ func (q *Queue) replan(ctx context.Context, id string, wanted *v1.Scan, deck *v1
 // queueMissing stores a scan and, with it, whatever makes its jobs agree with its points.
 func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1.Scan, error) {
 	jobs, err := q.Store.ScanJobs(ctx, record.GetId())
+	if err == nil {
+		err = q.disownDepartures(ctx, record, jobs)
+	}
 	if err != nil {
 		return nil, err
 	}

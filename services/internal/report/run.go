@@ -106,7 +106,7 @@ func (r *reader) readNonlinear(ctx context.Context) {
 	if means := r.run.GetSummary().GetFluxes(); means != nil {
 		window = &v1.TimeRange{Start: new(means.GetStartTime()), End: new(means.GetEndTime())}
 	}
-	r.run.FluxSpectra, err = results.FluxSpectra(ctx, r.dir, &v1.GetFluxSpectraRequest{Window: window})
+	r.run.FluxSpectra, err = results.FluxSpectra(ctx, r.dir, &v1.GetFluxSpectraRequest{Window: window}, r.run.GetSummary().GetStretches())
 	r.note("the spectra", err)
 
 	for _, field := range r.run.GetIndex().GetSnapshotFields() {

@@ -103,7 +103,7 @@ func TestWindows(t *testing.T) {
 		"before the start":           {&v1.TimeRange{End: new(-1.0)}, 0, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window})
+			spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window}, nil)
 			require.NoError(t, err)
 			if c.last == 0 {
 				assert.Empty(t, spectra.GetSeries())
@@ -122,11 +122,51 @@ func TestWindows(t *testing.T) {
 	}
 }
 
+func TestAMeanIsOfOneStretch(t *testing.T) {
+	f := newFixture(t, 12)
+	f.writeFluxes(wholeBox, 12, place)
+	doubled := []*v1.KeyChange{{Key: "KY", Before: new(0.125), After: new(0.25)}}
+	// The summary is a row behind the files.
+	changed := []*v1.Stretch{{Rows: 7}, {FirstRow: 7, Rows: 4, StartTime: 7, Changes: doubled}}
+	justChanged := []*v1.Stretch{{Rows: 12}, {FirstRow: 12, StartTime: 12, Changes: doubled}}
+	handedOver := []*v1.Stretch{{Rows: 7}, {FirstRow: 7, Rows: 5, StartTime: 7}}
+	between := func(start, end float64) *v1.TimeRange { return &v1.TimeRange{Start: &start, End: &end} }
+	for name, c := range map[string]struct {
+		stretches       []*v1.Stretch
+		window          *v1.TimeRange
+		first, last, ky float64
+		stretch         uint32
+		isClipped       bool
+	}{
+		"half of the last by default": {changed, nil, 9, 11, 0.25, 1, false},
+		"across the change":           {changed, between(2, 10), 8, 10, 0.25, 1, true},
+		"after the change":            {changed, between(7.5, 99), 8, 11, 0.25, 1, false},
+		"before the change":           {changed, between(2, 7.5), 2, 7, 0.125, 0, false},
+		"halfway to an end before it": {changed, &v1.TimeRange{End: new(6.0)}, 3, 6, 0.125, 0, false},
+		"no row since the change":     {justChanged, nil, 0, 0, 0, 1, false},
+		"where no change is known":    {handedOver, between(2, 10), 2, 10, 0.25, 1, false},
+		"but only if it is asked for": {handedOver, nil, 10, 12, 0.25, 1, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window}, c.stretches)
+			require.NoError(t, err)
+			assert.Equal(t, []any{c.first, c.last, c.stretch, c.isClipped},
+				[]any{spectra.GetRows().GetStartTime(), spectra.GetRows().GetEndTime(), spectra.GetStretch(), spectra.GetClipped()})
+			if c.last == 0 {
+				assert.Empty(t, spectra.GetSeries())
+				return
+			}
+			assert.Equal(t, []float64{0, c.ky, 2 * c.ky}, spectra.GetKy())
+			assert.InDelta(t, 2*(place(0, 1, 0)+1000*((c.first+c.last)/2-1)), spectra.GetSeries()[0].GetValues()[1], 1e-9)
+		})
+	}
+}
+
 func TestMeanWeighsRowsByTheirSpacing(t *testing.T) {
 	f := newFixture(t, 0)
 	f.write("out.cgyro.time", "1\n2\n6\n")
 	f.writeFluxes(wholeBox, 3, func(row, _, _ int) float64 { return []float64{10, 0, 5}[row] })
-	spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}})
+	spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}, nil)
 	require.NoError(t, err)
 	assert.InDelta(t, 2*(5*1+2.5*4)/5, spectra.GetSeries()[0].GetValues()[0], 1e-12)
 }
@@ -168,7 +208,7 @@ func TestValuesThatAreNotFinite(t *testing.T) {
 	assert.Equal(t, "[6 12 NaN NaN NaN NaN]", fmt.Sprint(f.history(nil).GetSeries()[0].GetValues()))
 	assert.Equal(t, "[6 12 NaN NaN]", fmt.Sprint(f.history(&v1.GetFluxHistoryRequest{MaxPoints: 4}).GetSeries()[0].GetValues()))
 
-	spectra, err := FluxSpectra(t.Context(), f.dir, nil)
+	spectra, err := FluxSpectra(t.Context(), f.dir, nil, nil)
 	require.NoError(t, err)
 	assert.Equal(t, "[NaN NaN NaN]", fmt.Sprint(spectra.GetSeries()[0].GetValues()))
 	assert.InDeltaSlice(t, []float64{2, 2, 2}, spectra.GetSeries()[1].GetValues(), 1e-12)
@@ -177,7 +217,10 @@ func TestValuesThatAreNotFinite(t *testing.T) {
 func TestFileTrimmedDuringARead(t *testing.T) {
 	f := newFixture(t, 5)
 	f.writeFluxes(wholeBox, 5, place)
-	_, err := readFluxes(f.dir, 0, nil, func(r *run, file *fluxFile, _ *v1.FluxHistory) error {
+	_, err := read(f.dir, func(r *run, _ *v1.FluxHistory) error {
+		file, err := r.openFluxes(0)
+		require.NoError(t, err)
+		defer file.Close()
 		require.NoError(t, os.Truncate(f.path(wholeBox), 10))
 		return file.scanTotals(t.Context(), r.rowsIn(nil), func([]float64) {})
 	})

@@ -24,10 +24,14 @@ func with[Request any, Result proto.Message](method func(context.Context, rundir
 	return func(ctx context.Context, dir rundir.Dir) (proto.Message, error) { return method(ctx, dir, request) }
 }
 
+func spectraOfOneStretch(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {
+	return FluxSpectra(ctx, dir, request, nil)
+}
+
 var calls = map[string]call{
 	"index":         with(Index, nil),
 	"flux history":  with(FluxHistory, nil),
-	"flux spectra":  with(FluxSpectra, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}),
+	"flux spectra":  with(spectraOfOneStretch, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}),
 	"frequency":     with(FrequencyHistory, nil),
 	"eigenfunction": with(Eigenfunction, new(v1.GetEigenfunctionRequest)),
 	"snapshot":      with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: 8}),
@@ -84,11 +88,11 @@ func TestInvalidRequests(t *testing.T) {
 		return new(TimingCache).Timings(ctx, "", dir, request)
 	}
 	for message, call := range map[string]call{
-		"before its start":    with(FluxSpectra, &v1.GetFluxSpectraRequest{Window: backwards}),
+		"before its start":    with(spectraOfOneStretch, &v1.GetFluxSpectraRequest{Window: backwards}),
 		"the range ends at 1": with(FrequencyHistory, &v1.GetFrequencyHistoryRequest{Range: backwards}),
 		"not a number":        with(Eigenfunction, &v1.GetEigenfunctionRequest{Time: new(math.NaN())}),
 		"at least 2":          with(FluxHistory, &v1.GetFluxHistoryRequest{MaxPoints: 1}),
-		"no flux region 7":    with(FluxSpectra, &v1.GetFluxSpectraRequest{Region: 7}),
+		"no flux region 7":    with(spectraOfOneStretch, &v1.GetFluxSpectraRequest{Region: 7}),
 		"no field 9":          with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Field: 9}),
 		"at least 4":          with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: 3}),
 		"before the first":    with(timings, &v1.GetTimingsRequest{FirstStep: 5, LastStep: 4}),

@@ -51,15 +51,6 @@ func (r *run) rowsIn(wanted *v1.TimeRange) span {
 	return rows
 }
 
-// rowsToAverage is rowsIn, but for a default start halfway to the end.
-func (r *run) rowsToAverage(window *v1.TimeRange) span {
-	rows := r.rowsIn(window)
-	if rows.count() > 0 && (window == nil || window.Start == nil) {
-		rows.first = sort.SearchFloat64s(r.times, r.times[rows.end-1]/2)
-	}
-	return rows
-}
-
 // rowNearest returns the row nearest to a time, or the last if there is no time.
 func (r *run) rowNearest(time *float64) int {
 	last := len(r.times) - 1

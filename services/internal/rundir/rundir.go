@@ -23,6 +23,12 @@ const (
 	// TimesFile has a line for each row of output.
 	TimesFile      = "out.cgyro.time"
 	CheckpointFile = "bin.cgyro.restart"
+	SummaryFile    = "summary.json"
+	// LockFile is locked by a solver while it runs.
+	LockFile = "larmor.lock"
+	// ExportFile and ReportFile are where `larmor export` and `larmor report` write by default.
+	ExportFile = "larmor.nc"
+	ReportFile = "report.html"
 	// LogFile receives what the solver and its launcher print, in all attempts.
 	LogFile = "solver.log"
 )
@@ -104,48 +110,65 @@ func (d Dir) LastLines(name string) string {
 }
 
 // List describes the plain files that are not hidden, by name. A missing directory has none.
-func (d Dir) List() ([]fs.FileInfo, error) {
+func (d Dir) List() ([]fs.FileInfo, error) { return d.files("") }
+
+func (d Dir) files(folder string) ([]fs.FileInfo, error) {
+	entries, err := d.entries(folder)
+	return slices.DeleteFunc(entries, func(entry fs.FileInfo) bool {
+		name := entry.Name()
+		return !entry.Mode().IsRegular() || name[0] == '.' || name != strings.ToValidUTF8(name, "")
+	}), err
+}
+
+func (d Dir) entries(folder string) ([]fs.FileInfo, error) {
 	const mostEntries = 10_000
-	directory, err := d.openDirectory()
+	directory, err := d.openDirectory(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
 	defer directory.Close()
-	files, err := directory.Readdir(mostEntries)
-	if err != nil && len(files) > 0 {
+	entries, err := directory.Readdir(mostEntries)
+	if err != nil && len(entries) > 0 {
 		return nil, err
 	}
-	files = slices.DeleteFunc(files, func(file fs.FileInfo) bool {
-		name := file.Name()
-		return !file.Mode().IsRegular() || name[0] == '.' || name != strings.ToValidUTF8(name, "")
-	})
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
-	return files, nil
+	slices.SortFunc(entries, func(a, b fs.FileInfo) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
 }
 
-// openDirectory also makes an NFS client ask its server which names there are now.
-func (d Dir) openDirectory() (*os.File, error) {
-	directory, err := os.OpenFile(string(d), os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+// openDirectory opens a sub-folder, or the directory itself if none is named. That also makes an NFS
+// client ask its server which names there are now.
+func (d Dir) openDirectory(folder string) (*os.File, error) {
+	const flags = unix.O_RDONLY | unix.O_DIRECTORY | unix.O_NOFOLLOW | unix.O_CLOEXEC
+	directory, err := os.OpenFile(string(d), flags, 0)
 	if err != nil {
 		return nil, openError("the run directory", cause(err))
 	}
-	return directory, nil
+	if folder == "" {
+		return directory, nil
+	}
+	defer directory.Close()
+	descriptor, err := unix.Openat(int(directory.Fd()), folder, flags, 0)
+	if err != nil {
+		return nil, openError(folder, err)
+	}
+	return os.NewFile(uintptr(descriptor), filepath.Join(string(d), folder)), nil
 }
 
 func (d Dir) open(name string, flags int) (*os.File, error) {
-	if err := CheckName(name); err != nil {
+	if err := CheckFileName(name); err != nil {
 		return nil, err
 	}
-	directory, err := d.openDirectory()
+	folder, base := splitEarlier(name)
+	directory, err := d.openDirectory(folder)
 	if err != nil {
 		return nil, err
 	}
 	defer directory.Close()
 	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
 	flags |= unix.O_NOFOLLOW | unix.O_NONBLOCK | unix.O_CLOEXEC
-	descriptor, err := unix.Openat(int(directory.Fd()), name, flags, 0o666)
+	descriptor, err := unix.Openat(int(directory.Fd()), base, flags, 0o666)
 	if err != nil {
 		return nil, openError(name, err)
 	}

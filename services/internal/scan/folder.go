@@ -9,13 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gofrs/flock"
 	"google.golang.org/protobuf/encoding/protojson"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
-	"larmor/services/internal/solver"
 )
 
 // What a scan's directory holds.
@@ -25,16 +22,23 @@ const (
 	JSONFile     = "table.json"
 	PlotFile     = "plot.html"
 	PointsFolder = "points"
+	// DeckFolder has the deck that `larmor scan` was last given, which tells a change of it from an edit of a point's.
+	DeckFolder = "deck"
 	// LockFile is locked by `larmor scan` and by its solvers, until the last of them has ended.
 	LockFile = ".lock"
 )
+
+// Entries returns the names of all that belongs to a scan in its directory. The one that marks it is last.
+func Entries() []string {
+	return []string{PointsFolder, DeckFolder, CSVFile, JSONFile, PlotFile, rundir.ReportFile, ScanFile}
+}
 
 // PointDir returns the run directory of a point, in the scan's directory at path.
 func PointDir(path, label string) rundir.Dir {
 	return rundir.Dir(filepath.Join(path, PointsFolder, label))
 }
 
-// Load reads a scan's directory. The error is fs.ErrNotExist if path is not one.
+// Load reads a scan's directory as it was last saved. The error is fs.ErrNotExist if path is not one.
 func Load(path string) (*v1.Scan, error) {
 	file := filepath.Join(path, ScanFile)
 	text, err := os.ReadFile(file)
@@ -53,32 +57,7 @@ func Load(path string) (*v1.Scan, error) {
 			return nil, &InvalidError{fmt.Errorf("%s: the point %.60q does not suit the axes", file, point.GetLabel())}
 		}
 	}
-	if IsRunning(scan) && !isLocked(path) {
-		catchUp(path, scan)
-	}
 	return scan, nil
-}
-
-func isLocked(path string) bool {
-	lock := flock.New(filepath.Join(path, LockFile), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	isFree, err := lock.TryRLock()
-	return err == nil && !isFree
-}
-
-// catchUp mends the record of a scan that was killed, or copied while it ran.
-func catchUp(path string, scan *v1.Scan) {
-	for _, point := range scan.GetPoints() {
-		if point.GetState() != Waiting && point.GetState() != Running {
-			continue
-		}
-		if summary, _ := solver.ReadSummary(PointDir(path, point.GetLabel())); job.IsAnswer(summary.GetOutcome()) {
-			Answer(point, summary)
-		} else {
-			point.State, point.Message = Stopped, ""
-		}
-	}
-	Tally(scan)
 }
 
 // CheckFolder returns an InvalidError unless a scan can be written at path with no harm to what is there.

@@ -7,42 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
-	"syscall"
-	"time"
 
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
-	"larmor/services/internal/solver"
 )
 
-// Why a directory cannot take a scan.
-var (
-	ErrBusy        = errors.New("another scan is running there, or its points are still stopping")
-	ErrDeckChanged = errors.New("the deck has changed")
-)
-
-// lockFolder makes the directory and takes its lock, for the solvers to inherit. It waits a little,
-// because those of a scan that was just killed are writing their checkpoints.
-func lockFolder(ctx context.Context, path string) (*os.File, error) {
-	const patience, pause = 10 * time.Second, 20 * time.Millisecond
-	if err := os.MkdirAll(path, 0o777); err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(filepath.Join(path, scan.LockFile), os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	// Any other error means a file system without locks, of which the solver warns.
-	for began := time.Now(); errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK); time.Sleep(pause) {
-		if ctx.Err() != nil || time.Since(began) > patience {
-			file.Close()
-			return nil, fmt.Errorf("%s: %w", path, ErrBusy)
-		}
-	}
-	return file, nil
-}
+// ErrDeckChanged means that a directory holds the results of another deck.
+var ErrDeckChanged = errors.New("the deck has changed")
 
 // discardIfEmpty removes a directory that was made for a scan which was then refused.
 func discardIfEmpty(path string) {
@@ -63,42 +36,61 @@ func discardPoint(path, label string) error {
 	return os.RemoveAll(trash)
 }
 
-// findStale returns the labels of the points in the directory that had another deck. Unless they may be
-// overwritten, it is an error if one has anything to lose.
-func (r *Runner) findStale() (stale []string, err error) {
+// findStale returns the labels of the points that a scan of another deck has left in the directory. Unless
+// they may be overwritten, it is an error if one has anything to lose.
+func (r *Runner) findStale(ctx context.Context) (stale []string, err error) {
 	entries, err := os.ReadDir(filepath.Join(r.Path, scan.PointsFolder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	recorded, _ := rundir.ReadDeck(filepath.Join(r.Path, scan.DeckFolder))
 	for _, entry := range entries {
 		label := entry.Name()
 		if !entry.IsDir() || !scan.IsLabel(label) {
 			continue // it is the user's own, such as a copy of a point
 		}
-		dir := scan.PointDir(r.Path, label)
+		dir, wanted := scan.PointDir(r.Path, label), scan.DeckOf(r.Deck, label)
 		changes := []string{"its " + rundir.DeckFile + " cannot be read"}
 		if old, err := rundir.ReadDeck(string(dir)); err == nil {
-			changes = scan.Changes(old, scan.DeckOf(r.Deck, label))
+			changes = scan.Changes(old, wanted)
+		}
+		// If the scan's deck is as it was, then it is the point's that has been edited.
+		if len(changes) > 0 && recorded != nil {
+			changes = scan.Changes(scan.DeckOf(recorded, label), wanted)
 		}
 		if len(changes) == 0 {
 			continue
 		}
-		if !r.Overwrite && hasResults(dir) {
-			return nil, fmt.Errorf("%w since %s was run: %s", ErrDeckChanged, dir, strings.Join(changes[:min(len(changes), 5)], "; "))
+		if !r.Overwrite && r.isWorthKeeping(ctx, dir) {
+			return nil, fmt.Errorf("%w since %s was run: %s", ErrDeckChanged, dir, scan.ListChanges(changes))
 		}
 		stale = append(stale, label)
 	}
 	return stale, nil
 }
 
-// hasResults is false for a point that failed before its first checkpoint, so that its deck can simply be mended.
-func hasResults(dir rundir.Dir) bool {
-	mayHold := func(name string) bool {
-		size, err := dir.Size(name)
+// isWorthKeeping is false for a point that failed before its first checkpoint, so that its deck can simply
+// be mended. Its files are then set aside.
+func (r *Runner) isWorthKeeping(ctx context.Context, dir rundir.Dir) bool {
+	if summary, err := r.Solver.Summary(ctx, dir); err == nil && !job.IsAnswer(summary.GetOutcome()) && !job.IsInterruption(summary.GetOutcome()) {
+		size, err := dir.Size(rundir.CheckpointFile)
 		return size > 0 || err != nil
 	}
-	if summary, err := solver.ReadSummary(dir); err == nil && !job.IsAnswer(summary.GetOutcome()) && !job.IsInterruption(summary.GetOutcome()) {
-		return mayHold(rundir.CheckpointFile)
+	return dir.HasResults()
+}
+
+// writeDeck leaves no torn deck beside a point's results, which would look like a changed one.
+func writeDeck(folder string, deck *v1.Deck) error {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return err
 	}
-	return mayHold(rundir.EventsFile) || mayHold(rundir.TimesFile)
+	profiles := filepath.Join(folder, rundir.ProfilesFile)
+	if deck.GetInputGacode() != "" {
+		if err := scan.Replace(profiles, deck.GetInputGacode()); err != nil {
+			return err
+		}
+	} else if err := os.Remove(profiles); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return scan.Replace(filepath.Join(folder, rundir.DeckFile), deck.GetInputCgyro())
 }

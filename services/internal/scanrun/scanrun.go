@@ -5,13 +5,17 @@ package scanrun
 import (
 	"context"
 	"os"
-	"slices"
+	"path/filepath"
+	"runtime"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/events"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/executor/local"
+	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
@@ -36,6 +40,9 @@ type Runner struct {
 
 	// Planned is called once the points have been checked, with those that are to run.
 	Planned func([]scan.Task)
+	// SetAside is called, from any goroutine, for a point that starts again because the run in its directory
+	// was not its own. It is told why, and where that run now is.
+	SetAside func(label, why, folder string)
 	// Ended is called for each of those that was started.
 	Ended func(*v1.ScanPoint)
 	// Advanced is called as the fractions of the running points are read.
@@ -43,7 +50,8 @@ type Runner struct {
 	// Save writes the scan in its directory.
 	Save func() error
 
-	lock *os.File
+	lock     *os.File
+	examiner *scan.Examiner
 }
 
 // Run does what is missing. When ctx ends, the points under way write checkpoints and the rest are not
@@ -53,16 +61,22 @@ func (r *Runner) Run(ctx context.Context) error {
 		return err
 	}
 	var err error
-	if r.lock, err = lockFolder(ctx, r.Path); err != nil {
+	if r.lock, err = scan.Lock(ctx, r.Path); err != nil {
 		return err
 	}
 	defer r.lock.Close()
-	stale, err := r.findStale()
+	// Points that are stopping are still to be examined.
+	r.examiner = scan.NewExaminer(context.WithoutCancel(ctx), r.Solver)
+	stale, err := r.findStale(ctx)
+	if err != nil {
+		return err
+	}
+	missing, err := r.takeAnswers(ctx)
 	if err != nil {
 		return err
 	}
 	allocator := local.NewAllocator(r.Machine)
-	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, r.takeAnswers(stale),
+	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, missing,
 		func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
 			return executor.Plan(ctx, r.Solver, allocator, dir, resources)
 		})
@@ -70,12 +84,18 @@ func (r *Runner) Run(ctx context.Context) error {
 		discardIfEmpty(r.Path)
 		return err
 	}
-	for _, label := range stale {
-		if err := discardPoint(r.Path, label); err != nil {
-			return err
+	// The table comes first, so that a kill leaves none that has the answers of another deck.
+	if err := r.save(); err != nil {
+		return err
+	}
+	if r.Overwrite {
+		for _, label := range stale {
+			if err := discardPoint(r.Path, label); err != nil {
+				return err
+			}
 		}
 	}
-	if err := r.save(); err != nil {
+	if err := writeDeck(filepath.Join(r.Path, scan.DeckFolder), r.Deck); err != nil {
 		return err
 	}
 	r.Planned(tasks)
@@ -99,17 +119,42 @@ func endsFirst(tasks []scan.Task) []scan.Task {
 }
 
 // takeAnswers fills in the points that are done, and returns the others.
-func (r *Runner) takeAnswers(stale []string) (missing []*v1.ScanPoint) {
-	for _, point := range r.Scan.GetPoints() {
-		summary, err := solver.ReadSummary(scan.PointDir(r.Path, point.GetLabel()))
-		if err != nil || slices.Contains(stale, point.GetLabel()) || !scan.IsFinal(summary, scan.DeckOf(r.Deck, point.GetLabel())) {
-			missing = append(missing, point)
-			continue
+func (r *Runner) takeAnswers(ctx context.Context) (missing []*v1.ScanPoint, err error) {
+	lastAnswers := map[string]*v1.RunSummary{}
+	saved, _ := scan.Load(r.Path)
+	for _, point := range saved.GetPoints() {
+		if !scan.IsUnvouched(point.GetAnswer()) {
+			lastAnswers[point.GetLabel()] = point.GetAnswer()
 		}
-		scan.Answer(point, summary)
-		r.Scan.Nonlinear = r.Scan.GetNonlinear() || summary.GetNonlinear()
 	}
-	return missing
+	examinations, ctx := errgroup.WithContext(ctx)
+	examinations.SetLimit(runtime.GOMAXPROCS(0))
+	for _, point := range r.Scan.GetPoints() {
+		examinations.Go(func() error {
+			deck := scan.DeckOf(r.Deck, point.GetLabel())
+			standing, err := r.examiner.Examine(ctx, scan.PointDir(r.Path, point.GetLabel()), deck)
+			switch summary := standing.Summary; {
+			case err != nil || standing.Departure != "":
+			case scan.IsFinal(summary, deck):
+				scan.Answer(point, summary)
+			case job.IsAnswer(summary.GetOutcome()):
+				point.Answer = solver.Brief(summary)
+			case summary.GetRows() >= lastAnswers[point.GetLabel()].GetRows():
+				point.Answer = lastAnswers[point.GetLabel()]
+			}
+			return err
+		})
+	}
+	if err := examinations.Wait(); err != nil {
+		return nil, err
+	}
+	for _, point := range r.Scan.GetPoints() {
+		r.Scan.Nonlinear = r.Scan.GetNonlinear() || point.GetAnswer().GetNonlinear()
+		if !scan.HasAnswer(point) {
+			missing = append(missing, point)
+		}
+	}
+	return missing, nil
 }
 
 func (r *Runner) save() error {

@@ -1,7 +1,9 @@
 package scanrun
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,55 +12,104 @@ import (
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/events"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 )
 
-// solve runs a point. If its solver leaves no summary that tells how it ended, this makes one up with
-// only an outcome and a message.
+// solve runs a point. Unless that gives an answer, the summary has only an outcome and a message.
 func (r *Runner) solve(ctx context.Context, task scan.Task, gpus []string) *v1.RunSummary {
 	dir := scan.PointDir(r.Path, task.Point.GetLabel())
-	err := r.launch(ctx, task, dir, gpus)
-	summary, readErr := solver.ReadSummary(dir)
+	settings, err := r.prepare(ctx, task, dir)
+	var finished *v1.Finished
+	if err == nil {
+		offset, _ := events.End(dir)
+		err = r.launch(ctx, task, dir, settings, gpus)
+		_, _ = events.Scan(dir, offset, func(event *v1.Event) { finished = cmp.Or(event.GetFinished(), finished) })
+	}
 	switch {
-	// A solver that failed early has left the summary of an earlier, shorter run.
-	case readErr == nil && (scan.IsFinal(summary, task.Deck()) || !job.IsAnswer(summary.GetOutcome())):
-		return summary
+	// A solver that found the directory locked must not take its holder's success for its own.
+	case job.IsAnswer(finished.GetOutcome()) && err == nil:
+		return r.readAnswer(context.WithoutCancel(ctx), task, dir, finished)
+	case finished != nil && !job.IsAnswer(finished.GetOutcome()):
+		return &v1.RunSummary{Outcome: finished.GetOutcome(), Message: finished.GetMessage()}
 	case ctx.Err() != nil:
 		return &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_STOPPED}
+	case errors.Is(err, rundir.ErrInUse):
+		return &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_NO_RESOURCES, Message: err.Error()}
 	case err == nil:
-		return &v1.RunSummary{Message: fmt.Sprintf("the solver left no current %s", solver.SummaryFile)}
+		return &v1.RunSummary{Message: "the solver did not say how it ended"}
 	default:
 		return &v1.RunSummary{Message: fmt.Sprintf("the solver ended without an answer (%v): see %s", err, filepath.Join(string(dir), rundir.LogFile))}
 	}
 }
 
+// prepare gives a point's directory its deck, and returns what the solver must be given by --set. A run
+// there that is not the point's is set aside here, since the solver would not keep an edited deck with it.
+func (r *Runner) prepare(ctx context.Context, task scan.Task, dir rundir.Dir) (settings []string, err error) {
+	release, err := dir.Hold()
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	// Hours may have passed since it was last looked at.
+	standing, err := r.examiner.Examine(ctx, dir, task.Deck())
+	if err != nil {
+		return nil, err
+	}
+	if standing.Departure == "" {
+		return standing.Settings, writeDeck(string(dir), task.Deck())
+	}
+	folder, err := dir.SetAside(rundir.EarlierPrefix)
+	if err != nil {
+		return nil, err
+	}
+	r.SetAside(task.Point.GetLabel(), standing.Departure, folder)
+	return nil, writeDeck(string(dir), task.Deck())
+}
+
+func (r *Runner) readAnswer(ctx context.Context, task scan.Task, dir rundir.Dir, finished *v1.Finished) *v1.RunSummary {
+	standing, err := r.examiner.Examine(ctx, dir, task.Deck())
+	switch {
+	case err != nil:
+		return &v1.RunSummary{Message: err.Error()}
+	case standing.Departure != "":
+		return &v1.RunSummary{Message: "its directory was changed while it ran, and " + standing.Departure}
+	case standing.Summary == nil:
+		return &v1.RunSummary{Message: "its output has been removed"}
+	case !job.IsAnswer(standing.Summary.GetOutcome()):
+		// It had been stopped beyond the end that it now has, and so took no step.
+		standing.Summary.Outcome, standing.Summary.Message = finished.GetOutcome(), finished.GetMessage()
+	}
+	return standing.Summary
+}
+
 func conclude(point *v1.ScanPoint, summary *v1.RunSummary) {
-	point.State, point.Outcome, point.Message = scan.Failed, summary.GetOutcome(), summary.GetMessage()
-	if job.IsAnswer(summary.GetOutcome()) {
+	point.Outcome, point.Message = summary.GetOutcome(), summary.GetMessage()
+	switch {
+	case job.IsAnswer(summary.GetOutcome()):
 		scan.Answer(point, summary)
-	} else if summary.GetOutcome() == v1.Outcome_OUTCOME_STOPPED {
+	case summary.GetOutcome() == v1.Outcome_OUTCOME_STOPPED:
 		point.State = scan.Stopped
+	default:
+		point.State, point.Answer = scan.Failed, nil
 	}
 }
 
-func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, gpus []string) error {
-	if err := writeDeck(dir, task.Deck()); err != nil {
-		return err
-	}
+func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, settings, gpus []string) error {
 	log, err := dir.Append(rundir.LogFile)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
 	allocation := task.Allocation
-	process := r.Solver.Command(solver.Launch{
-		Ranks:          allocation.GetRanks(),
-		ThreadsPerRank: allocation.GetThreadsPerRank(),
-		Args:           []string{string(dir), "--backend", solver.BackendName(allocation.GetBackend()), solver.Until(task.Problem.GetMaxTime())},
-	})
+	args := []string{string(dir), "--backend", solver.BackendName(allocation.GetBackend()), solver.Until(task.Problem.GetMaxTime())}
+	for _, setting := range settings {
+		args = append(args, "--set="+setting)
+	}
+	process := r.Solver.Command(solver.Launch{Ranks: allocation.GetRanks(), ThreadsPerRank: allocation.GetThreadsPerRank(), Args: args})
 	process.Env = append(process.Env, "CUDA_VISIBLE_DEVICES="+strings.Join(gpus, ","))
 	process.Stdout, process.Stderr, process.ExtraFiles = log, log, []*os.File{r.lock}
 	// In a group of its own, mpirun does not get the terminal's Ctrl-C, on which it would kill the ranks.
@@ -83,17 +134,4 @@ func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, gpu
 			again = time.After(50 * time.Millisecond)
 		}
 	}
-}
-
-// writeDeck leaves no torn deck beside a point's results, which would look like a changed one.
-func writeDeck(dir rundir.Dir, deck *v1.Deck) error {
-	if err := os.MkdirAll(string(dir), 0o777); err != nil {
-		return err
-	}
-	if profiles := deck.GetInputGacode(); profiles != "" {
-		if err := scan.Replace(filepath.Join(string(dir), rundir.ProfilesFile), profiles); err != nil {
-			return err
-		}
-	}
-	return scan.Replace(filepath.Join(string(dir), rundir.DeckFile), deck.GetInputCgyro())
 }

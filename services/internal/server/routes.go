@@ -73,7 +73,7 @@ func (r routes) handler() http.Handler {
 	private(rpc.NewDeckServiceHandler(api.Decks{Queue: r.queue, Schema: r.schema}, options))
 	private(rpc.NewResultServiceHandler(api.NewResults(r.queue), options))
 	private("GET /metrics", measures.Handler())
-	private("GET /download/jobs/{id}/{file}", stream(http.HandlerFunc(jobs.DownloadFile)))
+	private("GET /download/jobs/{id}/{file...}", stream(http.HandlerFunc(jobs.DownloadFile)))
 	private("GET /download/jobs/{archive}", stream(http.HandlerFunc(jobs.DownloadArchive)))
 	private("GET /download/scans/{table}", stream(http.HandlerFunc(scans.DownloadTable)))
 

@@ -116,17 +116,22 @@ func (p Program) Schema(ctx context.Context) (*v1.ParameterSchema, error) {
 
 // ask runs a command that prints a message. The exit status counts only if it prints none.
 func ask(ctx context.Context, command *exec.Cmd, answer proto.Message) error {
+	_, err := askForText(ctx, command, answer)
+	return err
+}
+
+func askForText(ctx context.Context, command *exec.Cmd, answer proto.Message) (string, error) {
 	var complaint bytes.Buffer
 	command.Stderr = &complaint
 	output, runErr := command.Output()
 	if ctx.Err() != nil {
-		return ctx.Err()
+		return "", ctx.Err()
 	}
 	err := protojson.UnmarshalOptions{DiscardUnknown: true}.Unmarshal(output, answer)
 	if err == nil {
-		return nil
+		return string(output), nil
 	}
-	return fmt.Errorf("%s gave no answer (%w): %s", programName, cmp.Or(runErr, err), strings.TrimSpace(complaint.String()))
+	return "", fmt.Errorf("%s gave no answer (%w): %s", programName, cmp.Or(runErr, err), strings.TrimSpace(complaint.String()))
 }
 
 // Describe returns a finding as the solver prints it: "input.cgyro:12: message".

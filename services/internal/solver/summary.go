@@ -1,7 +1,9 @@
 package solver
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -16,36 +18,12 @@ import (
 )
 
 // SummaryFile holds a run's answer. It is absent while a solver runs, and after one was killed.
-const SummaryFile = "summary.json"
+const SummaryFile = rundir.SummaryFile
 
-// ReadSummary returns the answer that the last solver left in dir.
-func ReadSummary(dir rundir.Dir) (*v1.RunSummary, error) {
-	summary, _, err := readSummary(dir)
-	return summary, err
-}
-
-// ReadCurrentSummary also returns the file as the solver wrote it, and refuses one that is of other rows than
-// the run now has: CGYRO may have gone on with the run, and knows nothing of that file.
+// ReadCurrentSummary returns the summary of a run that has this many rows, and the text of its file. It is
+// an error if the file is absent, or may not describe those rows: Summarize then has the answer.
 func ReadCurrentSummary(dir rundir.Dir, rows int) (*v1.RunSummary, string, error) {
-	summary, text, err := readSummary(dir)
-	if err != nil {
-		return nil, "", err
-	}
-	// A silent run has no rows in files.
-	if rows > 0 && rows != int(summary.GetRows()) {
-		return nil, "", fmt.Errorf("%s is of %d rows and the run has %d", SummaryFile, summary.GetRows(), rows)
-	}
-	return summary, text, nil
-}
-
-func readSummary(dir rundir.Dir) (*v1.RunSummary, string, error) {
-	const mostBytes = 1 << 20
-	file, err := dir.Open(SummaryFile)
-	if err != nil {
-		return nil, "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, mostBytes))
+	text, err := readStart(dir, SummaryFile, 16<<20)
 	if err != nil {
 		return nil, "", err
 	}
@@ -53,23 +31,61 @@ func readSummary(dir rundir.Dir) (*v1.RunSummary, string, error) {
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, summary); err != nil {
 		return nil, "", fmt.Errorf("%s: %w", SummaryFile, err)
 	}
+	// A silent run has no rows in files.
+	isSilent := rows == 0 && summary.GetParameters()["SILENT_FLAG"] == 1
+	switch {
+	case rows != int(summary.GetRows()) && !isSilent:
+		return nil, "", fmt.Errorf("%s is of %d rows and the run has %d", SummaryFile, summary.GetRows(), rows)
+	case WasCGYROLast(dir):
+		return nil, "", errors.New(SummaryFile + " is from before CGYRO ran there")
+	case summary.GetRows() > 0 && len(summary.GetStretches()) == 0:
+		return nil, "", errors.New(SummaryFile + " is from an earlier Larmor, which could mix the rows of several plasmas")
+	}
 	return summary, string(text), nil
+}
+
+// WasCGYROLast reports whether CGYRO was the last to write output in dir. Either code replaces
+// out.cgyro.info when it starts, and Larmor signs it.
+func WasCGYROLast(dir rundir.Dir) bool {
+	info, err := readStart(dir, "out.cgyro.info", 1<<20)
+	return err == nil && !bytes.Contains(info, []byte("INFO: (LARMOR) Written by"))
+}
+
+func readStart(dir rundir.Dir, name string, mostBytes int64) ([]byte, error) {
+	file, err := dir.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, mostBytes))
+}
+
+// StoredSummary is ReadCurrentSummary for the rows that the run has now.
+func StoredSummary(dir rundir.Dir) (*v1.RunSummary, error) {
+	rows, _ := results.CountRows(dir)
+	summary, _, err := ReadCurrentSummary(dir, rows)
+	return summary, err
 }
 
 // Summarize works out the answer from the rows in any run directory, CGYRO's too. It writes nothing.
 func (p Program) Summarize(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-	command := exec.CommandContext(ctx, string(p), string(dir), "--summarize")
-	summary := new(v1.RunSummary)
-	if err := ask(ctx, command, summary); err != nil {
-		return nil, err
-	}
-	return summary, nil
+	summary, _, err := p.SummarizeAsText(ctx, dir)
+	return summary, err
 }
 
-// Summary is ReadCurrentSummary, or else Summarize.
+// SummarizeAsText also returns what the solver printed, which is in the form of summary.json.
+func (p Program) SummarizeAsText(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, string, error) {
+	summary := new(v1.RunSummary)
+	text, err := askForText(ctx, exec.CommandContext(ctx, string(p), string(dir), "--summarize"), summary)
+	if err != nil {
+		return nil, "", err
+	}
+	return summary, text, nil
+}
+
+// Summary is the run's answer: StoredSummary, or else Summarize.
 func (p Program) Summary(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-	rows, _ := results.CountRows(dir)
-	if summary, _, err := ReadCurrentSummary(dir, rows); err == nil {
+	if summary, err := StoredSummary(dir); err == nil {
 		return summary, nil
 	}
 	return p.Summarize(ctx, dir)
@@ -78,9 +94,13 @@ func (p Program) Summary(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, e
 // Brief returns a summary with only the parameters that say when the run was to end. The rest would be
 // most of a list of jobs or points.
 func Brief(summary *v1.RunSummary) *v1.RunSummary {
+	if summary == nil {
+		return nil
+	}
 	brief := proto.CloneOf(summary)
 	maps.DeleteFunc(brief.GetParameters(), func(key string, _ float64) bool {
 		return key != "MAX_TIME" && key != "FREQ_TOL" && key != "FLUX_TOL"
 	})
+	brief.LocalValues = nil
 	return brief
 }

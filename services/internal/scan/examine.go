@@ -1,0 +1,116 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
+	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
+)
+
+// Examiner tells whether the rows in a point's directory are the point's. Anyone may have run anything there.
+type Examiner struct {
+	program solver.Program
+	schema  func() (*v1.ParameterSchema, error)
+}
+
+// NewExaminer returns one that lasts as long as ctx.
+func NewExaminer(ctx context.Context, program solver.Program) *Examiner {
+	return &Examiner{program, sync.OnceValues(func() (*v1.ParameterSchema, error) { return program.Schema(ctx) })}
+}
+
+// Standing is what a point's directory holds.
+type Standing struct {
+	// Summary is nil if no solver has run there.
+	Summary *v1.RunSummary
+	// Departure says why the run there is not the point's. It is empty if it is, or if there is none.
+	Departure string
+	// Settings are the KEY=VALUE that undo what an earlier --set has left there.
+	Settings []string
+}
+
+// Examine compares the run in dir with a point's deck.
+func (e *Examiner) Examine(ctx context.Context, dir rundir.Dir, deck *v1.Deck) (standing Standing, err error) {
+	output, err := dir.Output()
+	if err != nil {
+		return standing, err
+	}
+	if len(output) > 0 {
+		if standing.Summary, err = e.program.Summary(ctx, dir); err != nil {
+			return standing, fmt.Errorf("%s: %w", dir, err)
+		}
+	}
+	switch present, err := rundir.ReadDeck(string(dir)); {
+	case err != nil && len(output) > 0:
+		standing.Departure = "its " + rundir.DeckFile + " cannot be read"
+	case err == nil && len(Changes(present, deck)) > 0:
+		standing.Departure = "it had another deck: " + ListChanges(Changes(present, deck))
+	case standing.Summary.GetSolver() == "cgyro":
+		standing.Departure = "CGYRO has run there"
+	case len(standing.Summary.GetStretches()) > 0:
+		return standing, e.compareKeys(ctx, dir, deck, &standing)
+	}
+	return standing, nil
+}
+
+// compareKeys is for a directory that has the point's deck. Its rows may still be from --set, from a deck
+// or a profile that has been put back, or from a solver with other defaults.
+func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Deck, standing *Standing) error {
+	values, err := e.valuesOf(deck)
+	if err != nil {
+		return err
+	}
+	for _, key := range slices.Sorted(maps.Keys(standing.Summary.GetKeptSettings())) {
+		standing.Settings = append(standing.Settings, key+"="+values[key])
+	}
+	validation, err := e.program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU, Overrides: standing.Settings})
+	if err != nil {
+		return err
+	}
+	var changes []string
+	for _, change := range validation.GetCourse().GetChanges() {
+		changes = append(changes, solver.DescribeChange(change))
+	}
+	// These are no physics, but they say what "converged" means.
+	for _, key := range []string{"FREQ_TOL", "FLUX_TOL"} {
+		wanted, _ := parseNumber(values[key])
+		if used, ok := standing.Summary.GetParameters()[key]; ok && rounded(used) != rounded(wanted) {
+			changes = append(changes, solver.DescribeChange(&v1.KeyChange{Key: key, Before: &used, After: &wanted}))
+		}
+	}
+	if len(changes) > 0 {
+		standing.Departure = "its rows had other parameters: " + ListChanges(changes)
+	} else if !validation.GetValid() {
+		standing.Departure = "its run cannot go on with the scan's deck: " + (&executor.InvalidDeckError{Validation: validation}).Error()
+	}
+	return nil
+}
+
+// valuesOf returns every key's value as the deck spells it, or else its default.
+func (e *Examiner) valuesOf(deck *v1.Deck) (map[string]string, error) {
+	schema, err := e.schema()
+	values := map[string]string{}
+	for _, parameter := range schema.GetParameters() {
+		values[parameter.GetKey()] = fmt.Sprint(parameter.GetDefault())
+	}
+	for _, line := range linesOf(deck.GetInputCgyro()) {
+		key, value := spelledAssignment(line)
+		values[key] = value
+	}
+	return values, err
+}
+
+// ListChanges puts the first few on one line.
+func ListChanges(changes []string) string {
+	const most = 5
+	if len(changes) > most {
+		changes = append(changes[:most:most], fmt.Sprintf("and %d more", len(changes)-most))
+	}
+	return strings.Join(changes, "; ")
+}

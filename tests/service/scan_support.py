@@ -1,0 +1,52 @@
+"""Reads what `larmor scan` writes."""
+
+import csv
+import html
+import re
+from pathlib import Path
+
+from service_support import Larmor
+
+from support import LINEAR, Run
+
+# Converges well before its end, in a fraction of a second.
+QUICK = LINEAR | {"N_THETA": 8, "N_XI": 6, "FREQ_TOL": 0.02, "MAX_TIME": 200}
+
+
+def rows(folder: Path) -> list[dict[str, str]]:
+    with (folder / "table.csv").open(newline="") as table:
+        return list(csv.DictReader(table))
+
+
+def statuses(folder: Path) -> list[str]:
+    return [row["status"] for row in rows(folder)]
+
+
+def starts(point: Path) -> int:
+    """How often a solver has been started there, even to do nothing."""
+    if not (point / "events.jsonl").exists():
+        return 0
+    return max((event["attempt"] for event in Run(point).events), default=0)
+
+
+def all_starts(folder: Path) -> dict[str, int]:
+    return {point.name: starts(point) for point in (folder / "points").iterdir()}
+
+
+def contents(folder: Path) -> dict[str, bytes]:
+    """Of every file, in sub-folders too."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {str(file.relative_to(folder)): file.read_bytes() for file in files}
+
+
+def reported_points(larmor: Larmor, folder: Path) -> list[str]:
+    """What `larmor report` says of each point to a reader without JavaScript."""
+    page = Path(larmor("report", folder).stdout.strip()).read_text()
+    return [html.unescape(line) for line in re.findall(r"^<p>KY=[^:]*: (.*)</p>$", page, re.M)]
+
+
+def sign_as_cgyro(directory: Path) -> None:
+    """Leaves what shows that CGYRO has run there since, to the same number of rows."""
+    (directory / "out.cgyro.info").write_text("EXIT: (CGYRO) Linear converged\n")
+    tag = directory / "out.cgyro.tag"
+    tag.write_text("".join(tag.read_text().splitlines(keepends=True)[:3]))
