@@ -16,6 +16,7 @@ import (
 	"larmor/services/internal/job"
 	"larmor/services/internal/queue"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/solver"
 	"larmor/services/internal/store"
 	"larmor/services/internal/testkit"
 )
@@ -210,6 +211,9 @@ func TestAJobThatConvergedIsExtendedFromWhereItEnded(t *testing.T) {
 func TestAnExtendedJobKeepsItsLastAnswerUntilItHasAnother(t *testing.T) {
 	r := newRig(t, oneCore)
 	ctx, id := t.Context(), r.submit(1)
+	summary := filepath.Join(string(r.Directory(id)), solver.SummaryFile)
+	r.launched(id)
+	require.NoError(t, os.WriteFile(summary, []byte(`{"version":1,"outcome":"OUTCOME_COMPLETED"}`), 0o600))
 	r.finish(id, "COMPLETED")
 	answer := r.await(id, job.Succeeded).GetAnswer()
 	require.NotNil(t, answer)
