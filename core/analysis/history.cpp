@@ -34,6 +34,18 @@ std::size_t count_kinds(const fs::path& path, const RunSetup& setup, std::size_t
 
 }  // namespace
 
+History History::part(std::size_t first, std::size_t end) const {
+  History rows = *this;
+  const auto keep = [&](auto& series) {
+    series.resize(std::min(end, series.size()));
+    series.erase(series.begin(), series.begin() + std::min<std::ptrdiff_t>(first, series.size()));
+  };
+  keep(rows.time);
+  std::ranges::for_each(rows.fluxes, keep);
+  std::ranges::for_each(rows.frequencies, keep);
+  return rows;
+}
+
 std::vector<double> History::total_energy(std::size_t n_species) const {
   std::vector<double> total(time.size());
   for (std::size_t s = 0; s < n_species; ++s) {

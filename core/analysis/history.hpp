@@ -17,6 +17,9 @@ struct History {
   bool is_central = false;
   std::vector<std::vector<std::complex<double>>> frequencies;  // [n][row], as ω + iγ
 
+  // The rows from `first` up to `end`, as far as there are any.
+  History part(std::size_t first, std::size_t end) const;
+
   // The energy flux summed over species.
   std::vector<double> total_energy(std::size_t n_species) const;
 };

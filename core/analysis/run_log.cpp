@@ -37,9 +37,16 @@ RunLog::Eigenvalue eigenvalue_of(const json& report) {
           eigenvalue.at("spread").get<double>()};
 }
 
+bool is_failure(const Ending& ending) {
+  return ending.outcome == name_of(ExitStatus::bad_input) ||
+         ending.outcome == name_of(ExitStatus::no_resources) ||
+         ending.outcome == name_of(ExitStatus::numerical_failure);
+}
+
 struct LarmorLog {
-  RunLog log;
-  bool last_attempt_stepped = false;
+  RunLog log;          // of the attempts that began to step
+  Ending idle_ending;  // of the last attempt, if it did not
+  bool has_reports = false;
 };
 
 LarmorLog read_events(const fs::path& directory, const std::optional<Ending>& ending) {
@@ -47,38 +54,44 @@ LarmorLog read_events(const fs::path& directory, const std::optional<Ending>& en
   RunLog& log = result.log;
   bool is_stepping = false;
   const auto finish = [&](const Ending& how) {
-    log.solver = "larmor";
-    log.ending = how;
-    if (is_stepping) log.stepping_outcome = how.outcome;
-    result.last_attempt_stepped = std::exchange(is_stepping, false);
+    // One that was killed just after its last checkpoint is finished by the next.
+    const bool completes = log.ending.outcome.empty() && !is_failure(how);
+    (is_stepping || completes ? log.ending : result.idle_ending) = how;
   };
   std::string last_report;
   std::string attempt;
   for_each_line(directory / events_file, [&](const std::string& line) {
-    // What comes before the sequence number names the attempt, and tells of one that was killed.
+    // What comes before the sequence number names the attempt.
     const std::size_t sequence = line.find("\"sequence\":");
     if (sequence != std::string::npos && line.compare(0, sequence, attempt) != 0) {
       attempt = line.substr(0, sequence);
       is_stepping = false;
-      finish({});
+      result.idle_ending = {};
     }
     if (is_of_kind(line, "report")) last_report = line;
     use_event(line, "started", [&](const json& started) {
+      const double start_time = started.at("startTime");
+      // Larmor 0.1 logged a start, and its deck, even when it had no step to take.
+      if (start_time > 0 && started.at("endTime") <= start_time) return;
+      log.solver = "larmor";
       log.solver_version = started.at("solverVersion").get<std::string>();
       log.nonlinear = started.at("nonlinear").get<bool>();
-      log.parameters.clear();
-      log.stepping_outcome.clear();
-      is_stepping = result.last_attempt_stepped = true;
+      log.ending = {};
+      log.attempts.push_back({start_time, {}});
+      is_stepping = true;
     });
-    use_event(line, "resolved",
-              [&](const json& resolved) { resolved.at("parameters").get_to(log.parameters); });
+    use_event(line, "resolved", [&](const json& resolved) {
+      if (is_stepping) resolved.at("parameters").get_to(log.attempts.back().parameters);
+    });
     use_event(line, "finished", [&](const json& finished) {
       finish(
           {finished.at("outcome").get<std::string>(), finished.at("message").get<std::string>()});
+      is_stepping = false;
     });
     return true;
   });
   if (ending) finish(*ending);
+  result.has_reports = !last_report.empty();
   use_event(last_report, "report",
             [&](const json& report) { log.last_eigenvalue = eigenvalue_of(report); });
   return result;
@@ -121,33 +134,40 @@ RunLog read_info(const fs::path& directory) {
     }
     return true;
   });
-  log.stepping_outcome = log.ending.outcome;
   return log;
+}
+
+// Larmor leaves out.cgyro.info alone when it is silent.
+bool has_run_silently_since_info(const RunLog& log, const fs::path& directory) {
+  if (log.attempts.empty()) return false;
+  const auto& parameters = log.attempts.back().parameters;
+  const auto silent = parameters.find("SILENT_FLAG");
+  return silent != parameters.end() && silent->second != 0 &&
+         fs::last_write_time(directory / info_file) <= fs::last_write_time(directory / events_file);
 }
 
 }  // namespace
 
 RunLog read_run_log(const fs::path& directory, const std::optional<Ending>& ending) {
-  const auto [log, stepped] = read_events(directory, ending);
-  const bool has_ever_stepped = log.nonlinear.has_value();
-  const bool has_info = bytes_in(directory / info_file) > 0;
-  if (!has_info && (has_ever_stepped || bytes_in(directory / "out.cgyro.grids") == 0)) return log;
-  RunLog info = read_info(directory);
-  if (info.solver == "larmor" && has_ever_stepped) return log;
-
-  // Larmor leaves that file alone if it is silent, or fails before stepping.
-  const auto silent = log.parameters.find("SILENT_FLAG");
-  const bool replaced_info = stepped && (silent == log.parameters.end() || silent->second == 0);
-  if (log.solver.empty() || replaced_info) return info;
-  if (!ending && has_info &&
-      fs::last_write_time(directory / info_file) > fs::last_write_time(directory / events_file)) {
-    return info;
+  const LarmorLog events = read_events(directory, ending);
+  RunLog log = events.log;
+  const bool has_stepped = !log.attempts.empty();
+  if (bytes_in(directory / info_file) > 0) {
+    RunLog info = read_info(directory);
+    info.attempts = log.attempts;
+    if (!has_stepped || (info.solver == "cgyro" && !has_run_silently_since_info(log, directory))) {
+      log = info;
+    }
+  } else if (!has_stepped && bytes_in(directory / "out.cgyro.grids") > 0) {
+    log = read_info(directory);
   }
-  if (stepped) return log;
-  info.solver = log.solver;
-  info.solver_version.clear();
-  info.ending = log.ending;
-  return info;
+  const bool has_rows = events.has_reports || bytes_in(directory / "out.cgyro.time") > 0;
+  if (!has_rows && !events.idle_ending.outcome.empty()) {
+    log.solver = "larmor";
+    log.solver_version.clear();
+    log.ending = events.idle_ending;
+  }
+  return log;
 }
 
 History read_logged_history(const fs::path& directory, std::size_t n_species) {

@@ -7,7 +7,8 @@
 
 namespace larmor {
 
-// Who ran in a directory and how that ended, from events.jsonl or else from out.cgyro.info.
+// Who wrote a directory's last rows and how that ended, from events.jsonl or else from
+// out.cgyro.info. A command that took no step counts only where there is nothing else to tell.
 struct RunLog {
   struct Eigenvalue {
     double time;
@@ -15,15 +16,17 @@ struct RunLog {
     double spread;
   };
 
+  struct Attempt {
+    double start_time;
+    std::map<std::string, double> parameters;
+  };
+
   std::string solver;
   std::string solver_version;
-  Ending ending;  // of the last attempt
-
-  // The rest is of the last attempt that got as far as stepping, and so of the output.
-  std::string stepping_outcome;
+  Ending ending;
   std::optional<bool> nonlinear;
-  std::map<std::string, double> parameters;  // empty unless it logged them
   std::optional<Eigenvalue> last_eigenvalue;
+  std::vector<Attempt> attempts;  // Larmor's, that began to step
 };
 
 // `ending` is that of an attempt which has yet to log it.

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "analysis/run_setup.hpp"
 #include "analysis/steady_state.hpp"
 #include "output/outcome.hpp"
+#include "record/physics.hpp"
 
 namespace larmor {
 
@@ -17,6 +17,16 @@ struct ModeAnswer {
   double frequency = 0;
   bool converged = false;
   std::optional<double> drift;
+  std::optional<double> window_start = {};
+  std::optional<double> step_error = {};
+};
+
+struct StretchAnswer {
+  std::size_t first_row = 0;
+  std::size_t rows = 0;
+  double start_time = 0;
+  std::vector<KeyChange> changes;
+  int step_division = 1;
 };
 
 struct FluxAnswer {
@@ -48,7 +58,9 @@ struct RunSummary {
   std::optional<FluxAnswer> fluxes;
   std::string why_no_answer;
   std::vector<Doubt> warnings;
-  std::map<std::string, double> parameters;
+  Physics physics;
+  std::vector<StretchAnswer> stretches;
+  KeyValues kept_settings;
 };
 
 struct FluxKindName {

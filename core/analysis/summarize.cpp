@@ -4,20 +4,65 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "analysis/eigenvalues.hpp"
 #include "analysis/resolution.hpp"
-#include "analysis/run_log.hpp"
 #include "input/deck.hpp"
-#include "input/parameter_table.hpp"
 
 namespace larmor {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::optional<double> parameter(const RunSummary& summary, const std::string& key) {
-  const auto found = summary.parameters.find(key);
-  return found == summary.parameters.end() ? std::nullopt : std::optional(found->second);
+// The rows that an answer may come from.
+struct Selection {
+  std::size_t first = 0;
+  std::size_t end = 0;
+  Physics physics;
+  bool clips_window = false;
+};
+
+void list_stretches(const std::vector<Stretch>& stretches, RunSummary& summary) {
+  const auto first_row = [&](std::size_t i) {
+    return i < stretches.size() ? std::min<std::size_t>(stretches[i].first_row, summary.rows)
+                                : summary.rows;
+  };
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    const Stretch& stretch = stretches[i];
+    summary.stretches.push_back(
+        {first_row(i), first_row(i + 1) - first_row(i), stretch.start_time,
+         changes_between(stretches[i == 0 ? 0 : i - 1].physics, stretch.physics),
+         stretch.step_division});
+  }
+}
+
+// The last stretch, or the last that a window touches. Only a window may reach back into CGYRO's
+// rows of unknown parameters, and only if no change is known.
+Selection select_rows(const std::vector<Stretch>& stretches, const RunSummary& summary,
+                      const std::vector<double>& time, const std::optional<TimeWindow>& window) {
+  const std::vector<StretchAnswer>& listed = summary.stretches;
+  const auto is_touched = [&](std::size_t i) {
+    const std::size_t first = std::min(listed[i].first_row, time.size());
+    const std::span rows =
+        std::span(time).subspan(first, std::min(listed[i].rows, time.size() - first));
+    return window && std::ranges::any_of(rows, [&](double t) { return window->contains(t); });
+  };
+  std::size_t last = listed.size() - 1;
+  for (std::size_t i = 0; i < listed.size(); ++i) {
+    if (is_touched(i)) last = i;
+  }
+  std::size_t first = last;
+  while (first > 0 && listed[first].changes.empty() && is_touched(first - 1)) --first;
+  Selection selection{listed[first].first_row, listed[last].first_row + listed[last].rows,
+                      stretches[last].physics};
+  for (std::size_t i = 0; i < last; ++i) {
+    if (i >= first && !stretches[i].physics.has_all_parameters) {
+      selection.physics = stretches[i].physics;
+    }
+    if (i < first && is_touched(i)) selection.clips_window = true;
+  }
+  return selection;
 }
 
 // Empty if no row is in the window.
@@ -46,59 +91,96 @@ std::optional<FluxAnswer> average_fluxes(const History& history, std::size_t n_s
   return answer;
 }
 
-std::optional<double> drift_of(const std::vector<std::complex<double>>& values) {
-  if (values.size() < 2 || values.back() == 0.0) return std::nullopt;
-  double most = 0;
-  const std::size_t first = values.size() - 1 - std::max<std::size_t>(values.size() / 10, 1);
-  for (std::size_t row = first; row < values.size(); ++row) {
-    most = std::max(most, std::abs(values[row] - values.back()));
-  }
-  return most / std::abs(values.back());
+// The set-up files are those of the last start, which need not be the one that made these rows.
+void follow(const Physics& physics, RunSetup& setup) {
+  setup.has_exb_shear = physics.is_set("GAMMA_E");
+  const std::size_t lowest = setup.ky.size() == 1 ? 0 : 1;
+  const double ratio = std::abs(physics.value("KY").value_or(0)) / setup.ky[lowest];
+  if (!std::isnormal(ratio) || std::abs(ratio - 1) < 1e-5) return;
+  for (double& ky : setup.ky) ky *= ratio;
 }
 
-void add_eigenvalues(const History& history, const RunSetup& setup, const RunLog& log,
-                     RunSummary& summary) {
-  const double tolerance =
-      parameter(summary, "FREQ_TOL").value_or(default_parameters().time.frequency_tolerance);
-  const bool is_single = setup.ky.size() == 1;
-  for (std::size_t n = is_single ? 0 : 1; n < setup.ky.size(); ++n) {
-    std::complex<double> value = history.frequencies[n].back();
-    const std::optional<double> drift = drift_of(history.frequencies[n]);
-    bool converged = is_single ? log.stepping_outcome == name_of(Outcome::converged)
-                               : drift && *drift < tolerance;
-    // The log has the digits that out.cgyro.freq lacks.
-    const auto& logged = log.last_eigenvalue;
-    if (logged && std::abs(logged->time - history.time.back()) <= 1e-4 * logged->time &&
-        std::abs(logged->value - value) <= 1e-4 * std::abs(value)) {
-      value = logged->value;
-      converged = converged || (value != 0.0 && logged->spread < tolerance);
+bool is_saturated(const FluxAnswer& fluxes) {
+  return fluxes.is_estimated() || fluxes.total_energy.verdict == SteadyState::Verdict::brief;
+}
+
+// Works out one summary.
+class Summarizer {
+ public:
+  Summarizer(const SummaryRequest& request, RunSummary& summary)
+      : request_(request),
+        summary_(summary),
+        run_(read_provenance(request.directory, request.ending)) {}
+
+  void summarize();
+
+ private:
+  void select(const std::vector<double>& time);
+  void summarize_events();
+  void summarize_files();
+  void add_answer(const History& all, const RunSetup& setup);
+
+  // For reading the files, where the deck is the best guess at what is not known.
+  std::optional<double> likely(const std::string& key) const {
+    const std::optional<double> known = selection_.physics.value(key);
+    return known ? known : deck_.value(key);
+  }
+
+  const SummaryRequest& request_;
+  RunSummary& summary_;
+  Provenance run_;
+  Physics deck_;
+  Selection selection_;
+};
+
+void Summarizer::summarize() {
+  const RunLog& log = run_.log;
+  summary_.solver = log.solver;
+  summary_.solver_version = log.solver_version;
+  if (log.solver == "larmor" && log.solver_version.empty())
+    summary_.solver_version = LARMOR_VERSION;
+  summary_.ending = log.ending;
+  summary_.why_no_answer = "there is no row of output";
+  for (const auto& [key, setting] : run_.record.kept) summary_.kept_settings[key] = setting.value;
+  try {
+    deck_.parameters =
+        resolved_values(read_deck(request_.directory, request_.overrides).parameters);
+  } catch (const InputError&) {
+    deck_.parameters.clear();
+  }
+
+  if (run_.record.stretches.empty()) {
+    summary_.physics = deck_;
+    summary_.nonlinear = deck_.is_set("NONLINEAR_FLAG");
+    return;
+  }
+  try {
+    const Physics& last = run_.record.stretches.back().physics;
+    if (log.solver == "larmor" && last.is_set("SILENT_FLAG")) {
+      summarize_events();
+    } else {
+      summarize_files();
     }
-    summary.eigenvalues.push_back({setup.ky[n], value.imag(), value.real(), converged, drift});
+  } catch (const AbsentOutput& absence) {
+    summary_.warnings.push_back({"damaged_output", absence.what(), {}});
+    summary_.why_no_answer = absence.what();
+  } catch (const DamagedOutput& damage) {
+    summary_.warnings.push_back({"damaged_output", damage.what(), {}});
+    summary_.why_no_answer = "the output is damaged";
   }
 }
 
-void add_answer(const History& history, const RunSetup& setup, const RunLog& log,
-                const SummaryRequest& request, RunSummary& summary) {
-  summary.species = setup.species;
-  summary.rows = history.time.size();
-  if (history.time.empty()) return;
-  summary.simulated_time = history.time.back();
-  if (log.stepping_outcome == name_of(ExitStatus::numerical_failure)) {
-    summary.why_no_answer = "the run failed numerically";
-  } else if (summary.nonlinear) {
-    summary.fluxes = average_fluxes(history, setup.species.size(), request.window);
-    summary.why_no_answer = "no row lies in the window";
-  } else if (setup.is_zonal_test) {
-    summary.why_no_answer = "a zonal-flow test has no eigenvalue";
-  } else if (setup.ky.size() != history.frequencies.size()) {
-    summary.why_no_answer = "SILENT_FLAG=1 keeps no frequencies of several modes";
-  } else {
-    add_eigenvalues(history, setup, log, summary);
-  }
+void Summarizer::select(const std::vector<double>& time) {
+  summary_.rows = time.size();
+  summary_.stretches.clear();
+  list_stretches(run_.record.stretches, summary_);
+  selection_ = select_rows(run_.record.stretches, summary_, time, request_.window);
+  summary_.physics = selection_.physics;
 }
 
-void summarize_events(const SummaryRequest& request, const RunLog& log, RunSummary& summary) {
-  const auto value = [&](const std::string& key) { return parameter(summary, key).value_or(0); };
+void Summarizer::summarize_events() {
+  const Physics& last = run_.record.stretches.back().physics;
+  const auto value = [&](const std::string& key) { return last.value(key).value_or(0); };
   const auto count = [&](const char* key) {
     return static_cast<std::size_t>(std::clamp(value(key), 1.0, find_key(key)->range.high));
   };
@@ -109,87 +191,106 @@ void summarize_events(const SummaryRequest& request, const RunLog& log, RunSumma
     setup.species.push_back({"", value(fmt::format("Z_{}", s)), value(fmt::format("MASS_{}", s))});
   }
   label_species(setup.species);
-  add_answer(read_logged_history(request.directory, setup.species.size()), setup, log, request,
-             summary);
+  const History history = read_logged_history(request_.directory, setup.species.size());
+  for (Stretch& stretch : run_.record.stretches) {
+    stretch.first_row =
+        std::ranges::upper_bound(history.time, stretch.start_time) - history.time.begin();
+  }
+  select(history.time);
+  summary_.nonlinear = selection_.physics.is_set("NONLINEAR_FLAG");
+  add_answer(history, setup);
 }
 
-bool is_saturated(const FluxAnswer& fluxes) {
-  return fluxes.is_estimated() || fluxes.total_energy.verdict == SteadyState::Verdict::brief;
-}
+void Summarizer::summarize_files() {
+  const fs::path& directory = request_.directory;
+  select(run_.times);
+  summary_.rows = 0;
+  summary_.nonlinear = selection_.physics.has_all_parameters
+                           ? selection_.physics.is_set("NONLINEAR_FLAG")
+                           : run_.log.nonlinear.value_or(deck_.is_set("NONLINEAR_FLAG"));
+  if (run_.rows == 0 && bytes_in(directory / "out.cgyro.equilibrium") == 0) return;
+  RunSetup setup = read_run_setup(directory);
+  if (run_.rows > 0) require_output(directory, "out.cgyro.time");
+  if (!run_.log.nonlinear && !likely("NONLINEAR_FLAG")) summary_.nonlinear = setup.ky.size() > 1;
+  if (selection_.physics.has_all_parameters) follow(selection_.physics, setup);
 
-void summarize_files(const SummaryRequest& request, const RunLog& log, RunSummary& summary) {
-  const fs::path& directory = request.directory;
-  std::size_t lines = 0;
-  for_each_line(directory / "out.cgyro.time", [&](const std::string& line) {
-    lines += line.empty() ? 0 : 1;
-    return true;
-  });
-  if (lines == 0 && bytes_in(directory / "out.cgyro.equilibrium") == 0) return;
-  std::vector<double> time = read_times(directory);
-  const RunSetup setup = read_run_setup(directory);
-  if (!log.nonlinear && summary.parameters.empty()) summary.nonlinear = setup.ky.size() > 1;
-
-  if (summary.nonlinear) {
-    const std::optional<double> exchange = parameter(summary, "EXCH_FLAG");
-    FluxFile file(directory, setup, time.size(),
+  if (summary_.nonlinear) {
+    const std::optional<double> exchange = likely("EXCH_FLAG");
+    FluxFile file(directory, setup, run_.times.size(),
                   exchange ? std::optional(*exchange != 0) : std::nullopt);
-    add_answer(read_flux_history(std::move(time), file, setup), setup, log, request, summary);
-    if (summary.fluxes && is_saturated(*summary.fluxes)) {
-      summary.warnings = turbulence_doubts(directory, setup, file, *summary.fluxes);
+    add_answer(read_flux_history(run_.times, file, setup), setup);
+    if (summary_.fluxes && is_saturated(*summary_.fluxes)) {
+      std::ranges::copy(turbulence_doubts(directory, setup, file, *summary_.fluxes),
+                        std::back_inserter(summary_.warnings));
     }
   } else {
-    add_answer(read_frequency_history(std::move(time), directory, setup), setup, log, request,
-               summary);
-    if (setup.ky.size() == 1 && !summary.eigenvalues.empty() && summary.eigenvalues[0].converged) {
-      summary.warnings = eigenfunction_doubts(directory, setup, summary.rows);
+    add_answer(read_frequency_history(run_.times, directory, setup), setup);
+    if (setup.ky.size() == 1 && !summary_.eigenvalues.empty() &&
+        summary_.eigenvalues[0].converged) {
+      std::ranges::copy(eigenfunction_doubts(directory, setup, summary_.rows),
+                        std::back_inserter(summary_.warnings));
     }
   }
   // One row may be on its way, or have been cut by a kill.
-  if (summary.rows + 1 < lines || (summary.rows == 0 && lines > 0)) {
-    throw DamagedOutput(fmt::format(
-        "only the first {} of the {} rows are whole, finite and in order", summary.rows, lines));
+  if (std::cmp_less(summary_.rows + 1, run_.rows) || (summary_.rows == 0 && run_.rows > 0)) {
+    throw DamagedOutput(
+        fmt::format("only the first {} of the {} rows are whole, finite and in order",
+                    summary_.rows, run_.rows));
+  }
+}
+
+void Summarizer::add_answer(const History& all, const RunSetup& setup) {
+  summary_.species = setup.species;
+  select(all.time);
+  const bool has_failed = run_.log.ending.outcome == name_of(ExitStatus::numerical_failure);
+  const History history = all.part(selection_.first, selection_.end);
+  if (!all.time.empty()) summary_.simulated_time = all.time.back();
+  if (has_failed && selection_.end == all.time.size()) {
+    summary_.why_no_answer = run_.log.solver == "cgyro"
+                                 ? "CGYRO ended with an error: " + run_.log.ending.message
+                                 : "the run failed numerically";
+  } else if (history.time.empty()) {
+    if (!all.time.empty()) summary_.why_no_answer = "there is no row of output since the change";
+  } else if (summary_.nonlinear) {
+    summary_.fluxes = average_fluxes(history, setup.species.size(), request_.window);
+    summary_.why_no_answer = "no row lies in the window";
+    if (summary_.fluxes) summary_.fluxes->total_energy.first_row += selection_.first;
+  } else if (setup.is_zonal_test) {
+    summary_.why_no_answer = "a zonal-flow test has no eigenvalue";
+  } else if (setup.ky.size() != history.frequencies.size()) {
+    summary_.why_no_answer = "SILENT_FLAG=1 keeps no frequencies of several modes";
+  } else if (selection_.end != all.time.size()) {
+    summary_.why_no_answer = "the window lies in a linear stretch, which has no mean flux";
+  } else {
+    add_eigenvalues({request_.directory, run_, setup, history, selection_.first},
+                    likely("FREQ_TOL").value_or(default_parameters().time.frequency_tolerance),
+                    summary_);
+  }
+  if (summary_.fluxes && selection_.clips_window) {
+    summary_.warnings.push_back(
+        {"window",
+         fmt::format("the physics changed within the window, so the means begin at t = {:g}",
+                     summary_.fluxes->start_time),
+         {}});
   }
 }
 
 }  // namespace
 
 RunSummary summarize(const SummaryRequest& request) {
-  const RunLog log = read_run_log(request.directory, request.ending);
   RunSummary summary;
-  summary.solver = log.solver;
-  summary.solver_version = log.solver_version;
-  if (log.solver == "larmor" && log.solver_version.empty()) summary.solver_version = LARMOR_VERSION;
-  summary.ending = log.ending;
-  summary.why_no_answer = "there is no row of output";
-  try {
-    summary.parameters =
-        log.parameters.empty()
-            ? resolved_values(read_deck(request.directory, request.overrides).parameters)
-            : log.parameters;
-  } catch (const InputError&) {
-    summary.parameters.clear();
-  }
-  summary.nonlinear = log.nonlinear.value_or(parameter(summary, "NONLINEAR_FLAG") == 1);
-
-  try {
-    if (!log.parameters.empty() && parameter(summary, "SILENT_FLAG") == 1) {
-      summarize_events(request, log, summary);
-    } else {
-      summarize_files(request, log, summary);
-    }
-  } catch (const DamagedOutput& damage) {
-    summary.warnings.push_back({"damaged_output", damage.what(), {}});
-    summary.why_no_answer = "the output is damaged";
-  }
+  Summarizer(request, summary).summarize();
   return summary;
 }
 
-bool is_flux_known(const fs::path& directory, bool has_exchange, double tolerance) {
+bool is_flux_known(const fs::path& directory, std::size_t first_row, bool has_exchange,
+                   double tolerance) {
   try {
     std::vector<double> time = read_times(directory);
     const RunSetup setup = read_run_setup(directory);
     FluxFile file(directory, setup, time.size(), has_exchange);
-    const History history = read_flux_history(std::move(time), file, setup);
+    const History all = read_flux_history(std::move(time), file, setup);
+    const History history = all.part(first_row, all.time.size());
     return is_known_within({history.time, history.total_energy(setup.species.size())}, tolerance);
   } catch (const DamagedOutput&) {
     return false;  // the run goes on, and its summary tells of the damage

@@ -10,7 +10,7 @@ namespace larmor {
 
 struct SummaryRequest {
   std::filesystem::path directory;
-  std::vector<std::string> overrides;  // of the deck, which is read if no attempt logged its values
+  std::vector<std::string> overrides;  // of the deck, which stands in for a run that has not begun
   std::optional<Ending> ending;        // of an attempt that has yet to log it
   std::optional<TimeWindow> window;    // for the fluxes, in place of the search for the transient
 };
@@ -18,7 +18,8 @@ struct SummaryRequest {
 // Damaged output gives a warning, not an exception.
 RunSummary summarize(const SummaryRequest& request);
 
-// Whether a nonlinear run has met FLUX_TOL.
-bool is_flux_known(const std::filesystem::path& directory, bool has_exchange, double tolerance);
+// Whether the rows of a nonlinear run, from `first_row` on, meet FLUX_TOL.
+bool is_flux_known(const std::filesystem::path& directory, std::size_t first_row, bool has_exchange,
+                   double tolerance);
 
 }  // namespace larmor

@@ -14,7 +14,17 @@ Json json_of(const ModeAnswer& mode) {
                {"unit", "cs/a"},
                {"converged", mode.converged}};
   if (mode.drift) body["drift"] = *mode.drift;
+  if (mode.window_start) body["windowStart"] = *mode.window_start;
+  if (mode.step_error) body["stepError"] = *mode.step_error;
   return body;
+}
+
+Json json_of(const StretchAnswer& stretch) {
+  return {{"firstRow", stretch.first_row},
+          {"rows", stretch.rows},
+          {"startTime", stretch.start_time},
+          {"changes", larmor::json_of(stretch.changes)},
+          {"stepDivision", stretch.step_division}};
 }
 
 Json json_of(const FluxAnswer& fluxes, const std::vector<SpeciesName>& names) {
@@ -65,7 +75,13 @@ std::string summary_json(const RunSummary& summary) {
   for (const auto& [code, message, keys] : summary.warnings) {
     body["warnings"].push_back({{"code", code}, {"message", message}, {"keys", keys}});
   }
-  body["parameters"] = summary.parameters;
+  body["stretches"] = Json::array();
+  for (const StretchAnswer& stretch : summary.stretches) {
+    body["stretches"].push_back(json_of(stretch));
+  }
+  body["parameters"] = summary.physics.parameters;
+  body["localValues"] = summary.physics.local_values;
+  body["keptSettings"] = summary.kept_settings;
   return text_of(body, 2);
 }
 

@@ -1,8 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
-#include "analysis/run_summary.hpp"
+#include "analysis/eigenvalues.hpp"
 
 namespace larmor {
 namespace {
@@ -13,8 +14,13 @@ std::string mode_line(const ModeAnswer& mode, bool is_single) {
     return name + "no eigenvalue: the mode is too weak to measure";
   }
   std::string state = mode.converged ? "converged" : "not converged";
-  if (!mode.converged && mode.drift) {
+  if (mode.step_error > most_step_error) {
+    state += ": DELTA_T is too long";
+  } else if (!mode.converged && mode.drift) {
     state += fmt::format(": it moved by {:.3g}% in the last tenth of the run", 100 * *mode.drift);
+  }
+  if (mode.window_start) {
+    state += fmt::format("; gamma is the amplitude's growth from t = {:g}", *mode.window_start);
   }
   return fmt::format("{}omega = {:.5f}  gamma = {:.5f}  cs/a, {}", name, mode.frequency,
                      mode.growth_rate, state);
@@ -78,10 +84,18 @@ std::string why_not_estimated(const FluxAnswer& fluxes) {
 }
 
 std::vector<std::string> answer_lines(const RunSummary& summary) {
-  if (summary.fluxes) return flux_lines(*summary.fluxes, summary.species);
-  if (summary.eigenvalues.empty()) return {"no answer: " + summary.why_no_answer};
   std::vector<std::string> lines;
-  lines.reserve(summary.eigenvalues.size());
+  for (const StretchAnswer& stretch : summary.stretches) {
+    const bool is_used = !summary.fluxes || stretch.start_time < summary.fluxes->end_time;
+    if (stretch.changes.empty() || !is_used) continue;
+    lines = {fmt::format("after the change at t = {:g} ({}):", stretch.start_time,
+                         describe(stretch.changes))};
+  }
+  if (summary.fluxes) {
+    std::ranges::copy(flux_lines(*summary.fluxes, summary.species), std::back_inserter(lines));
+  } else if (summary.eigenvalues.empty()) {
+    lines.push_back("no answer: " + summary.why_no_answer);
+  }
   for (const ModeAnswer& mode : summary.eigenvalues) {
     lines.push_back(mode_line(mode, summary.eigenvalues.size() == 1));
   }

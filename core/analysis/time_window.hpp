@@ -10,6 +10,8 @@ namespace larmor {
 struct TimeWindow {
   double start = -HUGE_VAL;
   double end = HUGE_VAL;
+
+  bool contains(double time) const { return time >= start && time <= end; }
 };
 
 // From "START,END", either of which may be empty.

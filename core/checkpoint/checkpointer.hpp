@@ -1,7 +1,7 @@
 #pragma once
 
+#include "checkpoint/resumption.hpp"
 #include "checkpoint/state_io.hpp"
-#include "checkpoint/survey.hpp"
 #include "output/progress.hpp"
 
 namespace larmor {
@@ -13,18 +13,26 @@ class Checkpointer {
   Checkpointer(const CheckpointStore& store, Stepper& stepper, Diagnostics& diagnostics);
 
   // Loads the newest checkpoint that passes its checksums, or leaves the initial condition if the
-  // survey found none. Throws InputError if all fail.
-  Position restore(Survey survey, const Notify& notify);
+  // survey found none. `plan` is asked about each that is tried, or about null, and its last answer
+  // is returned. Changes no file. Throws InputError if all fail.
+  Resumption restore(Survey survey, const std::function<Resumption(const Candidate*)>& plan,
+                     const Notify& notify);
+
+  // After restore(): removes the checkpoints that are damaged or are another run's.
+  void drop_unused() const;
 
   // The steps' errors must have been checked, and the output files be on the disk. Returns the
   // checkpoint's size in bytes.
   Offset save(const Position& position);
 
-  // Whether the current checkpoint is sound and of this step.
-  bool holds(Offset step) const { return saved_step_ == step; }
+  // Whether the current checkpoint is sound and of this step. One from before the run settled
+  // would have it settle again.
+  bool holds(const Position& position) const {
+    return saved_step_ == position.step && !position.has_settled();
+  }
 
  private:
-  Position load(const Candidate& candidate, const Notify& notify);
+  void load(const Candidate& candidate, const Resumption& resumption, const Notify& notify);
   void load_history(const std::filesystem::path& path, const Sidecar& sidecar);
   void set_substep(double saved);
   Sidecar describe(const Position& position) const;
@@ -35,6 +43,7 @@ class Checkpointer {
   const Model& model_;
   const Communicator& ranks_;
   StateIo io_;
+  std::optional<Candidate> restored_;
   std::optional<Offset> saved_step_;
 };
 

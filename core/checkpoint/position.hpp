@@ -33,6 +33,7 @@ struct Position {
 
   bool has_settled() const { return outcome == Outcome::converged || outcome == Outcome::stable; }
   double time() const { return timeline.time_at(step); }
+  void forget_past() { timeline = {step, time(), timeline.time_step}; }
 };
 
 }  // namespace larmor

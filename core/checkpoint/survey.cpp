@@ -58,10 +58,10 @@ void read_restart_header(const fs::path& path, const GridShape& grid, Candidate&
   }
   require_size(path, header.file_size());
   if (header.grid != grid) {
-    throw InputError(fmt::format(
-        "{} is for another grid: {}. Restore the deck, or remove that file and out.cgyro.tag to "
-        "start again",
-        path.filename().string(), describe_difference(header.grid, grid)));
+    throw InputError(
+        fmt::format("{} is for another grid: {}. Restore the deck, or {} to start again",
+                    path.filename().string(), describe_difference(header.grid, grid),
+                    candidate.tag ? "give --start-again" : "remove that file"));
   }
   if (header.version == 2 && grid.n_toroidal > 1) {
     candidate.has_known_layout = infer_blocks_from(path, header);
@@ -99,9 +99,8 @@ Tag read_tag(const CheckpointFiles& files) {
 void Survey::refuse() const {
   throw InputError(fmt::format(
       "no checkpoint can be used, and nothing was deleted:\n  {}\nRestore the files from a copy, "
-      "or "
-      "remove bin.cgyro.restart and out.cgyro.tag to start again. If only bin.larmor.restart is "
-      "damaged, remove it to go on as CGYRO would",
+      "or give --start-again, which moves the results to a sub-folder. If only bin.larmor.restart "
+      "is damaged, remove it to go on as CGYRO would",
       join(damage, "\n  ")));
 }
 

@@ -28,6 +28,8 @@ struct Survey {
 
   bool is_fresh_start() const { return candidates.empty() && damage.empty(); }
 
+  const Candidate* newest() const { return candidates.empty() ? nullptr : candidates.data(); }
+
   // Throws InputError, with the damage and what to do.
   [[noreturn]] void refuse() const;
 };

@@ -32,6 +32,14 @@ std::vector<Complex> parallel_electric_field(const Model& model, const std::vect
   return electric;
 }
 
+std::vector<Frequency> frequencies_of(const Model& model, const std::vector<Complex>& fields,
+                                      const std::vector<Complex>& last) {
+  std::vector<Frequency> frequencies(model.spectrum.n_toroidal);
+  parallel_for(model.spectrum.n_toroidal,
+               [&](int n) { frequencies[n] = measure_frequency(model, n, fields, last); });
+  return frequencies;
+}
+
 }  // namespace
 
 std::vector<int> plotted_thetas(const Model& model) {
@@ -75,17 +83,25 @@ void Diagnostics::skip(Offset steps_to_next_measurement) {
   flux_meter.remember(stepper_);
 }
 
+std::vector<Complex> Diagnostics::past_fields(int age) const {
+  const PhaseSpace& space = stepper_.space;
+  return collect_modes(space, stepper_.field_history[age].download(), space.model.spectrum.n_radial,
+                       Holders::all_velocity_ranks);
+}
+
+std::vector<Frequency> Diagnostics::frequencies() const {
+  const std::vector<Complex> fields = past_fields(0);
+  const std::vector<Complex> last = past_fields(1);
+  if (!stepper_.space.team.is_root()) return {};
+  return frequencies_of(stepper_.space.model, fields, last);
+}
+
 Measurement Diagnostics::measure() {
   const PhaseSpace& space = stepper_.space;
   const Model& model = space.model;
   const StatePointer h = stepper_.registers.state();
   const Complex* fields = stepper_.field_history[0].data();
   space.device.begin_phase(Phase::output);
-
-  const auto past_fields = [&](int age) {
-    return collect_modes(space, stepper_.field_history[age].download(), model.spectrum.n_radial,
-                         Holders::all_velocity_ranks);
-  };
 
   Measurement result{};
   result.fields = past_fields(0);
@@ -108,10 +124,7 @@ Measurement Diagnostics::measure() {
   }
   if (!space.team.is_root()) return result;
 
-  result.frequencies.resize(model.spectrum.n_toroidal);
-  parallel_for(model.spectrum.n_toroidal, [&](int n) {
-    result.frequencies[n] = measure_frequency(model, n, result.fields, last);
-  });
+  result.frequencies = frequencies_of(model, result.fields, last);
   if (model.parameters.initial.zonal_test == ZonalTest::none) {
     result.checksum = result.fluxes.checksum();
   } else {

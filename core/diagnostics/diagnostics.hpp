@@ -37,6 +37,10 @@ class Diagnostics {
   // Every rank takes part, and only the root gets the result.
   Measurement measure();
 
+  // Likewise, for the fields [field][point] of so many steps ago, and for the frequencies [n].
+  std::vector<Complex> past_fields(int age) const;
+  std::vector<Frequency> frequencies() const;
+
   FluxMeter flux_meter;
 
  private:

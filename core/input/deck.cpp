@@ -155,8 +155,12 @@ Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides
   return {parameters, review.warnings.list(), review.notes.list()};
 }
 
+std::string read_deck_text(const std::filesystem::path& directory) {
+  return read_text_file(directory / deck_file_name, max_deck_bytes);
+}
+
 Deck read_deck(const std::filesystem::path& directory, const std::vector<std::string>& overrides) {
-  return parse_deck(read_text_file(directory / deck_file_name, max_deck_bytes), overrides);
+  return parse_deck(read_deck_text(directory), overrides);
 }
 
 }  // namespace larmor

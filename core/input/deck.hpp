@@ -20,7 +20,8 @@ struct Deck {
 // Throws RefusedInput with every problem found.
 Deck read_deck(const std::filesystem::path& directory, const std::vector<std::string>& overrides);
 
-// The same for the text of a deck.
+// The same in two steps.
+std::string read_deck_text(const std::filesystem::path& directory);
 Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides = {});
 
 }  // namespace larmor

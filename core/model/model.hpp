@@ -42,9 +42,12 @@ class Model {
   FieldLine line;
   PoloidalAsymmetry asymmetry;
 
+  // Into how many steps each DELTA_T is divided. A linear run may raise it as it goes.
+  int step_division = 1;
+
   int n_field() const { return parameters.resolution.n_field; }
   int n_theta() const { return line.size(); }
-  double time_step() const { return parameters.time.step; }
+  double time_step() const { return parameters.time.step / step_division; }
   bool has_centrifugal_trapping() const;
 
   // A point is one (θ, n, p), with p varying fastest.

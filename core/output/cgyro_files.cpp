@@ -63,7 +63,7 @@ CgyroFiles::CgyroFiles(const Model& model, std::filesystem::path directory, bool
   if (is_writer && !model.parameters.output.silent) series_ = time_series_of(model);
 }
 
-void CgyroFiles::start(Offset rows, double setup_seconds, const Notify& notify) {
+void CgyroFiles::keep(Offset rows, const Notify& notify) {
   rows_ = rows;
   if (series_.empty()) return;
 
@@ -83,6 +83,10 @@ void CgyroFiles::start(Offset rows, double setup_seconds, const Notify& notify) 
     notify(true, fmt::format("{} lacked {} of the {} rows so far, which now hold zeros",
                              series_[i].name, rows_ - kept[i], rows_));
   }
+}
+
+void CgyroFiles::start(double setup_seconds) const {
+  if (series_.empty()) return;
   write_setup_files(model_, directory_);
   replace_file(directory_ / info_file, info(model_));
   start_timing(setup_seconds);

@@ -14,9 +14,11 @@ class CgyroFiles {
   // Only the root is the writer.
   CgyroFiles(const Model& model, std::filesystem::path directory, bool is_writer);
 
-  // Writes the set-up files, and leaves the first `rows` records in the rest. There are fewer if
-  // no file has so many.
-  void start(Offset rows, double setup_seconds, const Notify& notify);
+  // Leaves the first `rows` records in the files. There are fewer if no file has so many.
+  void keep(Offset rows, const Notify& notify);
+
+  // After that: writes the set-up files.
+  void start(double setup_seconds) const;
 
   Offset rows() const { return rows_; }
 

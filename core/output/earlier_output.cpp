@@ -66,7 +66,7 @@ void require_same_records(const Model& model, const fs::path& directory,
   if (changes.empty()) return;
   throw InputError(fmt::format(
       "the output files cannot be continued with records of another shape: {}. Restore the deck, "
-      "or move the output files away and keep the checkpoint",
+      "give --start-again, or move the output files away and keep the checkpoint",
       join(changes, ", ")));
 }
 

@@ -82,7 +82,7 @@ void EventLog::started(const Model& model, const Start& start) {
                {"grid", json_of(model.parameters.resolution)},
                {"nonlinear", model.parameters.nonlinear},
                {"singlePrecision", model.parameters.single_precision},
-               {"timeStep", model.time_step()},
+               {"timeStep", model.parameters.time.step},
                {"startTime", start.start_time},
                {"endTime", start.end_time},
                {"setupSeconds", to_microsecond(start.setup_seconds)},

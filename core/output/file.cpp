@@ -34,15 +34,24 @@ std::string bytes_of(std::span<const T> values) {
   return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
 }
 
-}  // namespace
-
-void replace_file(const std::filesystem::path& path, std::string_view bytes) {
+void replace(const std::filesystem::path& path, std::string_view bytes, bool durably) {
   const std::filesystem::path draft = path.parent_path() / ".larmor.draft";
   int reason = write(draft, bytes, "wb");
+  if (reason == 0 && durably) flush_to_disk(draft);
   if (reason == 0 && std::rename(draft.c_str(), path.c_str()) != 0) reason = errno;
   if (reason == 0) return;
   std::remove(draft.c_str());
   fail("write", path, reason);
+}
+
+}  // namespace
+
+void replace_file(const std::filesystem::path& path, std::string_view bytes) {
+  replace(path, bytes, false);
+}
+
+void replace_file_durably(const std::filesystem::path& path, std::string_view bytes) {
+  replace(path, bytes, true);
 }
 
 void append_to_file(const std::filesystem::path& path, std::string_view bytes) {

@@ -14,6 +14,8 @@ namespace larmor {
 
 // Leaves the old contents if it fails.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
+// Even a loss of power leaves the old contents or the new.
+void replace_file_durably(const std::filesystem::path& path, std::string_view bytes);
 void append_to_file(const std::filesystem::path& path, std::string_view bytes);
 
 // Returns once a file's contents, or a directory's names, would survive a loss of power.

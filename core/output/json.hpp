@@ -4,10 +4,11 @@
 
 #include "input/parameters.hpp"
 #include "output/progress.hpp"
+#include "record/physics.hpp"
 
 namespace larmor {
 
-// Messages of proto/larmor/v1/events.proto that plans use too.
+// Messages of proto/larmor/v1 that events, plans and summaries share.
 
 using Json = nlohmann::ordered_json;
 
@@ -51,6 +52,16 @@ inline Json json_of(const Traffic& traffic) {
                       {"offNodeBytes", static_cast<Offset>(traffic.off_node[i])}});
   }
   return routes;
+}
+
+inline Json json_of(const std::vector<KeyChange>& changes) {
+  Json list = Json::array();
+  for (const auto& [key, before, after, from_profiles] : changes) {
+    list.push_back({{"key", key}, {"fromProfiles", from_profiles}});
+    if (before) list.back()["before"] = *before;
+    if (after) list.back()["after"] = *after;
+  }
+  return list;
 }
 
 // A message may quote bytes of a deck that are not UTF-8.

@@ -30,6 +30,8 @@ inline const char* name_of(ExitStatus status) {
 struct Ending {
   std::string outcome;  // one of those names, or empty if it has not ended
   std::string message;
+
+  bool operator==(const Ending&) const = default;
 };
 
 }  // namespace larmor

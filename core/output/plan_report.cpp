@@ -74,6 +74,16 @@ Json json_of_plan(const CheckResult& result) {
           {"leastWork", json_of_work(result.model)}};
 }
 
+Json json_of_course(const Foresight& course) {
+  return {{"beginning", course.beginning},
+          {"startTime", course.start_time},
+          {"endTime", course.end_time},
+          {"changes", json_of(course.changes)},
+          {"keptSettings", course.kept_settings},
+          {"earlierFolder", course.earlier_folder},
+          {"message", course.message}};
+}
+
 }  // namespace
 
 std::string describe_check_as_json(const Verdict& verdict, const CheckResult* result) {
@@ -83,6 +93,7 @@ std::string describe_check_as_json(const Verdict& verdict, const CheckResult* re
   if (result != nullptr) {
     answer["problem"] = json_of_problem(result->model);
     answer["plan"] = json_of_plan(*result);
+    if (result->course) answer["course"] = json_of_course(*result->course);
   }
   return text_of(answer, indent);
 }
@@ -91,6 +102,7 @@ std::string describe_check(const CheckResult& result) {
   const Plan& plan = result.plan;
   std::string text = fmt::format("the deck is valid\nback end: {}\nranks: {}\n",
                                  result.machine.gpu ? "cuda" : "cpu", describe_grid(plan.grid));
+  if (result.course) text += "a run here: " + result.course->message + '\n';
   if (result.model.parameters.single_precision) text += "precision: single\n";
   text += fmt::format("memory per rank: {} of {}{}\n", format_bytes(plan.memory_per_rank),
                       format_bytes(result.machine.memory), plan.fits ? "" : ", which does not fit");

@@ -9,10 +9,22 @@
 #include "parallel/device_benchmark.hpp"
 #include "parallel/network_benchmark.hpp"
 #include "plan/planner.hpp"
+#include "record/physics.hpp"
 
 namespace larmor {
 
 // What --check, --benchmark-network and --benchmark-device print.
+
+// A Course of proto/larmor/v1/plan.proto.
+struct Foresight {
+  std::string beginning;
+  double start_time;
+  double end_time;
+  std::vector<KeyChange> changes;
+  KeyValues kept_settings;
+  std::string earlier_folder;
+  std::string message;
+};
 
 struct CheckResult {
   const Model& model;
@@ -20,6 +32,7 @@ struct CheckResult {
   Plan plan;
   double gpu_memory;
   std::optional<int> fewest_gpus;
+  std::optional<Foresight> course;
 };
 
 struct Verdict {

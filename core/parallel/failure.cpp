@@ -44,11 +44,21 @@ ExitStatus guard(const World& world, const std::function<ExitStatus()>& work,
 
 void on_each(const Communicator& ranks, const std::function<void()>& work) {
   std::string failure;
-  if (const std::optional<Error> error = failure_of(work)) {
+  std::exception_ptr own;  // which may say more than its message
+  const auto remembering = [&] {
+    try {
+      work();
+    } catch (const Error&) {
+      own = std::current_exception();
+      throw;
+    }
+  };
+  if (const std::optional<Error> error = failure_of(remembering)) {
     const Error named = ranks.is_root() ? *error : naming_rank(*error, ranks.rank());
     failure = static_cast<char>(named.status()) + std::string(named.what());
   }
   ranks.share_first(failure);
+  if (own && ranks.is_root()) std::rethrow_exception(own);
   if (!failure.empty()) throw Error(static_cast<ExitStatus>(failure[0]), failure.substr(1));
 }
 

@@ -153,8 +153,12 @@ RadialProfiles parse_radial_profiles(std::string_view text) {
   return ProfileReader(text).read();
 }
 
+std::string read_profiles_text(const std::filesystem::path& directory) {
+  return read_text_file(directory / profile_file_name, max_file_bytes);
+}
+
 RadialProfiles read_radial_profiles(const std::filesystem::path& directory) {
-  return parse_radial_profiles(read_text_file(directory / profile_file_name, max_file_bytes));
+  return parse_radial_profiles(read_profiles_text(directory));
 }
 
 }  // namespace larmor

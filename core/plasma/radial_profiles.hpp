@@ -45,4 +45,6 @@ struct RadialProfiles {
 RadialProfiles read_radial_profiles(const std::filesystem::path& directory);
 RadialProfiles parse_radial_profiles(std::string_view text);
 
+std::string read_profiles_text(const std::filesystem::path& directory);
+
 }  // namespace larmor

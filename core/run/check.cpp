@@ -1,12 +1,16 @@
+#include <fmt/core.h>
+
 #include <iostream>
 
-#include "input/deck.hpp"
 #include "output/console.hpp"
 #include "output/plan_report.hpp"
 #include "parallel/failure.hpp"
 #include "run/commands.hpp"
+#include "run/course.hpp"
+#include "run/directory_lock.hpp"
 #include "run/expectation.hpp"
 #include "run/site.hpp"
+#include "run/stability.hpp"
 
 namespace larmor {
 namespace {
@@ -44,23 +48,72 @@ Machine machine_for(const World& world, const Options& options, const Machine& g
   return machine;
 }
 
+// Empty, with a warning, while the directory is changing.
+std::optional<Foresight> foresee(const Options& options, const InputFiles& input,
+                                 const Model& model, Verdict& verdict) {
+  const CheckpointStore store(options.directory, model.parameters.output.restart_preservation);
+  if (DirectoryLock::is_held(options.directory)) {
+    verdict.warnings.push_back({{}, "a solver is running here, and a second one would be refused"});
+    return std::nullopt;
+  }
+  if (std::filesystem::exists(options.directory / "out.cgyro.tag.ready")) {
+    verdict.warnings.push_back(
+        {{}, "a solver was killed as it saved a checkpoint, which a run first puts in place"});
+    return std::nullopt;
+  }
+  const CoursePlanner planner(options, input, model);
+  const Survey survey = planner.survey(store);
+  const Course course = planner.plan(survey.newest());
+  const Position& position = course.stepping.from.position;
+  for (const std::string& damage : survey.damage) verdict.warnings.push_back({{}, damage});
+  const Offset next_row = position.last_print_step + model.parameters.output.print_step;
+  if (position.outcome == Outcome::stopped &&
+      position.timeline.step_nearest(position.end_time) < next_row) {
+    verdict.warnings.push_back(
+        {{"", 0, "MAX_TIME"},
+         fmt::format("the run would end at t = {:g}, before its first row of output at t = {:g}: "
+                     "raise MAX_TIME or lower PRINT_STEP",
+                     position.end_time, position.timeline.time_at(next_row))});
+  }
+  constexpr const char* names[] = {"BEGINNING_START", "BEGINNING_GO_ON", "BEGINNING_START_AGAIN",
+                                   "BEGINNING_NO_STEP"};
+  return Foresight{names[static_cast<int>(course.stepping.beginning)],
+                   position.time(),
+                   std::max(position.end_time, position.time()),
+                   course.changes,
+                   input.settings.inherited,
+                   course.earlier_folder,
+                   describe(course)};
+}
+
 }  // namespace
 
 ExitStatus check(const World& world, const Options& options) {
   Console console(world.ranks().is_root());
   Verdict verdict;
   const auto answer = [&] {
-    const Deck deck = read_deck(options.directory, options.overrides);
-    verdict = {{}, deck.warnings, deck.notes};
-    const Model model(deck.parameters, make_plasma(deck.parameters, options.directory));
+    require_expected_world(world, options);
+    const InputFiles input(world.ranks(), options);
+    if (const auto inherited = input.inherited_settings()) verdict.notes.push_back(*inherited);
+    const Deck deck = input.deck();
+    std::ranges::copy(deck.warnings, std::back_inserter(verdict.warnings));
+    std::ranges::copy(deck.notes, std::back_inserter(verdict.notes));
+    const Model model(deck.parameters, input.plasma(deck.parameters));
+    if (const auto warning = warn_of_long_step(model)) verdict.warnings.push_back(*warning);
+    std::optional<Foresight> course;
+    on_root(world.ranks(), [&] { course = foresee(options, input, model, verdict); });
     const Machine gpus = gpus_of(options.gpu_gibibytes.value_or(default_gpu_gibibytes) * gibibyte);
     Machine machine = machine_for(world, options, gpus);
     if (options.cpu_gibibytes && !machine.gpu) machine.memory = *options.cpu_gibibytes * gibibyte;
     on_root(world.ranks(), [&] {
-      const CheckResult result{model, machine, make_plan(model, machine, options.grid), gpus.memory,
-                               fewest_ranks(model, gpus)};
-      for (const Finding& finding : deck.warnings) console.notice(true, finding.text());
-      for (const Finding& finding : deck.notes) console.notice(false, finding.text());
+      const CheckResult result{model,
+                               machine,
+                               make_plan(model, machine, options.grid),
+                               gpus.memory,
+                               fewest_ranks(model, gpus),
+                               course};
+      for (const Finding& finding : verdict.warnings) console.notice(true, finding.text());
+      for (const Finding& finding : verdict.notes) console.notice(false, finding.text());
       std::cout << (options.json ? describe_check_as_json(verdict, &result)
                                  : describe_check(result))
                 << std::flush;

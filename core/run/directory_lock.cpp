@@ -48,6 +48,14 @@ DirectoryLock::DirectoryLock(const std::filesystem::path& directory, std::chrono
       std::strerror(reason));
 }
 
+bool DirectoryLock::is_held(const std::filesystem::path& directory) {
+  const int descriptor = open((directory / "larmor.lock").c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool is_held = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return is_held;
+}
+
 DirectoryLock::~DirectoryLock() { close(descriptor_); }
 
 }  // namespace larmor

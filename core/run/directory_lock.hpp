@@ -17,6 +17,9 @@ class DirectoryLock {
   DirectoryLock& operator=(const DirectoryLock&) = delete;
   ~DirectoryLock();
 
+  // By any solver. It creates no file.
+  static bool is_held(const std::filesystem::path& directory);
+
   // Empty unless the file system has no locks.
   const std::string& warning() const { return warning_; }
 

@@ -26,11 +26,18 @@ void add_run_options(CLI::App& app, Options& options) {
   app.add_option("--backend", options.backend, "auto takes the GPU where there is one")
       ->check(CLI::IsMember({"auto", "cpu", "cuda"}))
       ->capture_default_str();
-  app.add_option("--set", options.overrides, "Overrides a key of the deck; may be repeated")
+  app.add_option("--set", options.overrides,
+                 "Overrides a key of the deck; may be repeated. The run keeps it, unless it only "
+                 "steers this command, as MAX_TIME does")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
   app.add_option("--until", options.until, "Runs to this simulated time, whatever MAX_TIME is")
       ->type_name("TIME");
+  app.add_flag("--start-again", options.start_again,
+               "Starts from t = 0, and moves the earlier results to a numbered sub-folder");
+  app.add_flag("--overwrite", options.overwrite,
+               "Starts from t = 0, and deletes the earlier results")
+      ->excludes("--start-again");
   app.add_flag("--no-step-events", options.no_step_events,
                "Neither times the steps nor logs them, to measure what that costs");
 }
@@ -79,21 +86,19 @@ CLI::Option* add_check_options(CLI::App& app, Options& options) {
   return flag;
 }
 
-void add_expectations(CLI::App& app, Options& options, CLI::Option* checking) {
+void add_expectations(CLI::App& app, Options& options) {
   app.add_option("--expect-ranks", options.expected_ranks, "Exits 4 unless MPI finds so many ranks")
-      ->check(within(1, max_ranks))
-      ->excludes(checking);
+      ->check(within(1, max_ranks));
   app.add_option("--expect-nodes", options.expected_nodes,
                  "Exits 4 unless they are on so many nodes")
-      ->check(within(1, max_ranks))
-      ->excludes(checking);
+      ->check(within(1, max_ranks));
 }
 
 CLI::Option* add_summary_options(CLI::App& app, Options& options, CLI::Option* checking) {
   CLI::Option* flag =
       app.add_flag("--summarize")
           ->description("Prints the summary of the run in DIR, Larmor's or CGYRO's, as JSON")
-          ->excludes(checking, "--until");
+          ->excludes(checking, "--until", "--start-again", "--overwrite");
   const auto set_window = [&](const std::string& text) {
     options.window = parse_time_window(text);
     if (options.window) return;
@@ -111,7 +116,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
                "larmor-solve");
   app.footer(
       "Exit status: 0 finished, 2 bad input, 3 numerical failure, 4 not enough memory, disk or "
-      "device, or not the expected ranks, 75 stopped by SIGTERM, SIGUSR1 or SIGINT with a "
+      "device, or not the expected ranks, 75 stopped by SIGTERM, SIGUSR1, SIGINT or SIGHUP with a "
       "checkpoint written.");
   app.set_version_flag("--version", "larmor-solve " LARMOR_VERSION);
 
@@ -122,7 +127,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
   add_run_options(app, options);
   add_parallel_options(app, options);
   CLI::Option* checking = add_check_options(app, options);
-  add_expectations(app, options, checking);
+  add_expectations(app, options);
   CLI::Option* summarizing = add_summary_options(app, options, checking)->needs(directory);
   CLI::Option* benchmark = app.add_flag("--benchmark-network")
                                ->description("Times all-to-alls among the ranks")

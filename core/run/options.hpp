@@ -16,6 +16,8 @@ struct Options {
   std::string backend = "auto";
   std::vector<std::string> overrides;  // KEY=VALUE
   std::optional<double> until;
+  bool start_again = false;
+  bool overwrite = false;
   GridRequest grid;
   bool stage_messages = false;  // even if MPI is CUDA-aware
   bool no_step_events = false;
@@ -34,6 +36,8 @@ struct Options {
   std::optional<TimeWindow> window;  // of --summarize
 
   double benchmark_megabytes = 64;
+
+  bool begins_anew() const { return start_again || overwrite; }
 };
 
 }  // namespace larmor

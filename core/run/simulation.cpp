@@ -5,10 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/eigenvalues.hpp"
 #include "analysis/summarize.hpp"
 #include "parallel/failure.hpp"
+#include "run/ending.hpp"
+#include "run/rescaling.hpp"
 #include "run/stability.hpp"
-#include "run/summary_file.hpp"
+#include "run/step_trial.hpp"
 
 namespace larmor {
 namespace {
@@ -18,112 +21,113 @@ double seconds_since(std::chrono::steady_clock::time_point start, Device& device
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-std::string describe(Outcome outcome, const Model& model, double time) {
-  if (outcome == Outcome::stopped) {
-    return fmt::format("stopped on request at t = {:g}; run it again to go on", time);
-  }
-  if (outcome == Outcome::converged && model.parameters.nonlinear) {
-    return fmt::format("the energy flux met FLUX_TOL at t = {:g}", time);
-  }
-  if (outcome == Outcome::converged) return fmt::format("converged at t = {:g}", time);
-  if (outcome == Outcome::stable) {
-    return fmt::format("stable: the mode had decayed to underflow at t = {:g}", time);
-  }
-  const bool seeks_flux = model.parameters.nonlinear && model.parameters.time.flux_tolerance > 0;
-  const bool seeks_frequency = !model.spectrum.has_zonal_modes();
-  return fmt::format("reached t = {:g}{}", time,
-                     seeks_flux        ? " without meeting FLUX_TOL"
-                     : seeks_frequency ? " without meeting FREQ_TOL"
-                                       : "");
-}
-
-// docs/restart.md states these rules.
-void choose_end(Position& position, double max_time, std::optional<double> until) {
-  if (until && position.has_settled() && *until <= position.end_time) return;
-  if (until) {
-    position.end_time = *until;
-  } else if (position.outcome != Outcome::stopped) {
-    position.end_time = position.time() + max_time;
-  }
-  const bool has_steps_left = position.step < position.timeline.step_nearest(position.end_time);
-  position.outcome = has_steps_left ? Outcome::stopped : Outcome::completed;
-}
-
 }  // namespace
 
-Simulation::Simulation(const Model& model, Device& device, Team& team, const Options& options,
-                       const CheckpointStore& store, const Reporter& reporter)
+Simulation::Simulation(Model& model, Device& device, Team& team, const Options& options,
+                       const InputFiles& input, const CheckpointStore& store,
+                       const Reporter& reporter, std::function<bool()> should_stop)
     : model_(model),
       device_(device),
       team_(team),
       options_(options),
+      input_(input),
       reporter_(reporter),
+      should_stop_(std::move(should_stop)),
       space_(model, device, team),
       stepper_(space_),
       diagnostics_(stepper_),
       checkpointer_(store, stepper_, diagnostics_),
-      files_(model, options.directory, team.is_root()) {}
+      files_(model, options.directory, team.is_root()),
+      books_(options, input.earlier) {}
 
-void Simulation::start(const Survey& survey, std::optional<double> until, const Layout& layout) {
-  const Notify notify = [&](bool warning, const std::string& message) {
-    reporter_.notice(warning, message);
-  };
-  position_ = checkpointer_.restore(survey, notify);
-  check_range(model_, stepper_.state_size(), position_.time());
-  if (is_under_way() && !until) {
-    notify(false, fmt::format("the run was interrupted, and keeps its end at t = {:g}; --until "
-                              "sets another",
-                              position_.end_time));
+Outcome Simulation::run(const Survey& survey, const Layout& layout) {
+  const Course course = restore(survey);
+  const Course::Beginning beginning = course.stepping.beginning;
+  // Results stay as they are until there is a step to take.
+  if (beginning == Course::Beginning::no_step ||
+      (beginning != Course::Beginning::start && team_.all.any(should_stop_()))) {
+    on_root(team_.all,
+            [&] { finish_without_a_step(options_, model_, input_, position_, reporter_); });
+    return position_.outcome;
   }
-  choose_end(position_, model_.parameters.time.max_time, until);
+
+  begin(course, layout);
+  try {
+    // The last attempt may have been stopped while it tried a shorter step.
+    if (course.stepping.was_interrupted && course.stepping.from.keeps_history && is_linear() &&
+        is_under_way() && position_.last_print_step == position_.step) {
+      position_.outcome = settled_outcome(diagnostics_.frequencies()).value_or(position_.outcome);
+      team_.all.broadcast_value(position_.outcome);
+      try_shorter_step();
+    }
+    advance_to_end();
+  } catch (const NumericalError& error) {
+    files_.fail(error.what());
+    throw;
+  }
+
+  // The initial condition is not worth a checkpoint, which would outlive the deck that it is of.
+  const bool is_worth_saving = position_.step > 0 || !survey.is_fresh_start();
+  if (is_under_way() || (is_worth_saving && model_.parameters.output.restart_step > 0)) {
+    if (!checkpointer_.holds(position_)) reporter_.console.last_checkpoint(save());
+  } else {
+    on_root(team_.all, [&] { books_.finish_rows(files_.rows()); });
+  }
+  if (team_.is_root()) finish_run(options_, model_, position_, clock_.summary(), reporter_);
+  return position_.outcome;
+}
+
+Notify Simulation::notify() const {
+  return [this](bool warning, const std::string& message) { reporter_.notice(warning, message); };
+}
+
+// Which checkpoint is sound shows only as it is read, so the course is planned for each in turn.
+Course Simulation::restore(const Survey& survey) {
+  Course course;
+  const auto plan = [&](const Candidate* candidate) {
+    on_root(team_.all, [&] { course = CoursePlanner(options_, input_, model_).plan(candidate); });
+    team_.all.broadcast_value(course.stepping);
+    model_.step_division = course.stepping.step_division;
+    return course.stepping.from;
+  };
+  position_ = checkpointer_.restore(survey, plan, notify()).position;
+  // A mode that had decayed to nothing would pass for stable in the new plasma too.
+  if (is_linear() && course.stepping.has_new_physics) {
+    rescale_modes(stepper_, diagnostics_, 1e-6, largest_written_field(model_));
+  }
+  check_range(model_, stepper_.state_size(), position_.time());
+  return course;
+}
+
+void Simulation::begin(const Course& course, const Layout& layout) {
+  if (course.stepping.was_interrupted && !options_.until) {
+    reporter_.notice(false, fmt::format("the run was interrupted, and keeps its end at t = {:g}; "
+                                        "--until sets another",
+                                        position_.end_time));
+  }
   const Timeline& timeline = position_.timeline;
   checked_step_ = position_.step;
   last_step_ = is_under_way() ? timeline.step_nearest(position_.end_time) : position_.step;
   clock_ = StepClock(team_.all, position_.step + 1, last_step_, timeline);
 
   const double setup_seconds = seconds_since(created_, device_);
-  on_root(team_.all, [&] { files_.start(position_.rows, setup_seconds, notify); });
+  on_root(team_.all, [&] {
+    for (const std::string& remark : remarks_on(course)) reporter_.notice(false, remark);
+    books_.begin(course, files_, notify());
+    files_.start(setup_seconds);
+  });
+  checkpointer_.drop_unused();
   const Start start{device_.backend(), device_.description(),
                     position_.time(),  timeline.time_at(last_step_),
                     setup_seconds,     layout};
   reporter_.events.started(model_, start);
   reporter_.console.started(model_, start);
+  drop_times();
 }
 
-Outcome Simulation::run(const std::function<bool()>& should_stop) {
-  // Set-up is not part of the first step.
-  device_.end_step();
-  device_.finished_steps();
-  team_.sent = {};
-  try {
-    advance_to_end(should_stop);
-  } catch (const NumericalError& error) {
-    files_.fail(error.what());
-    throw;
-  }
-
-  const bool wants_checkpoint = is_under_way() || model_.parameters.output.restart_step > 0;
-  if (wants_checkpoint && !checkpointer_.holds(position_.step)) {
-    reporter_.console.last_checkpoint(save());
-  }
-  if (team_.is_root()) finish();
-  return position_.outcome;
-}
-
-void Simulation::finish() {
-  const std::string message = describe(position_.outcome, model_, position_.time());
-  files_.finish(position_.outcome);
-  // Before the last event, so that whoever waits for that finds it.
-  const RunSummary summary = write_summary(options_, {name_of(position_.outcome), message});
-  reporter_.events.finished(position_.outcome, message, clock_.summary());
-  reporter_.console.finished(message, clock_.summary());
-  for (const Doubt& doubt : summary.warnings) reporter_.console.notice(true, doubt.message);
-  reporter_.console.answer(answer_lines(summary));
-}
-
-void Simulation::advance_to_end(const std::function<bool()>& should_stop) {
+void Simulation::advance_to_end() {
   const int period = model_.parameters.output.restart_step;
-  while (is_under_way() && !team_.all.any(should_stop())) {
+  while (is_under_way() && !team_.all.any(should_stop_())) {
     // Only ever due after a print step, which has checked every step so far.
     if (period > 0 && prints_since_checkpoint_ == period) {
       publish_times();
@@ -131,6 +135,7 @@ void Simulation::advance_to_end(const std::function<bool()>& should_stop) {
       save();
     } else {
       take_step();
+      try_shorter_step();
     }
   }
   check_queued_steps();
@@ -143,14 +148,28 @@ void Simulation::take_step() {
   std::optional<Measurement> measurement;
   const auto substeps = [&] { return stepper_.integrator.accepted + stepper_.integrator.rejected; };
   const Offset earlier_substeps = substeps();
-  stepper_.advance([&] {
+  const auto observe = [&] {
     if (steps_to_print == 0) {
       measurement = diagnostics_.measure();
     } else {
-      diagnostics_.skip(steps_to_print);
+      diagnostics_.skip(steps_to_print * model_.step_division);
     }
-  });
-  if (++position_.step == last_step_) position_.outcome = Outcome::completed;
+  };
+  if (is_linear()) {
+    take_all_but_last_part(steps_to_print);
+    stepper_.advance();
+    ++position_.step;
+    if (steps_to_print == 0) {
+      rescale(largest_written_field(model_));
+    } else if (position_.step % steps_between_rescalings(model_) == 0) {
+      rescale(largest_stepped_field(model_));
+    }
+    observe();
+  } else {
+    stepper_.advance(observe);
+    ++position_.step;
+  }
+  if (position_.step == last_step_) position_.outcome = Outcome::completed;
   if (measurement) print(std::move(*measurement));
   device_.end_step();
   unpublished_.push_back({.sent = std::exchange(team_.sent, {}),
@@ -167,6 +186,23 @@ void Simulation::take_step() {
     check_queued_steps();
     publish_times();
   }
+}
+
+// Of a step that is divided.
+void Simulation::take_all_but_last_part(Offset steps_to_print) {
+  const int division = model_.step_division;
+  if (division > 1) check_queued_steps();
+  for (int left = division - 1; left > 0; --left) {
+    stepper_.advance([&] { diagnostics_.skip(steps_to_print * division + left); });
+    check_step(model_, stepper_.take_errors().front(),
+               position_.step - position_.timeline.origin_step, position_.time());
+  }
+}
+
+void Simulation::rescale(double high) {
+  const std::vector<int> exponents = rescale_modes(stepper_, diagnostics_, 0, high);
+  if (exponents.empty()) return;
+  on_root(team_.all, [&] { books_.note_rescaling(position_.time(), files_.rows(), exponents); });
 }
 
 StepError Simulation::check_queued_steps() {
@@ -187,28 +223,74 @@ void Simulation::print(Measurement measurement) {
                       stepper_.integrator.substep, std::move(measurement)};
   on_root(team_.all, [&] {
     files_.add(row);
+    books_.note_row(row.measurement.checksum);
     reporter_.events.report(row);
     reporter_.console.report(row);
-    position_.outcome = settled_outcome(row.measurement).value_or(position_.outcome);
+    position_.outcome = settled_outcome(row.measurement.frequencies).value_or(position_.outcome);
   });
   team_.all.broadcast_value(position_.outcome);
   position_.last_print_step = position_.step;
   ++prints_since_checkpoint_;
 }
 
-std::optional<Outcome> Simulation::settled_outcome(const Measurement& measurement) const {
+// Only the root has the frequencies and the files.
+std::optional<Outcome> Simulation::settled_outcome(
+    const std::vector<Frequency>& frequencies) const {
+  if (!team_.is_root()) return std::nullopt;
   const Parameters& parameters = model_.parameters;
+  const Offset first_row = books_.stretch().first_row;
   if (parameters.nonlinear && parameters.time.flux_tolerance > 0 &&
-      is_time_to_decide(files_.rows()) &&
-      is_flux_known(options_.directory, parameters.output.exchange,
+      is_time_to_decide(files_.rows() - first_row) &&
+      is_flux_known(options_.directory, first_row, parameters.output.exchange,
                     parameters.time.flux_tolerance)) {
     return Outcome::converged;
   }
   if (model_.spectrum.n_toroidal > 1) return std::nullopt;
-  const Frequency& frequency = measurement.frequencies[0];
-  if (frequency.underflow) return Outcome::stable;
-  if (frequency.spread < parameters.time.frequency_tolerance) return Outcome::converged;
+  if (frequencies[0].underflow) return Outcome::stable;
+  if (frequencies[0].spread < parameters.time.frequency_tolerance) return Outcome::converged;
   return std::nullopt;
+}
+
+// A single mode that has met FREQ_TOL ends the run only if a shorter step agrees. Several modes are
+// tried once, at the end.
+void Simulation::try_shorter_step() {
+  const bool is_single = model_.spectrum.n_toroidal == 1;
+  if (!is_linear() || model_.parameters.initial.zonal_test != ZonalTest::none ||
+      position_.outcome != (is_single ? Outcome::converged : Outcome::completed)) {
+    return;
+  }
+  check_queued_steps();
+  publish_times();
+  const double spread = is_single ? HUGE_VAL : 10 * model_.parameters.time.frequency_tolerance;
+  const std::optional<StepTrial::Result> trial =
+      StepTrial(model_, stepper_, diagnostics_, should_stop_).run(spread, position_.time());
+  drop_times();
+
+  const bool has_steps_left = position_.step < last_step_;
+  if (is_single && !(trial && trial->errors.at(0) <= most_step_error)) {
+    position_.outcome = has_steps_left ? Outcome::stopped : Outcome::completed;
+  }
+  if (!trial) return;
+  const Offset steps_to_row = model_.parameters.output.print_step;
+  constexpr int most_division = 1 << 16;
+  if (is_under_way() && position_.step + steps_to_row <= last_step_ &&
+      trial->division <= most_division) {
+    return divide_steps(trial->division, trial->errors.at(0));
+  }
+  if (is_under_way()) position_.outcome = Outcome::completed;
+  on_root(team_.all, [&] { books_.note_step_errors(trial->errors); });
+}
+
+void Simulation::divide_steps(int division, double error) {
+  model_.step_division = division;
+  position_.forget_past();
+  stepper_.start();
+  diagnostics_.start();
+  on_root(team_.all, [&] { books_.divide_steps(position_.time(), files_.rows(), division); });
+  reporter_.notice(false,
+                   fmt::format("at t = {:g} the mode is steady, but a shorter step moves its "
+                               "eigenvalue by {:.3g}%: going on with DELTA_T divided by {}",
+                               position_.time(), 100 * error, division));
 }
 
 SavedCheckpoint Simulation::save() {
@@ -216,6 +298,7 @@ SavedCheckpoint Simulation::save() {
   files_.flush();
   position_.rows = files_.rows();
   const Offset bytes = checkpointer_.save(position_);
+  on_root(team_.all, [&] { books_.finish_rows(position_.rows); });
   prints_since_checkpoint_ = 0;
   const SavedCheckpoint saved{position_.step, position_.time(), bytes,
                               seconds_since(began, device_)};
@@ -236,6 +319,13 @@ void Simulation::publish_times(bool flush) {
     reporter_.events.steps(batch);
     reporter_.console.steps(batch);
   }
+}
+
+// Of work that is no part of the next step.
+void Simulation::drop_times() {
+  device_.end_step();
+  device_.finished_steps();
+  team_.sent = {};
 }
 
 }  // namespace larmor

@@ -3,9 +3,8 @@
 #include <chrono>
 
 #include "checkpoint/checkpointer.hpp"
-#include "output/cgyro_files.hpp"
 #include "output/reporter.hpp"
-#include "run/options.hpp"
+#include "run/bookkeeper.hpp"
 #include "run/step_clock.hpp"
 
 namespace larmor {
@@ -14,37 +13,46 @@ namespace larmor {
 // runs it, and only the root has files and a console.
 class Simulation {
  public:
-  Simulation(const Model& model, Device& device, Team& team, const Options& options,
-             const CheckpointStore& store, const Reporter& reporter);
-
-  // Takes up the state and the output files where the checkpoint left them, and fixes the end.
-  void start(const Survey& survey, std::optional<double> until, const Layout& layout);
-
   // All ranks stop after the step in which `should_stop` holds on any.
-  Outcome run(const std::function<bool()>& should_stop);
+  Simulation(Model& model, Device& device, Team& team, const Options& options,
+             const InputFiles& input, const CheckpointStore& store, const Reporter& reporter,
+             std::function<bool()> should_stop);
+
+  Outcome run(const Survey& survey, const Layout& layout);
 
  private:
   bool is_under_way() const { return position_.outcome == Outcome::stopped; }
-  void advance_to_end(const std::function<bool()>& should_stop);
+  bool is_linear() const { return !model_.parameters.nonlinear; }
+  Notify notify() const;
+  Course restore(const Survey& survey);
+  void begin(const Course& course, const Layout& layout);
+  void advance_to_end();
   void take_step();
+  void take_all_but_last_part(Offset steps_to_print);
+  void rescale(double high);
   StepError check_queued_steps();
   void print(Measurement measurement);
-  std::optional<Outcome> settled_outcome(const Measurement& measurement) const;
-  void finish();
+  std::optional<Outcome> settled_outcome(const std::vector<Frequency>& frequencies) const;
+  void try_shorter_step();
+  void divide_steps(int division, double error);
   SavedCheckpoint save();
   void publish_times(bool flush = false);
+  void drop_times();
 
-  const Model& model_;
+  Model& model_;
   Device& device_;
   Team& team_;
   const Options& options_;
+  const InputFiles& input_;
   Reporter reporter_;
+  std::function<bool()> should_stop_;
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
   PhaseSpace space_;
   Stepper stepper_;
   Diagnostics diagnostics_;
   Checkpointer checkpointer_;
   CgyroFiles files_;
+  Bookkeeper books_;
   Position position_;
   Offset last_step_ = 0;
   Offset checked_step_ = 0;

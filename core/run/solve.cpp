@@ -1,14 +1,13 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <cmath>
 #include <thread>
 
-#include "input/deck.hpp"
-#include "output/earlier_output.hpp"
 #include "parallel/failure.hpp"
+#include "record/earlier_results.hpp"
 #include "run/commands.hpp"
 #include "run/directory_lock.hpp"
+#include "run/ending.hpp"
 #include "run/expectation.hpp"
 #include "run/simulation.hpp"
 #include "run/site.hpp"
@@ -20,17 +19,6 @@ namespace {
 
 // A killed GPU rank holds the lock until its driver lets it go.
 constexpr std::chrono::seconds lock_patience{5};
-
-// Output that cannot be continued is refused before set-up, which may take minutes.
-void require_continuable_output(const Survey& survey, const Model& model,
-                                const std::filesystem::path& directory) {
-  if (survey.is_fresh_start() || !survey.candidates.front().tag) return;
-  std::optional<bool> had_exchange;
-  if (const auto& sidecar = survey.candidates.front().sidecar) {
-    had_exchange = sidecar->moment_slices > 0;
-  }
-  require_same_records(model, directory, had_exchange);
-}
 
 ProcessGrid fitting_grid(const Model& model, const Site& site, const GridRequest& request) {
   const Plan plan = make_plan(model, site.machine, request);
@@ -46,33 +34,37 @@ ProcessGrid fitting_grid(const Model& model, const Site& site, const GridRequest
 
 ExitStatus run(const World& world, const Options& options, const Reporter& reporter) {
   const Communicator& ranks = world.ranks();
-  if (options.until && !(std::isfinite(*options.until) && *options.until >= 0)) {
-    throw InputError("--until must be a time that is finite and not negative");
-  }
-  // A node that cannot read the input may not reach the event log either, so the root reports.
-  Deck deck;
-  on_each(ranks, [&] { deck = read_deck(options.directory, options.overrides); });
+  const InputFiles input(ranks, options);
+  if (const auto inherited = input.inherited_settings()) reporter.notice(false, inherited->text());
+  const Deck deck = input.deck();
   for (const Finding& finding : deck.warnings) reporter.notice(true, finding.text());
   for (const Finding& finding : deck.notes) reporter.notice(false, finding.text());
-  Plasma plasma;
-  on_each(ranks, [&] { plasma = make_plasma(deck.parameters, options.directory); });
-  const Model model(deck.parameters, plasma);
+  Model model(deck.parameters, input.plasma(deck.parameters));
+
+  // Whatever can be settled from the files is settled before set-up, which may take minutes.
+  const CheckpointStore store(options.directory, model.parameters.output.restart_preservation);
+  Survey survey;
+  Course::Stepping foreseen;
+  on_root(ranks, [&] {
+    store.recover();
+    const CoursePlanner planner(options, input, model);
+    survey = planner.survey(store);
+    foreseen = planner.plan(survey.newest()).stepping;
+    if (foreseen.beginning != Course::Beginning::no_step) return;
+    finish_without_a_step(options, model, input, foreseen.from.position, reporter);
+  });
+  ranks.broadcast_value(foreseen);
+  if (foreseen.beginning == Course::Beginning::no_step) return ExitStatus::finished;
+  model.step_division = foreseen.step_division;
+  broadcast(survey, ranks);
 
   const Site site(world, options);
   if (options.no_step_events) site.chosen.device->stop_timing();
   if (!site.chosen.why_not_cuda.empty())
     reporter.notice(false, "using the CPU: " + site.chosen.why_not_cuda);
-  const CheckpointStore store(options.directory, model.parameters.output.restart_preservation);
-  Survey survey;
   ProcessGrid grid;
-  on_root(ranks, [&] {
-    grid = fitting_grid(model, site, options.grid);
-    store.recover();
-    survey = survey_checkpoints(store, shape_of(model));
-    require_continuable_output(survey, model, options.directory);
-  });
+  on_root(ranks, [&] { grid = fitting_grid(model, site, options.grid); });
   ranks.broadcast_value(grid);
-  broadcast(survey, ranks);
 
   if (grid.size() < ranks.size()) {
     reporter.notice(true, fmt::format("only {} of the {} ranks can share this small a problem",
@@ -85,17 +77,24 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   if (is_idle) return ExitStatus::finished;
 
   Team team(working, grid, site.machine.cuda_aware);
-  Simulation simulation(model, *site.chosen.device, team, options, store, reporter);
-  simulation.start(survey, options.until, layout);
   const bool has_idle_ranks = grid.size() < ranks.size();
-  return exit_status_of(simulation.run(
-      [&] { return stop_requested() || (has_idle_ranks && world.stop_was_passed_on()); }));
+  Simulation simulation(model, *site.chosen.device, team, options, input, store, reporter, [&] {
+    return stop_requested() || (has_idle_ranks && world.stop_was_passed_on());
+  });
+  return exit_status_of(simulation.run(survey, layout));
+}
+
+// A failure before the first step leaves the summary of earlier rows as it is.
+void summarize_failure(const Options& options, const Error& error) {
+  const Ending ending{name_of(error.status()), error.what()};
+  const RunSummary summary = summary_after(options, ending);
+  if (summary.ending == ending) write_summary(summary, options.directory);
 }
 
 void try_to(const std::function<void()>& work) {
   try {
     work();
-  } catch (const ResourceError&) {
+  } catch (const Error&) {
     return;
   }
 }
@@ -111,7 +110,6 @@ ExitStatus solve(const World& world, const Options& options) {
 
   const auto open_log = [&](std::chrono::seconds patience) {
     lock.emplace(options.directory, patience);
-    remove_summary(options.directory);
     events = EventLog(options.directory);
   };
   const auto work = [&] {
@@ -129,6 +127,7 @@ ExitStatus solve(const World& world, const Options& options) {
     }
     on_root(ranks, [&] {
       open_log(lock_patience);
+      EarlierResults(options.directory).recover();
       if (!lock->warning().empty()) reporter.notice(true, lock->warning());
     });
     attempt = events.attempt();
@@ -139,7 +138,7 @@ ExitStatus solve(const World& world, const Options& options) {
     console.failed(error.what());
     if (!lock && attempt == 0) return;
     // The directory may be missing, full or read-only, which the console has just been told.
-    try_to([&] { write_summary(options, {name_of(error.status()), error.what()}); });
+    try_to([&] { summarize_failure(options, error); });
     try_to([&] {
       if (!ranks.is_root()) events = EventLog(options.directory, attempt);
       events.failed(error);

@@ -38,6 +38,14 @@ std::string advice(const Model& model) {
 
 }  // namespace
 
+std::optional<Finding> warn_of_long_step(const Model& model) {
+  if (model.parameters.time.integrator != Integrator::rk4 ||
+      model.time_step() <= streaming_limit(model)) {
+    return std::nullopt;
+  }
+  return Finding{{"", 0, "DELTA_T"}, advice(model)};
+}
+
 void check_step(const Model& model, const StepError& error, Offset step, double time) {
   if (!std::isfinite(error.integration) || !std::isfinite(error.fields)) {
     throw NumericalError(fmt::format("the distribution overflowed or became NaN at t = {:g}. {}",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "input/findings.hpp"
 #include "stepping/stepper.hpp"
 
 namespace larmor {
@@ -7,6 +8,9 @@ namespace larmor {
 // Throws NumericalError, with what to try, if this step blew up. It counts from 1 where the state
 // last had no past.
 void check_step(const Model& model, const StepError& error, Offset step, double time);
+
+// Foresees that, for a fixed step that parallel streaming does not allow.
+std::optional<Finding> warn_of_long_step(const Model& model);
 
 // Throws NumericalError if a state with this Σ|h| is close to overflowing its precision.
 void check_range(const Model& model, double state_size, double time);

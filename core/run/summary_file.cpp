@@ -13,20 +13,20 @@
 
 namespace larmor {
 
-constexpr const char* summary_file = "summary.json";
-
 void remove_summary(const std::filesystem::path& directory) {
-  const std::filesystem::path path = directory / summary_file;
+  const std::filesystem::path path = directory / summary_file_name;
   std::error_code error;
   std::filesystem::remove(path, error);
   if (!error) return;
   throw ResourceError(fmt::format("cannot remove {}: {}", path.string(), error.message()));
 }
 
-RunSummary write_summary(const Options& options, const Ending& ending) {
-  RunSummary summary = summarize({options.directory, options.overrides, ending, {}});
-  replace_file(options.directory / summary_file, summary_json(summary));
-  return summary;
+RunSummary summary_after(const Options& options, const Ending& ending) {
+  return summarize({options.directory, options.overrides, ending, {}});
+}
+
+void write_summary(const RunSummary& summary, const std::filesystem::path& directory) {
+  replace_file(directory / summary_file_name, summary_json(summary));
 }
 
 ExitStatus print_summary(const World& world, const Options& options) {

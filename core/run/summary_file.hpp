@@ -5,10 +5,12 @@
 
 namespace larmor {
 
-// summary.json, which exists only between attempts. These need the directory's lock, and throw
+// It is absent while rows are being added. These need the directory's lock, and throw
 // ResourceError.
+inline constexpr const char* summary_file_name = "summary.json";
 
 void remove_summary(const std::filesystem::path& directory);
-RunSummary write_summary(const Options& options, const Ending& ending);
+RunSummary summary_after(const Options& options, const Ending& ending);
+void write_summary(const RunSummary& summary, const std::filesystem::path& directory);
 
 }  // namespace larmor

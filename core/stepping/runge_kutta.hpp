@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "parallel/communicator.hpp"
@@ -26,6 +27,11 @@ class RungeKutta {
   // `state_size` gives Σ|h| at the start, and is called only by an adaptive method.
   void advance(Registers& registers, const Slope& slope, const std::function<double()>& state_size,
                Complex* norms);
+
+  void set_step(double step) {
+    options_.step = step;
+    substep = tableau_.adaptive ? std::min(substep, step) : step;
+  }
 
   // The sub-step that the next step will start with.
   double substep;

@@ -25,16 +25,24 @@ Stepper::Stepper(const PhaseSpace& phase_space)
                 space.precision()),
       field_solver(space),
       right_hand_side_(space),
-      collisions_(make_collision_step(space, registers)),
       field_norms_(space.device, field_solver.fields().size()),
       norms_(space.device, norms_per_step),
       norm_log_(space.device, std::size_t{max_queued_steps} * norms_per_step),
       norms_logged_(space.device, 1) {
+  follow_time_step();
   for (Buffer<Complex>& fields : field_history) fields = {space.device, field_norms_.size()};
   if (DiscreteShift::is_active(space.model)) shift.emplace(space);
   if (ZonalSource::is_active(space.model) && space.has_zonal_modes()) source.emplace(space);
   set_initial_condition(space, registers.state());
   start();
+}
+
+void Stepper::follow_time_step() {
+  if (time_step_ == space.model.time_step()) return;
+  time_step_ = space.model.time_step();
+  integrator.set_step(time_step_);
+  collisions_.reset();  // first, as there may be no room for both
+  collisions_ = make_collision_step(space, registers);
 }
 
 void Stepper::start() {
@@ -51,6 +59,7 @@ void Stepper::resume() {
 
 void Stepper::advance(const std::function<void()>& observe) {
   assert(queued_steps_ < max_queued_steps);
+  follow_time_step();
   ++queued_steps_;
   Complex* norms = norms_.data();
   const Complex* fields = field_solver.fields().data();

@@ -36,6 +36,7 @@ class Stepper {
   // After start(), once field_history and the source's lag have been restored.
   void resume();
 
+  // Takes one step of the model's time_step(), which may have changed.
   // `observe` is called when h and the fields are those that the step's output shows.
   void advance(const std::function<void()>& observe = [] {});
 
@@ -55,11 +56,13 @@ class Stepper {
   Offset steps_taken = 0;  // since t = 0
 
  private:
+  void follow_time_step();
   double state_size(Complex* scratch);
   void record_fields(Complex* norms);
 
   RightHandSide right_hand_side_;
   std::unique_ptr<CollisionStep> collisions_;
+  double time_step_ = 0;  // that they were made for
   Buffer<Complex> field_norms_;
   Buffer<Complex> norms_;  // of the step under way
   Buffer<Complex> norm_log_;

@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <csignal>
-#include <initializer_list>
+#include <vector>
 
 namespace larmor {
 namespace {
@@ -12,10 +12,18 @@ std::atomic<bool> requested = false;
 
 void request_stop(int /*signal*/) { requested = true; }
 
+// nohup starts a program with SIGHUP ignored, and it must stay so.
+std::vector<int> stop_signals() {
+  struct sigaction hangup {};
+  sigaction(SIGHUP, nullptr, &hangup);
+  if (hangup.sa_handler == SIG_IGN) return {SIGTERM, SIGUSR1, SIGINT};
+  return {SIGTERM, SIGUSR1, SIGINT, SIGHUP};
+}
+
 }  // namespace
 
 void listen_for_stop() {
-  for (const int number : {SIGTERM, SIGUSR1, SIGINT}) {
+  for (const int number : stop_signals()) {
     struct sigaction action {};
     action.sa_handler = request_stop;
     action.sa_flags = static_cast<int>(SA_RESTART | (number == SIGINT ? SA_RESETHAND : 0));
@@ -28,7 +36,7 @@ void listen_for_stop() {
 }
 
 void stop_listening() {
-  for (const int number : {SIGTERM, SIGUSR1, SIGINT}) std::signal(number, SIG_DFL);
+  for (const int number : stop_signals()) std::signal(number, SIG_DFL);
   if (requested) std::raise(SIGTERM);
 }
 

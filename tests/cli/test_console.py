@@ -77,7 +77,7 @@ def test_a_nonlinear_run_ends_with_its_mean_fluxes(solve):
 
 
 def test_a_linear_run_ends_with_its_eigenvalue(solve):
-    run = solve(LINEAR)
+    run = solve(LINEAR | {"MAX_TIME": 100, "FREQ_TOL": 0.05})
     omega, gamma = re.match(r"omega = (\S+)  gamma = (\S+)", run.stdout.splitlines()[-1]).groups()
     assert complex(float(omega), float(gamma)) == pytest.approx(run.eigenvalue, abs=1e-5)
 

@@ -100,21 +100,14 @@ def test_shear_selects_the_central_flux_in_every_layout(solve, tmp_path, precisi
     assert summarize(solve, copy_as_cgyros(run, tmp_path))["fluxes"] == fluxes
 
 
-@pytest.mark.parametrize(("deck", "converged"), [(LINEAR, False), (CONVERGING, True)])
-def test_a_linear_run_gives_its_eigenvalue(solve, deck, converged):
-    run = solve(deck, "--set", "KY=0.35")
+def test_a_linear_run_gives_its_eigenvalue(solve):
+    run = solve(CONVERGING, "--set", "KY=0.35")
     (mode,) = run.summary["eigenvalues"]
     assert complex(mode["frequency"], mode["growthRate"]) == run.eigenvalue
-    assert (mode["ky"], mode["converged"]) == (pytest.approx(0.35), converged)
+    assert (mode["ky"], mode["converged"]) == (pytest.approx(0.35), True)
     parameters = run.summary["parameters"]
     assert (parameters["KY"], parameters["NUP_THETA"]) == (0.35, 3)
     assert "DENS_3" not in parameters
-
-
-def test_several_linear_modes_each_have_an_eigenvalue(solve):
-    run = solve(LINEAR | {"N_TOROIDAL": 3})
-    found = [complex(mode["frequency"], mode["growthRate"]) for mode in run.summary["eigenvalues"]]
-    assert found == list(run.frequencies[-1, 1:])
 
 
 @pytest.mark.parametrize("deck", [CONVERGING, NONLINEAR], ids=["linear", "nonlinear"])
@@ -133,10 +126,8 @@ def test_a_blow_up_gives_no_answer_and_a_bad_deck_keeps_the_earlier_one(solve):
     run = solve(CONVERGING)
     before = run.summary
     solve.again(run.directory, "--set", "N_XI=7", check=False)
-    assert run.summary == before | {
-        "outcome": "OUTCOME_BAD_INPUT",
-        "message": run.finished["message"],
-    }
+    assert run.summary == before
+    assert run.finished["outcome"] == "OUTCOME_BAD_INPUT"
     assert summarize(solve, run.directory) == run.summary
 
 

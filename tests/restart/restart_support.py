@@ -24,9 +24,10 @@ DECKS = {
 
 
 def contents(directory: Path) -> dict[str, bytes]:
-    """Every file but the lock, and those that tell of a refused attempt too."""
-    others = {"events.jsonl", "larmor.lock", "summary.json"}
-    return {path.name: path.read_bytes() for path in directory.iterdir() if path.name not in others}
+    """Every file but the lock and the log, which a refused attempt touches too."""
+    files = (path for path in directory.iterdir() if path.is_file())
+    others = {"events.jsonl", "larmor.lock"}
+    return {path.name: path.read_bytes() for path in files if path.name not in others}
 
 
 def results(directory: Path) -> dict[str, bytes]:

@@ -51,9 +51,9 @@ def test_damaged_checkpoint_gives_way_to_the_previous(solve, whole, kind):
 
 def test_damaged_checkpoint_never_displaces_the_sound_one(solve, whole):
     directory = solve(SHEARED, "--until", 0.2).directory
-    for end in (0.15, 0.3):
+    for end in (0.25, 0.3):
         DAMAGE["state"](directory)
-        run = solve.again(directory, "--until", end)
+        run = solve.again(directory, "--until", end, "--set", "RESTART_STEP=100")
         assert last_start(run) == 0.1
     assert_same_results(run, whole)
 
@@ -148,4 +148,5 @@ def test_blow_up_leaves_the_last_good_checkpoint(solve, whole, print_step):
     directory = solve(SHEARED, "--until", 0.2).directory
     too_long = ["--set", "DELTA_T=2", "--set", f"PRINT_STEP={print_step}"]
     assert solve.again(directory, "--until", 12, *too_long, check=False).returncode == 3
-    assert_same_results(solve.again(directory, "--until", 0.3), whole)
+    as_before = ["--set", f"DELTA_T={SHEARED['DELTA_T']}"]
+    assert_same_results(solve.again(directory, "--until", 0.3, *as_before), whole)

@@ -16,17 +16,20 @@ import (
 func newCheckCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check DIR",
-		Short: "Validate a deck, and say what it needs on this machine",
-		Long: `Validate the deck in DIR, and say what it needs on this machine. Nothing is written.
-The exit status is 2 if the deck has errors, and 0 otherwise, even if the run would not fit here.`,
+		Short: "Validate a deck, and say what a run would do and need on this machine",
+		Long: `Validate the deck in DIR, and say what it needs on this machine. Also say what "larmor run" would do
+there with the same flags: go on, start again, or refuse. Nothing is written.
+The exit status is 2 if the run would be refused, and 0 otherwise, even if it would not fit here.`,
 		Example: `  larmor check my-case
   larmor check my-case -n 4 --set N_RADIAL=256 --json`,
 	}
 	deck, resources, asJSON := addDeckFlags(command), addResourceFlags(command), addJSONFlag(command)
+	course := addCourseFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		return deck.examine(command.Context(), args, func(check checker) error {
 			validation, err := check(solver.Target{
 				Backend: resources.GetBackend(), Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank(),
+				RunArgs: course(),
 			})
 			if err != nil {
 				return err
@@ -38,7 +41,7 @@ The exit status is 2 if the deck has errors, and 0 otherwise, even if the run wo
 			if verdict != nil {
 				return verdict
 			}
-			return printNeeds(command.OutOrStdout(), validation.GetProblem(), validation.GetPlan())
+			return printNeeds(command.OutOrStdout(), validation)
 		})
 	}
 	return command
@@ -67,10 +70,14 @@ func describeTraffic(bytes float64) string { return humanize.BytesN(uint64(bytes
 
 func describeMemory(bytes uint64) string { return humanize.IBytesN(bytes, 3) }
 
-func printNeeds(w io.Writer, problem *v1.Problem, plan *v1.Plan) error {
+func printNeeds(w io.Writer, validation *v1.Validation) error {
+	problem, plan := validation.GetProblem(), validation.GetPlan()
 	table := newTable(w)
 	fmt.Fprintf(table, "deck\tvalid: %s\n", describeGrid(problem.GetGrid(), problem.GetNonlinear()))
 	fmt.Fprintf(table, "time\t%g a/cs in steps of %g\n", problem.GetMaxTime(), problem.GetTimeStep())
+	if course := validation.GetCourse(); course != nil {
+		fmt.Fprintf(table, "a run here\t%s\n", course.GetMessage())
+	}
 	fmt.Fprintf(table, "runs on\t%s, %s\n", plan.GetBackend(), describeRanks(plan.GetProcessGrid()))
 	verdict := "fits"
 	if !plan.GetFits() {

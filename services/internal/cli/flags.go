@@ -58,6 +58,27 @@ func addUntilFlag(command *cobra.Command, usage string) func() *float64 {
 	}
 }
 
+// addCourseFlags adds the flags that say where a run begins and ends, and returns the function that
+// gives them as the solver takes them.
+func addCourseFlags(command *cobra.Command) func() []string {
+	until := addUntilFlag(command, "run to this simulated `TIME`, whatever MAX_TIME is")
+	startAgain := command.Flags().Bool("start-again", false, "start from t = 0, and move the earlier results to a numbered sub-folder")
+	overwrite := command.Flags().Bool("overwrite", false, "start from t = 0, and delete the earlier results")
+	command.MarkFlagsMutuallyExclusive("start-again", "overwrite")
+	return func() (args []string) {
+		if end := until(); end != nil {
+			args = append(args, solver.Until(*end))
+		}
+		if *startAgain {
+			args = append(args, "--start-again")
+		}
+		if *overwrite {
+			args = append(args, "--overwrite")
+		}
+		return args
+	}
+}
+
 func completeWith(command *cobra.Command, flag string, choices ...string) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }

@@ -50,6 +50,8 @@ Built-in machines:
 		return deck.examine(command.Context(), args, func(check checker) error {
 			var first *v1.Validation
 			plans, err := computer.Survey(counts, func(target solver.Target) (*v1.Plan, error) {
+				// The plan is for the deck, whatever has run in its directory.
+				target.RunArgs = []string{"--start-again"}
 				validation, err := check(target)
 				if err == nil && (first == nil || !validation.GetValid()) {
 					first, err = validation, judge(command.ErrOrStderr(), validation)

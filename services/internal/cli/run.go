@@ -23,6 +23,8 @@ func newRunCommand() *cobra.Command {
 		Use:   "run DIR [-- SOLVER_FLAG...]",
 		Short: "Run the deck in a directory",
 		Long: `Run the deck in DIR, and write the output beside it. A run that was stopped goes on from its checkpoint.
+If the physics has changed, it goes on with the new values, and the answer comes from the new rows alone.
+A key given by --set stays with the run, unless it only steers one command, as MAX_TIME does.
 
 Ctrl-C or SIGTERM writes a checkpoint and exits 75. A second Ctrl-C ends the run at once.
 The exit status is the solver's. With --json, its last event's outcome and summary are printed.`,
@@ -38,7 +40,7 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 		},
 	}
 	resources, findSolver, asJSON := addResourceFlags(command), addSolverFlag(command), addJSONFlag(command)
-	until := addUntilFlag(command, "run to this simulated `TIME`, whatever MAX_TIME is")
+	course := addCourseFlags(command)
 	overrides := command.Flags().StringArray("set", nil, "override a key of the deck, as `KEY=VALUE`; may be repeated")
 	launcher := addLauncherFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -55,9 +57,7 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 		for _, override := range *overrides {
 			launch.Args = append(launch.Args, "--set="+override)
 		}
-		if end := until(); end != nil {
-			launch.Args = append(launch.Args, solver.Until(*end))
-		}
+		launch.Args = append(launch.Args, course()...)
 		console := command.OutOrStdout()
 		if *asJSON {
 			console = command.ErrOrStderr()

@@ -74,6 +74,8 @@ type Target struct {
 	CPUMemoryBytes uint64
 	// Overrides are KEY=VALUE changes to the deck.
 	Overrides []string
+	// RunArgs are the solver's flags that say where the run would begin and end.
+	RunArgs []string
 }
 
 // Check validates the deck in dir and plans its run. A deck with errors is a result, not an error.
@@ -94,7 +96,7 @@ func (p Program) Check(ctx context.Context, dir rundir.Dir, target Target) (*v1.
 	for _, override := range target.Overrides {
 		args = append(args, "--set="+override)
 	}
-	command := exec.CommandContext(ctx, string(p), args...)
+	command := exec.CommandContext(ctx, string(p), append(args, target.RunArgs...)...)
 	// The solver divides its threads among the ranks that it plans for a node.
 	ranks := max(target.Ranks, 1)
 	command.Env = withThreads(os.Environ(), target.ThreadsPerRank*min(ranks, cmp.Or(target.RanksPerNode, ranks)))

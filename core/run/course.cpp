@@ -1,0 +1,184 @@
+#include "run/course.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "checkpoint/state_io.hpp"
+#include "input/text.hpp"
+#include "output/earlier_output.hpp"
+#include "record/earlier_results.hpp"
+
+namespace larmor {
+
+using enum Course::Beginning;
+
+Survey CoursePlanner::survey(const CheckpointStore& store) const {
+  if (options_.begins_anew() && std::filesystem::exists(store.current.tag)) return {};
+  Survey survey = survey_checkpoints(store, shape_of(model_));
+  if (survey.is_fresh_start() || !survey.candidates.front().tag) return survey;
+  std::optional<bool> had_exchange;
+  if (const auto& sidecar = survey.candidates.front().sidecar) {
+    had_exchange = sidecar->moment_slices > 0;
+  }
+  require_same_records(model_, options_.directory, had_exchange);
+  return survey;
+}
+
+Course CoursePlanner::plan(const Candidate* candidate) const {
+  const Provenance& earlier = input_.earlier;
+  const Physics physics = physics_of(model_.parameters, model_.plasma);
+  const bool goes_on = candidate != nullptr && candidate->tag;
+  const double from = goes_on ? time_of(*candidate) : 0;
+  const bool has_results = earlier.rows > 0 || from > 0;
+  const Physics& last =
+      earlier.record.stretches.empty() ? physics : earlier.record.stretches.back().physics;
+
+  // The record as it stood at the checkpoint. A stretch that began there has left no mark on it.
+  Course course;
+  std::vector<Stretch>& stretches = course.record.stretches;
+  if (from > 0) {
+    course.record = earlier.record;
+    course.record.rewind(from, candidate->tag->rows);
+    if (!stretches.empty() && stretches.back().start_time == from &&
+        !is_same_physics(stretches.back().physics, physics)) {
+      stretches.pop_back();
+    }
+  }
+  course.record.kept = input_.settings.kept;
+  const bool undoes_a_stretch = from > 0 && stretches.size() < earlier.record.stretches.size();
+  if (has_results) {
+    course.changes = changes_between(stretches.empty() ? last : stretches.back().physics, physics);
+  }
+  if (stretches.empty() || !is_same_physics(stretches.back().physics, physics)) {
+    stretches.push_back({goes_on ? candidate->tag->rows : 0, from, {}});
+  }
+  stretches.back().physics = physics;
+  const bool is_at_start = stretches.back().start_time == from;
+
+  Course::Stepping& stepping = course.stepping;
+  stepping.step_division = stretches.back().step_division;
+  stepping.has_new_physics =
+      is_at_start && stretches.size() > 1 &&
+      !changes_between(stretches[stretches.size() - 2].physics, physics).empty();
+  const bool has_new_step = is_at_start && stepping.step_division > 1;
+  stepping.from =
+      resumption_from(candidate, model_, from > 0 && !stepping.has_new_physics && !has_new_step);
+  Position& position = stepping.from.position;
+  stepping.was_interrupted = position.outcome == Outcome::stopped;
+  choose_end(position);
+  stepping.beginning = from > 0 ? go_on : has_results ? start_again : start;
+
+  if (has_results && !options_.begins_anew() && has_reached_end(position, candidate)) {
+    // The rows of a killed attempt with other physics must not pass for this command's answer.
+    const bool must_rewind = undoes_a_stretch && !earlier.has_ended();
+    if (!must_rewind) course.changes = changes_between(last, physics);
+    if (!course.changes.empty()) refuse(course.changes);
+    if (!must_rewind) {
+      stepping.beginning = no_step;
+      if (position.outcome == Outcome::stopped) position.outcome = Outcome::completed;
+      return course;
+    }
+  }
+  course.earlier = fate_of_earlier(position, goes_on, is_same_physics(last, physics));
+  if (course.earlier == Course::Earlier::copy || course.earlier == Course::Earlier::move) {
+    course.earlier_folder = EarlierResults(options_.directory).next_folder();
+  }
+  return course;
+}
+
+void CoursePlanner::choose_end(Position& position) const {
+  const std::optional<double> until = options_.until;
+  if (until && !(std::isfinite(*until) && *until >= 0)) {
+    throw InputError("--until must be a time that is finite and not negative");
+  }
+  if (until && position.has_settled() && *until <= position.end_time) return;
+  if (until) {
+    position.end_time = *until;
+  } else if (position.outcome != Outcome::stopped) {
+    position.end_time = position.time() + model_.parameters.time.max_time;
+  }
+  const bool has_steps_left = position.step < position.timeline.step_nearest(position.end_time);
+  position.outcome = has_steps_left ? Outcome::stopped : Outcome::completed;
+}
+
+// CGYRO writes no checkpoint at its end, so the rows of its finished run may go further than that.
+bool CoursePlanner::has_reached_end(const Position& position, const Candidate* candidate) const {
+  if (position.outcome != Outcome::stopped) return true;
+  const Provenance& earlier = input_.earlier;
+  return candidate != nullptr && candidate->tag && !candidate->is_previous && options_.until &&
+         earlier.has_ended() && std::ssize(earlier.times) > position.rows &&
+         *options_.until <= earlier.times.back();
+}
+
+Course::Earlier CoursePlanner::fate_of_earlier(const Position& position, bool goes_on,
+                                               bool is_same) const {
+  using enum Course::Earlier;
+  const Provenance& earlier = input_.earlier;
+  if (options_.overwrite) return remove;
+  if (options_.start_again) {
+    const bool has_checkpoint = std::filesystem::exists(options_.directory / "out.cgyro.tag");
+    return earlier.rows > 0 || has_checkpoint ? move : stay;
+  }
+  if (earlier.rows <= position.rows || (goes_on && model_.parameters.output.silent)) return stay;
+  const bool are_computed_again =
+      is_same && earlier.record.finished_rows <= position.rows &&
+      rows_until(earlier.times, position.end_time) == std::ssize(earlier.times);
+  if (are_computed_again) return stay;
+  return goes_on ? copy : move;
+}
+
+void CoursePlanner::refuse(const std::vector<KeyChange>& changes) const {
+  const std::string message = fmt::format(
+      "the physics has changed ({}), but this command would take no step, and the results in the "
+      "directory are those of the earlier values. To go on with the new ones, give a later --until "
+      "or a longer MAX_TIME. To run them from t = 0, give --start-again, which moves the results "
+      "to {}",
+      describe(changes), EarlierResults(options_.directory).next_folder());
+  throw RefusedInput({{{"", 0, changes.front().key}, message}});
+}
+
+std::vector<std::string> remarks_on(const Course& course) {
+  std::vector<std::string> remarks;
+  const std::vector<Stretch>& stretches = course.record.stretches;
+  const double from = course.stepping.from.position.time();
+  if (course.stepping.beginning == no_step) return remarks;
+  if (course.stepping.beginning == go_on && !course.changes.empty()) {
+    remarks.push_back(fmt::format(
+        "the physics has changed ({}), so the answer comes from the rows after t = {:g}",
+        describe(course.changes), from));
+  } else if (!course.changes.empty()) {
+    remarks.push_back(fmt::format("the physics has changed ({})", describe(course.changes)));
+  } else if (stretches.size() > 1 && stretches.back().start_time == from &&
+             !stretches[stretches.size() - 2].physics.has_all_parameters) {
+    remarks.push_back(fmt::format(
+        "no input.cgyro.gen says which deck made the earlier rows, so the answer comes from those "
+        "after t = {:g}; --summarize --window can average over both",
+        from));
+  }
+  if (course.earlier == Course::Earlier::move) {
+    remarks.push_back("the earlier results are moved to " + course.earlier_folder);
+  } else if (course.earlier == Course::Earlier::copy) {
+    remarks.push_back(fmt::format(
+        "the output goes beyond the checkpoint at t = {:g}, so it is first copied to {}", from,
+        course.earlier_folder));
+  } else if (course.earlier == Course::Earlier::remove && course.stepping.beginning != start) {
+    remarks.emplace_back("the earlier results are deleted");
+  }
+  return remarks;
+}
+
+std::string describe(const Course& course) {
+  const Position& position = course.stepping.from.position;
+  const Course::Beginning beginning = course.stepping.beginning;
+  if (beginning == no_step) return "takes no step, as the run has reached its end";
+  std::vector<std::string> parts = remarks_on(course);
+  const char* verb = beginning == go_on   ? "goes on"
+                     : beginning == start ? "starts"
+                                          : "starts again";
+  parts.insert(parts.begin(), fmt::format("{} from t = {:g} to {:g}", verb, position.time(),
+                                          std::max(position.end_time, position.time())));
+  return join(parts, "; ");
+}
+
+}  // namespace larmor

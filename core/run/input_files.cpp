@@ -1,0 +1,45 @@
+#include "run/input_files.hpp"
+
+#include <fmt/core.h>
+
+#include "input/conditions.hpp"
+#include "parallel/failure.hpp"
+#include "plasma/radial_profiles.hpp"
+
+namespace larmor {
+
+InputFiles::InputFiles(const Communicator& ranks, const Options& options)
+    : ranks_(ranks), directory_(options.directory) {
+  on_root(ranks, [&] {
+    deck_text_ = read_deck_text(directory_);
+    earlier = read_provenance(directory_);
+    settings =
+        merge_settings(deck_text_, options.begins_anew() ? KeptSettings{} : earlier.record.kept,
+                       options.overrides);
+  });
+  ranks.broadcast(deck_text_);
+  std::size_t count = settings.overrides.size();
+  ranks.broadcast_value(count);
+  settings.overrides.resize(count);
+  for (std::string& setting : settings.overrides) ranks.broadcast(setting);
+}
+
+Deck InputFiles::deck() const { return parse_deck(deck_text_, settings.overrides); }
+
+Plasma InputFiles::plasma(const Parameters& parameters) const {
+  if (conditions::is_local(parameters)) return make_plasma(parameters, directory_);
+  std::string text;
+  on_root(ranks_, [&] { text = read_profiles_text(directory_); });
+  ranks_.broadcast(text);
+  return make_plasma(parameters, parse_radial_profiles(text));
+}
+
+std::optional<Finding> InputFiles::inherited_settings() const {
+  if (settings.inherited.empty()) return std::nullopt;
+  return Finding{{},
+                 fmt::format("this run keeps {} in place of the deck's values, until such a key is "
+                             "set again or its line is edited",
+                             describe(settings.inherited))};
+}
+
+}  // namespace larmor

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/provenance.hpp"
+#include "input/deck.hpp"
+#include "parallel/communicator.hpp"
+#include "record/kept_settings.hpp"
+#include "run/options.hpp"
+
+namespace larmor {
+
+// A command's input. The root reads it and tells the others, because a node of a network file
+// system may still see a file as it was before an edit. Every rank makes the same calls.
+class InputFiles {
+ public:
+  InputFiles(const Communicator& ranks, const Options& options);
+
+  // With the keys that earlier commands set. Both throw InputError.
+  Deck deck() const;
+  Plasma plasma(const Parameters& parameters) const;
+
+  // Says which keys those are, if there are any.
+  std::optional<Finding> inherited_settings() const;
+
+  Provenance earlier;  // only the root has it
+  Settings settings;   // only the root has more than the overrides
+
+ private:
+  const Communicator& ranks_;
+  std::filesystem::path directory_;
+  std::string deck_text_;
+};
+
+}  // namespace larmor
