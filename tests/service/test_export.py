@@ -1,5 +1,6 @@
 """`larmor export`, read back with xarray."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,8 +10,9 @@ import numpy as np
 import pytest
 import xarray as xr
 from export_comparison import assert_same_numbers
+from scan_support import sign_as_cgyro
 
-from support import LINEAR, NONLINEAR, REPOSITORY
+from support import LINEAR, NONLINEAR, REPOSITORY, Run
 
 # pygacode's own use of old interfaces.
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
@@ -70,20 +72,47 @@ def test_it_is_labelled(larmor, directory):
         assert dataset.dlntdr.sel(species="e") == 2.5
 
 
-def test_the_summary_of_an_earlier_part_of_the_run_is_left_out(larmor, solve, directory):
-    earlier = (directory / "summary.json").read_text()
-    solve.again(directory)
-    (directory / "summary.json").write_text(earlier)
-    assert "summary.json is of 4 rows and the run has 8" in larmor("export", directory).stderr
+def make_stale(directory, how):
+    file = directory / "summary.json"
+    summary = json.loads(file.read_text())
+    summary["fluxes"]["totalEnergy"]["mean"] = 123
+    if how == "other rows":
+        summary["rows"] -= 1
+    elif how == "the first release's":
+        del summary["stretches"]
+    elif how == "CGYRO has run":
+        sign_as_cgyro(directory)
+    file.write_text('{"rows":' if how == "damaged" else json.dumps(summary))
+    if how == "absent":
+        file.unlink()
+
+
+@pytest.mark.parametrize(
+    "how", ["other rows", "the first release's", "CGYRO has run", "damaged", "absent"]
+)
+def test_a_stale_summary_gives_way_to_the_solvers(larmor, directory, how):
+    right = Run(directory).summary["fluxes"]
+    make_stale(directory, how)
+    assert larmor("export", directory).stderr == ""
+    with xr.open_dataset(directory / "larmor.nc") as dataset:
+        assert json.loads(dataset.summary_json)["fluxes"] == right
+
+    assert "has no summary" in larmor("export", directory, "--solver", "/absent").stderr
     with xr.open_dataset(directory / "larmor.nc") as dataset:
         assert "summary_json" not in dataset.attrs
 
 
-def test_a_damaged_summary_is_left_out_with_a_warning(larmor, directory):
-    (directory / "summary.json").write_text('{"rows":')
-    assert "warning: summary.json: " in larmor("export", directory).stderr
-    (directory / "summary.json").unlink()
-    assert larmor("export", directory).stderr == ""
+def test_it_says_where_the_physics_changed(larmor, solve):
+    directory = solve(NONLINEAR).directory
+    larmor("run", directory, "--set", "DLNTDR_1=0.5", "--until", 0.7)
+    larmor("export", directory)
+    with xr.open_dataset(directory / "larmor.nc") as dataset:
+        assert list(dataset.stretch) == [0, 0, 0, 0, 1, 1, 1]
+        assert list(dataset.stretch_start) == pytest.approx([0, 0.4])
+        assert list(dataset.stretch_changes) == ["", "DLNTDR_1 was 3 and is 0.5"]
+        assert dataset.dlntdr.sel(species="D") == 0.5
+        assert "DLNTDR_1=0.5" in dataset.attrs["parameters"].splitlines()
+        assert json.loads(dataset.summary_json)["fluxes"]["startTime"] > 0.4
 
 
 def test_a_compact_one_has_the_fluxes_and_no_fields(larmor, directory, tmp_path):

@@ -218,3 +218,27 @@ def test_a_live_run_is_read_whole_at_every_moment(service):
     (service.directory(job_id) / "out.cgyro.grids").write_text("1000000000\n" * 20)
     with pytest.raises(CallError, match=r"data_loss: .*grids gives N_TOROIDAL"):
         service.call("ResultService/GetFluxHistory", parent=f"jobs/{job_id}")
+
+
+@pytest.mark.parametrize("has_summary", [True, False], ids=["finished", "live"])
+def test_means_are_of_one_stretch(larmor, service, has_summary):
+    job_id = service.submit(EVERY_STEP, "--wait")
+    directory = service.directory(job_id)
+    larmor("run", directory, "--set", "KY=0.3", "--set", "GAMMA_E=0.2", "--until", 0.6)
+    if not has_summary:
+        (directory / "summary.json").unlink()
+
+    def get(name, **request):
+        return service.call(f"ResultService/Get{name}", parent=f"jobs/{job_id}", **request)
+
+    assert [stretch["rows"] for stretch in get("RunSummary")["stretches"]] == [40, 20]
+    assert len(get("FluxHistory")["time"]) == 60
+    assert get("FluxSpectra")["rows"] == {"count": 11, "startTime": 0.5, "endTime": 0.6}
+    for end, first, ky, is_clipped in ((0.5, 0.41, 0.3, True), (0.3, 0.2, 0.15, False)):
+        window = {"start": 0.2, "end": end}
+        spectra, summary = get("FluxSpectra", window=window), get("RunSummary", window=window)
+        assert spectra["rows"]["startTime"] == summary["fluxes"]["startTime"] == first
+        assert (spectra["ky"][1], spectra.get("clipped", False)) == (ky, is_clipped)
+        energy = [series for series in spectra["series"] if series["kind"] == "FLUX_KIND_ENERGY"]
+        total = sum(sum(series["values"]) for series in energy)
+        assert total == pytest.approx(summary["fluxes"]["totalEnergy"]["mean"], rel=1e-9)

@@ -19,22 +19,17 @@ func linesOf(text string) []string {
 	return strings.Split(strings.TrimRight(text, "\n"), "\n")
 }
 
-// spelledAssignment splits a line. A blank one has no key.
-func spelledAssignment(line string) (key, value string) {
+// assignment splits a line. A number comes in its one spelling, and a blank line has no key.
+func assignment(line string) (key, value string) {
 	if comment := strings.IndexAny(line, "#!"); comment >= 0 {
 		line = line[:comment]
 	}
 	key, value, _ = strings.Cut(line, "=")
-	return strings.ToUpper(strings.TrimSpace(key)), strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), ","))
-}
-
-// assignment also gives a number its one spelling.
-func assignment(line string) (key, value string) {
-	key, value = spelledAssignment(line)
+	value = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), ","))
 	if number, err := parseNumber(value); err == nil {
 		value = FormatValue(number)
 	}
-	return key, value
+	return strings.ToUpper(strings.TrimSpace(key)), value
 }
 
 // Set returns the deck with KEY=VALUE settings in place of those keys' lines. Other lines keep their

@@ -3,8 +3,6 @@ package scan
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
@@ -27,12 +25,10 @@ func NewExaminer(ctx context.Context, program solver.Program) *Examiner {
 
 // Standing is what a point's directory holds.
 type Standing struct {
-	// Summary is nil if no solver has run there.
+	// Summary is nil if no solver has run there, or if the directory is in the middle of a change.
 	Summary *v1.RunSummary
 	// Departure says why the run there is not the point's. It is empty if it is, or if there is none.
 	Departure string
-	// Settings are the KEY=VALUE that undo what an earlier --set has left there.
-	Settings []string
 }
 
 // Examine compares the run in dir with a point's deck.
@@ -62,14 +58,16 @@ func (e *Examiner) Examine(ctx context.Context, dir rundir.Dir, deck *v1.Deck) (
 // compareKeys is for a directory that has the point's deck. Its rows may still be from --set, from a deck
 // or a profile that has been put back, or from a solver with other defaults.
 func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Deck, standing *Standing) error {
-	values, err := e.valuesOf(deck)
+	// A run that went on would be compared with its checkpoint, and would have the keys that --set has left.
+	validation, err := e.program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU, RunArgs: []string{"--start-again"}})
 	if err != nil {
 		return err
 	}
-	for _, key := range slices.Sorted(maps.Keys(standing.Summary.GetKeptSettings())) {
-		standing.Settings = append(standing.Settings, key+"="+values[key])
+	if validation.GetValid() && validation.GetCourse() == nil {
+		standing.Summary = nil
+		return nil
 	}
-	validation, err := e.program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU, Overrides: standing.Settings})
+	schema, err := e.schema()
 	if err != nil {
 		return err
 	}
@@ -79,7 +77,7 @@ func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Dec
 	}
 	// These are no physics, but they say what "converged" means.
 	for _, key := range []string{"FREQ_TOL", "FLUX_TOL"} {
-		wanted, _ := parseNumber(values[key])
+		wanted := valueOf(key, deck, schema)
 		if used, ok := standing.Summary.GetParameters()[key]; ok && rounded(used) != rounded(wanted) {
 			changes = append(changes, solver.DescribeChange(&v1.KeyChange{Key: key, Before: &used, After: &wanted}))
 		}
@@ -87,23 +85,22 @@ func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Dec
 	if len(changes) > 0 {
 		standing.Departure = "its rows had other parameters: " + ListChanges(changes)
 	} else if !validation.GetValid() {
-		standing.Departure = "its run cannot go on with the scan's deck: " + (&executor.InvalidDeckError{Validation: validation}).Error()
+		standing.Departure = "its deck is refused: " + (&executor.InvalidDeckError{Validation: validation}).Error()
 	}
 	return nil
 }
 
-// valuesOf returns every key's value as the deck spells it, or else its default.
-func (e *Examiner) valuesOf(deck *v1.Deck) (map[string]string, error) {
-	schema, err := e.schema()
-	values := map[string]string{}
+// valueOf returns the key's value in the deck, or else its default.
+func valueOf(key string, deck *v1.Deck, schema *v1.ParameterSchema) float64 {
+	if value, err := parseNumber(settingsOf(deck)[key]); err == nil {
+		return value
+	}
 	for _, parameter := range schema.GetParameters() {
-		values[parameter.GetKey()] = fmt.Sprint(parameter.GetDefault())
+		if parameter.GetKey() == key {
+			return parameter.GetDefault()
+		}
 	}
-	for _, line := range linesOf(deck.GetInputCgyro()) {
-		key, value := spelledAssignment(line)
-		values[key] = value
-	}
-	return values, err
+	return 0
 }
 
 // ListChanges puts the first few on one line.

@@ -22,11 +22,11 @@ import (
 // solve runs a point. Unless that gives an answer, the summary has only an outcome and a message.
 func (r *Runner) solve(ctx context.Context, task scan.Task, gpus []string) *v1.RunSummary {
 	dir := scan.PointDir(r.Path, task.Point.GetLabel())
-	settings, err := r.prepare(ctx, task, dir)
+	err := r.prepare(ctx, task, dir)
 	var finished *v1.Finished
 	if err == nil {
 		offset, _ := events.End(dir)
-		err = r.launch(ctx, task, dir, settings, gpus)
+		err = r.launch(ctx, task, dir, gpus)
 		_, _ = events.Scan(dir, offset, func(event *v1.Event) { finished = cmp.Or(event.GetFinished(), finished) })
 	}
 	switch {
@@ -46,28 +46,28 @@ func (r *Runner) solve(ctx context.Context, task scan.Task, gpus []string) *v1.R
 	}
 }
 
-// prepare gives a point's directory its deck, and returns what the solver must be given by --set. A run
-// there that is not the point's is set aside here, since the solver would not keep an edited deck with it.
-func (r *Runner) prepare(ctx context.Context, task scan.Task, dir rundir.Dir) (settings []string, err error) {
-	release, err := dir.Hold()
-	if err != nil {
-		return nil, err
-	}
-	defer release()
-	// Hours may have passed since it was last looked at.
+// prepare gives a point's directory its deck. A run there that is not the point's is set aside here, since
+// the solver would not keep an edited deck with it.
+func (r *Runner) prepare(ctx context.Context, task scan.Task, dir rundir.Dir) error {
+	// Hours may have passed since it was last looked at. The solver does not examine a locked directory.
 	standing, err := r.examiner.Examine(ctx, dir, task.Deck())
 	if err != nil {
-		return nil, err
+		return err
 	}
+	release, err := dir.Hold()
+	if err != nil {
+		return err
+	}
+	defer release()
 	if standing.Departure == "" {
-		return standing.Settings, writeDeck(string(dir), task.Deck())
+		return writeDeck(string(dir), task.Deck())
 	}
 	folder, err := dir.SetAside(rundir.EarlierPrefix)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	r.SetAside(task.Point.GetLabel(), standing.Departure, folder)
-	return nil, writeDeck(string(dir), task.Deck())
+	return writeDeck(string(dir), task.Deck())
 }
 
 func (r *Runner) readAnswer(ctx context.Context, task scan.Task, dir rundir.Dir, finished *v1.Finished) *v1.RunSummary {
@@ -78,7 +78,7 @@ func (r *Runner) readAnswer(ctx context.Context, task scan.Task, dir rundir.Dir,
 	case standing.Departure != "":
 		return &v1.RunSummary{Message: "its directory was changed while it ran, and " + standing.Departure}
 	case standing.Summary == nil:
-		return &v1.RunSummary{Message: "its output has been removed"}
+		return &v1.RunSummary{Message: "its output has been removed, or another solver has started there"}
 	case !job.IsAnswer(standing.Summary.GetOutcome()):
 		// It had been stopped beyond the end that it now has, and so took no step.
 		standing.Summary.Outcome, standing.Summary.Message = finished.GetOutcome(), finished.GetMessage()
@@ -98,7 +98,7 @@ func conclude(point *v1.ScanPoint, summary *v1.RunSummary) {
 	}
 }
 
-func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, settings, gpus []string) error {
+func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, gpus []string) error {
 	log, err := dir.Append(rundir.LogFile)
 	if err != nil {
 		return err
@@ -106,9 +106,6 @@ func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, set
 	defer log.Close()
 	allocation := task.Allocation
 	args := []string{string(dir), "--backend", solver.BackendName(allocation.GetBackend()), solver.Until(task.Problem.GetMaxTime())}
-	for _, setting := range settings {
-		args = append(args, "--set="+setting)
-	}
 	process := r.Solver.Command(solver.Launch{Ranks: allocation.GetRanks(), ThreadsPerRank: allocation.GetThreadsPerRank(), Args: args})
 	process.Env = append(process.Env, "CUDA_VISIBLE_DEVICES="+strings.Join(gpus, ","))
 	process.Stdout, process.Stderr, process.ExtraFiles = log, log, []*os.File{r.lock}
