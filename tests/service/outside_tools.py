@@ -36,9 +36,9 @@ def run_tool(name, *args, stdin="", check=True):
 class Prometheus:
     """A server on a free loopback port that scrapes one address, within a `with` block."""
 
-    def __init__(self, folder, target):
-        self.folder, self.log = folder, folder / "log"
-        scrape = {"job_name": "larmor", "static_configs": [{"targets": [target]}]}
+    def __init__(self, folder, target, under=(), **settings):
+        self.folder, self.log, self.under = folder, folder / "log", under
+        scrape = {"job_name": "larmor", "static_configs": [{"targets": [target]}]} | settings
         config = {"global": {"scrape_interval": "500ms"}, "scrape_configs": [scrape]}
         (folder / "config.yaml").write_text(json.dumps(config))
 
@@ -46,6 +46,7 @@ class Prometheus:
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 [
+                    *self.under,
                     find_tool("prometheus"),
                     f"--config.file={self.folder / 'config.yaml'}",
                     f"--storage.tsdb.path={self.folder / 'data'}",

@@ -63,9 +63,9 @@ class Larmor:
     def command(self, *args):
         return [str(word) for word in (self.program, *args)]
 
-    def __call__(self, *args, check=True, env=None):
+    def __call__(self, *args, check=True, env=None, under=()):
         done = subprocess.run(
-            self.command(*args),
+            [*under, *self.command(*args)],
             env=self.env | (env or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -78,10 +78,13 @@ class Larmor:
 
 
 class Service:
-    """`larmor serve` on a free loopback port. Leaving the `with` block ends it and its jobs."""
+    """`larmor serve` on a free loopback port. Leaving the `with` block ends it and its jobs.
 
-    def __init__(self, larmor, data, *flags):
-        self.program, self.data, self.flags = larmor, Path(data), flags
+    `under` is a command that it is started through, such as `nsenter`.
+    """
+
+    def __init__(self, larmor, data, *flags, under=()):
+        self.program, self.data, self.flags, self.under = larmor, Path(data), flags, under
         self.address, self.url, self.process = "127.0.0.1:0", None, None
         self.log = self.data.with_name(self.data.name + ".log")
 
@@ -101,7 +104,7 @@ class Service:
         command = self.program.command("serve", "--data", self.data, "--listen", self.address)
         with self.log.open("a") as log:
             self.process = subprocess.Popen(
-                [*command, *map(str, self.flags)],
+                [*self.under, *command, *map(str, self.flags)],
                 env=self.program.env,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -132,9 +135,24 @@ class Service:
                     found.append(int(process.name))
         return found
 
-    def larmor(self, *args, check=True, env=None):
+    def larmor(self, *args, check=True, env=None, under=()):
         """A client's command."""
-        return self.program(*args, check=check, env={"LARMOR_SERVER": self.url} | (env or {}))
+        env = {"LARMOR_SERVER": self.url} | (env or {})
+        return self.program(*args, check=check, env=env, under=under)
+
+    def fetch(self, path):
+        """The status and the text of a page."""
+        try:
+            with HTTP.open(self.url + path, timeout=TIMEOUT_SECONDS) as response:
+                return response.status, response.read().decode()
+        except urllib.error.HTTPError as refusal:
+            with refusal:
+                return refusal.status, refusal.read().decode()
+
+    def logged(self, level):
+        """The log's entries at a level, such as "WARN"."""
+        entries = map(json.loads, self.log.read_text().splitlines())
+        return [entry for entry in entries if entry["level"] == level]
 
     def call(self, method, headers=None, **request):
         call = urllib.request.Request(

@@ -40,6 +40,8 @@ func codeOf(err error) connect.Code {
 		return connect.CodeAlreadyExists
 	case errors.Is(err, queue.ErrFull), rundir.IsOutOfRoom(err):
 		return connect.CodeResourceExhausted
+	case errors.Is(err, store.ErrLost):
+		return connect.CodeDataLoss // clients would wait out an UNAVAILABLE
 	case errors.As(err, new(*auth.DeniedError)):
 		return connect.CodePermissionDenied
 	case errors.Is(err, auth.ErrBadToken):

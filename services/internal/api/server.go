@@ -3,34 +3,44 @@ package api
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/auth"
-	"larmor/services/internal/executor"
+	"larmor/services/internal/queue"
 	"larmor/services/internal/version"
 )
 
 // Server implements ServerService.
 type Server struct {
 	Gate       auth.Gate
-	Capacity   executor.Capacity
+	Queue      *queue.Queue
 	GrafanaURL string
 }
 
 // GetServer implements ServerService.
 func (s Server) GetServer(ctx context.Context, _ *v1.GetServerRequest) (*v1.Server, error) {
-	server := &v1.Server{AuthenticationRequired: !s.Gate.IsOpen(), User: auth.UserOf(ctx)}
+	server := &v1.Server{AuthenticationRequired: !s.Gate.IsPersonal, User: auth.UserOf(ctx)}
 	if server.GetUser() == nil {
 		return server, nil
 	}
-	server.Version, server.Executor, server.GrafanaUrl = version.Number, s.Capacity.Name, s.GrafanaURL
-	if machine := s.Capacity.Machine; machine != nil {
+	server.Version, server.Executor, server.GrafanaUrl = version.Number, s.Queue.Capacity().Name, s.GrafanaURL
+	if machine := s.Queue.Capacity().Machine; machine != nil {
 		server.Machine = &v1.Machine{
 			Cores: machine.Cores, MemoryBytes: machine.MemoryBytes,
 			Gpus: uint32(len(machine.GPUs)), GpuMemoryBytes: machine.GPUMemoryBytes,
+		}
+	}
+	if err := s.Queue.Ready(ctx); err != nil {
+		server.Warnings = append(server.Warnings, "The service is not ready: "+err.Error()+".")
+	}
+	if names := s.Queue.Unrecorded(); len(names) > 0 {
+		server.Warnings = append(server.Warnings, s.Queue.DescribeUnrecorded(names))
+		for _, name := range names {
+			server.UnrecordedRuns = append(server.UnrecordedRuns, strings.ToValidUTF8(name, "?"))
 		}
 	}
 	return server, nil
@@ -38,7 +48,7 @@ func (s Server) GetServer(ctx context.Context, _ *v1.GetServerRequest) (*v1.Serv
 
 // SignIn implements ServerService.
 func (s Server) SignIn(ctx context.Context, request *v1.SignInRequest) (*v1.User, error) {
-	if s.Gate.IsOpen() {
+	if s.Gate.IsPersonal {
 		return auth.UserOf(ctx), nil
 	}
 	user, err := auth.Verify(ctx, s.Gate.Tokens, request.GetToken())

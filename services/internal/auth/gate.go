@@ -3,6 +3,7 @@ package auth
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -23,18 +24,17 @@ const (
 
 // Gate authenticates requests.
 type Gate struct {
-	// Tokens is nil if the service has no authentication. Every caller is then an administrator.
 	Tokens *store.Store
+	// IsPersonal makes the account that runs the service an administrator who needs no token. Other
+	// accounts are then refused even what Identify would let through, unless they have one.
+	IsPersonal bool
 	// HasTLS keeps browsers from sending the cookie without it.
 	HasTLS bool
 	Log    *slog.Logger
 }
 
-// IsOpen reports whether calls need no token.
-func (g Gate) IsOpen() bool { return g.Tokens == nil }
-
-// Identify passes every request on, with its user in the context if it has one.
-func (g Gate) Identify(next http.Handler) http.Handler { return g.wrap(next, false) }
+// Identify passes a request on, with its user in the context if it has one.
+func (g Gate) Identify(next http.Handler) http.Handler { return g.wrap(next, g.IsPersonal) }
 
 // Require passes on only the requests that have a user.
 func (g Gate) Require(next http.Handler) http.Handler { return g.wrap(next, true) }
@@ -42,11 +42,19 @@ func (g Gate) Require(next http.Handler) http.Handler { return g.wrap(next, true
 func (g Gate) wrap(next http.Handler, isRequired bool) http.Handler {
 	refusals := connect.NewErrorWriter()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if g.IsOpen() {
-			next.ServeHTTP(w, r.WithContext(WithUser(r.Context(), &v1.User{Role: v1.Role_ROLE_ADMINISTRATOR})))
-			return
+		var stranger error
+		if g.IsPersonal {
+			if stranger = checkOwnAccount(r.Context()); stranger == nil {
+				next.ServeHTTP(w, r.WithContext(WithUser(r.Context(), &v1.User{Role: v1.Role_ROLE_ADMINISTRATOR})))
+				return
+			}
 		}
 		secret := secretOf(r)
+		if stranger != nil && secret == "" {
+			_ = refusals.Write(w, r, connect.NewError(connect.CodePermissionDenied, fmt.Errorf(
+				"this service answers only the account that started it, and %w. Any other needs a token, which that account makes with `larmor token create`", stranger)))
+			return
+		}
 		user, err := Verify(r.Context(), g.Tokens, secret)
 		switch {
 		case err == nil:

@@ -31,6 +31,7 @@ type client struct {
 	scans   rpc.ScanServiceClient
 	decks   rpc.DeckServiceClient
 	results rpc.ResultServiceClient
+	about   rpc.ServerServiceClient
 	// notices is told when the connection is lost.
 	notices io.Writer
 }
@@ -42,7 +43,8 @@ func addServerFlags(command *cobra.Command) func() (*client, error) {
 	tokenFile := flags.String("token-file", "", "the `FILE` that holds your token (default: the token in $LARMOR_TOKEN)")
 	authority := flags.String("ca-cert", "", "trust the certificates in this PEM `FILE` (default $LARMOR_CA_CERT or the system's)")
 	return func() (*client, error) {
-		link, err := parseServer(cmp.Or(*address, os.Getenv("LARMOR_SERVER"), defaultAddress))
+		named := cmp.Or(*address, os.Getenv("LARMOR_SERVER"))
+		link, err := parseServer(cmp.Or(named, defaultAddress))
 		if err != nil {
 			return nil, err
 		}
@@ -57,12 +59,17 @@ func addServerFlags(command *cobra.Command) func() (*client, error) {
 		if err != nil {
 			return nil, err
 		}
+		// Whoever names a service and has a token for it means to use it, whatever account it runs as.
+		if isMeant := named != "" && token != ""; !isMeant && link.Scheme == "http" && server.IsLoopback(strings.ToLower(link.Host)) {
+			transport.DialContext = ownListenersOnly(transport.DialContext)
+		}
 		web := bearer{transport, token}
 		return &client{
 			jobs:    rpc.NewJobServiceClient(web, link.String(), connect.WithGRPC()),
 			scans:   rpc.NewScanServiceClient(web, link.String(), connect.WithGRPC()),
 			decks:   rpc.NewDeckServiceClient(web, link.String(), connect.WithGRPC()),
 			results: rpc.NewResultServiceClient(web, link.String(), connect.WithGRPC()),
+			about:   rpc.NewServerServiceClient(web, link.String(), connect.WithGRPC()),
 			notices: command.ErrOrStderr(),
 		}, nil
 	}
@@ -164,7 +171,16 @@ func (c *client) persist(ctx context.Context, call func() (progressed bool, err 
 
 // isLostConnection also holds for a stream that is cut off, which has no one code.
 func isLostConnection(err error) bool {
-	return connect.CodeOf(err) == connect.CodeUnavailable || (errors.As(err, new(*connect.Error)) && !connect.IsWireError(err))
+	code := connect.CodeOf(err)
+	return code == connect.CodeUnavailable || (errors.As(err, new(*connect.Error)) && !connect.IsWireError(err) && code != connect.CodePermissionDenied)
+}
+
+// showWarnings passes on what the service wants its users to know.
+func (c *client) showWarnings(ctx context.Context) {
+	described, _ := c.about.GetServer(ctx, &v1.GetServerRequest{}) // the command's own call reports an error
+	for _, warning := range described.GetWarnings() {
+		fmt.Fprintln(c.notices, "warning:", plain(warning))
+	}
 }
 
 // receive opens a stream and hands over its messages, until it ends or take returns an error.

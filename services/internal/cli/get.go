@@ -51,6 +51,7 @@ func newListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		service.showWarnings(command.Context())
 		if *ofScans {
 			return service.listScans(command, int(*limit), *asJSON)
 		}

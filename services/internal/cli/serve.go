@@ -34,8 +34,9 @@ func newServeCommand() *cobra.Command {
 		Long: `Run the job service: gRPC, gRPC-Web and JSON, and Prometheus metrics at /metrics, on one port.
 It prints its URL when it is ready. Jobs keep running when it stops, and the next one picks them up.
 
-On loopback it needs no configuration. Any other address needs --tls-cert and --tls-key, and callers
-need a token from ` + "`larmor token create`.",
+On loopback it needs no configuration, and answers only the account that started it. Other accounts,
+and all callers on any other address, which needs --tls-cert and --tls-key, need a token
+from ` + "`larmor token create`.",
 		Args: operands(),
 	}
 	config := server.Config{Policy: queue.DefaultPolicy}
@@ -44,7 +45,7 @@ need a token from ` + "`larmor token create`.",
 	flags.StringVar(&config.Listener.Address, "listen", defaultAddress, "the `HOST:PORT` to listen on; port 0 takes a free one")
 	flags.StringVar(&config.Listener.CertificateFile, "tls-cert", "", "the `FILE` of the TLS certificate chain")
 	flags.StringVar(&config.Listener.KeyFile, "tls-key", "", "the `FILE` of its private key")
-	flags.BoolVar(&config.Listener.RequireTokens, "auth", false, "require tokens on loopback too, as a shared machine should")
+	flags.BoolVar(&config.Listener.RequireTokens, "auth", false, "require a token of every caller on loopback too, and let browsers sign in")
 	flags.IntVar(&config.Policy.MaxQueued, "max-queued", config.Policy.MaxQueued, "the most jobs that may wait")
 	flags.IntVar(&config.Policy.MaxRetries, "max-retries", config.Policy.MaxRetries, "how often a killed job is retried without reaching a new checkpoint")
 	flags.DurationVar(&config.Policy.StopGrace, "stop-grace", config.Policy.StopGrace, "how long a job has to write its checkpoint before it is killed")

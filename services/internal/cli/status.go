@@ -35,7 +35,7 @@ const statusHelp = `Exit status:
   66  no such job or scan
   69  the service cannot be reached
   75  stopped or cancelled, and can be resumed
-  77  no valid token, or not your job`
+  77  no valid token, or not your job or your service`
 
 type statusError struct {
 	status int

@@ -58,6 +58,22 @@ func New(store Store, dirOf func(id string) rundir.Dir, log *slog.Logger) *Metri
 	return m
 }
 
+// AddHealth adds whether the service is ready, and how many run folders are no job's.
+func (m *Metrics) AddHealth(readiness func(context.Context) error, unrecorded func() []string) {
+	m.registry.MustRegister(
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "larmor_ready", Help: "1 if the service is ready, and otherwise 0."}, func() float64 {
+			ctx, cancel := context.WithTimeout(context.Background(), collectTimeout)
+			defer cancel()
+			if readiness(ctx) != nil {
+				return 0
+			}
+			return 1
+		}),
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "larmor_unrecorded_runs", Help: "Run folders that belong to no job."},
+			func() float64 { return float64(len(unrecorded())) }),
+	)
+}
+
 // Handler serves /metrics. A scrape fails if the store cannot be read.
 func (m *Metrics) Handler() http.Handler {
 	return promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{

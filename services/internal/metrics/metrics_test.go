@@ -234,6 +234,7 @@ func TestDocumentationListsExactlyWhatIsExposed(t *testing.T) {
 	s := newService(t)
 	s.add("a", job.Running, 1, timingtest.Started(2), timingtest.Steps(1, 6))
 	s.call()
+	s.AddHealth(s.store.Ping, func() []string { return nil })
 	families, err := s.registry.Gather()
 	require.NoError(t, err)
 	for _, family := range families {

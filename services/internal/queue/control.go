@@ -56,6 +56,11 @@ func (q *Queue) Resume(ctx context.Context, id string, until *float64, resources
 	if err != nil {
 		return nil, err
 	}
+	if !stored.GetAdopted() && stored.GetState() != job.Deleting {
+		if err := cmp.Or(q.checkResumable(stored), q.Ready(ctx)); err != nil {
+			return nil, err
+		}
+	}
 	// The machine may have changed since the job was planned.
 	var allocation *v1.Allocation
 	if job.IsAtRest(stored.GetState()) && !stored.GetAdopted() {
@@ -77,10 +82,13 @@ func (q *Queue) Resume(ctx context.Context, id string, until *float64, resources
 
 // requeue puts a job that is at rest at the end of the line. It needs the mutex.
 func (q *Queue) requeue(record *job.Record, end float64, allocation *v1.Allocation, resources *v1.Resources) error {
+	if err := q.checkResumable(record); err != nil {
+		return err
+	}
 	q.lastOrder++
 	record.Order, record.Failures, record.NotBefore = q.lastOrder, 0, time.Time{}
 	record.Until, record.Allocation, record.Resources = end, allocation, resources
-	return record.MoveTo(job.Queued, "")
+	return record.MoveTo(job.Queued, whyFromTheStart(record))
 }
 
 // checkNewEnd refuses an end that leaves a job at rest nothing to do. A nil one is the job's own.

@@ -38,12 +38,16 @@ func (q *Queue) launchWhatFits(ctx context.Context) time.Duration {
 			again = min(again, delay)
 			left.Claim(next.allocation)
 		case left.Fits(next.allocation):
+			// On a full disk, the whole line would fail one after another.
+			if q.Ready(ctx) != nil {
+				return troublePause
+			}
 			members, pack := q.gather(next, waiters, isPacked)
 			err = q.launch(ctx, members, job.Launch{GPUs: left.Claim(next.allocation), Pack: pack})
 		default:
 			left.Claim(next.allocation)
 		}
-		if err != nil && ctx.Err() == nil {
+		if isNews(ctx, err) {
 			q.Log.Error("cannot launch a job", "job_id", next.id, "error", err)
 			again = min(again, troublePause)
 		}

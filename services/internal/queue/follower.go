@@ -66,8 +66,10 @@ func (f *follower) run(ctx context.Context) {
 	for {
 		done, err := f.step(ctx)
 		pause := f.queue.capacity.Poll
-		if err != nil && ctx.Err() == nil {
+		if isNews(ctx, err) {
 			f.queue.Log.Error("cannot follow a job", "job_id", f.launch.JobID, "error", err)
+		}
+		if err != nil {
 			pause = troublePause
 		}
 		if (done && err == nil) || !f.changed.Wait(ctx, pause) {

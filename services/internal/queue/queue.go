@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -60,6 +61,10 @@ type Queue struct {
 	scanLocks sync.Map
 	// changed wakes the dispatcher.
 	changed wake.Signal
+	// isHeldUp is whether Ready last found fault with a disk.
+	isHeldUp atomic.Bool
+	// unrecorded is the run folders that were no job's at the start.
+	unrecorded []string
 
 	background context.Context
 	stop       context.CancelFunc
@@ -80,9 +85,14 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 		changed:   wake.NewSignal(),
 		followers: map[string]*follower{},
 	}
+	q.Store.Guard(q.Log)
 	if err := q.recoverSubmissions(ctx); err != nil {
 		return nil, err
 	}
+	if err := q.findUnrecorded(ctx); err != nil {
+		return nil, err
+	}
+	_ = q.Ready(ctx) // it makes the reserve, and logs a full disk
 	records, err := q.Store.InStates(ctx, append([]v1.JobState{job.Queued, job.Suspended}, job.Launched...), time.Time{}, -1)
 	if err != nil {
 		return nil, err
@@ -95,6 +105,7 @@ func Open(ctx context.Context, options Options) (*Queue, error) {
 		q.track(record)
 	}
 	q.workers.Go(func() { q.dispatch(q.background) })
+	q.workers.Go(func() { q.tendStore(q.background) })
 	if finder, ok := q.Executor.(executor.Finder); ok {
 		q.workers.Go(func() { newAdopter(q, finder, records).run(q.background) })
 	}

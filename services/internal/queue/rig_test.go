@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -180,6 +181,9 @@ func (r *rig) begin(id string) {
 }
 
 func (r *rig) checkpoint(id string, step int) {
+	for _, name := range []string{rundir.CheckpointFile, "out.cgyro.tag"} {
+		require.NoError(r, os.WriteFile(filepath.Join(string(r.Directory(id)), name), nil, 0o600))
+	}
 	r.say(id, `"checkpoint":{"step":%d,"simulatedTime":%g}`, step, float64(step)/10)
 }
 

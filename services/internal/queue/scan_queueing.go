@@ -127,6 +127,9 @@ func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1
 			missing = append(missing, point)
 		}
 	}
+	if err := q.Ready(ctx); err != nil {
+		return nil, err
+	}
 	tasks, err := q.planPoints(ctx, record.Scan, record.Deck, missing)
 	if err != nil {
 		return nil, err
@@ -140,7 +143,7 @@ func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1
 			edited, resumed[found.GetId()] = append(edited, found.GetId()), task
 			continue
 		}
-		fresh := newRecord(job.NewID(), task.Problem, task.Allocation, record.GetResources())
+		fresh := newRecord(q.newID(), task.Problem, task.Allocation, record.GetResources())
 		fresh.Owner, fresh.Scan, fresh.DisplayName = record.GetOwner(), record.GetName(), pointName(record.GetDisplayName(), label)
 		staged, err := q.stage(fresh.GetId(), task.Deck())
 		defer staged.Remove() //nolint:errcheck // the next start clears the folder

@@ -12,6 +12,7 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
+	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/store"
 )
@@ -80,7 +81,16 @@ func (q *Queue) changePoints(ctx context.Context, id string, edit func(*job.Reco
 		return nil, err
 	}
 	ids = slices.Collect(maps.Keys(jobs))
-	return ids, q.changeAll(ctx, ids, edit)
+	if err = q.changeAll(ctx, ids, edit); !rundir.IsOutOfRoom(err) {
+		return ids, err
+	}
+	// One at a time takes less room, and on a full disk none starts.
+	for i := range ids {
+		if err := q.changeAll(ctx, ids[i:i+1], edit); err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
 }
 
 // CancelScan cancels the points that have not ended.

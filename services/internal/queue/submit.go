@@ -33,7 +33,10 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 		return earlier, err
 	}
 
-	id := job.NewID()
+	if err := q.Ready(ctx); err != nil {
+		return nil, err
+	}
+	id := q.newID()
 	staged, err := q.stage(id, request.GetDeck())
 	defer staged.Remove() //nolint:errcheck // the next start clears the folder
 	if err != nil {
@@ -52,6 +55,16 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 		record.Until = request.GetUntil()
 	}
 	return q.enqueue(ctx, record, key, staged)
+}
+
+// newID passes over the name of any run folder, even one that is no job's.
+func (q *Queue) newID() string {
+	for {
+		id := job.NewID()
+		if _, err := os.Lstat(string(q.Directory(id))); err != nil {
+			return id
+		}
+	}
 }
 
 func (q *Queue) staging(id string) rundir.Dir {

@@ -27,7 +27,7 @@ func sameSiteOnly(next http.Handler, checkHost bool) http.Handler {
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		switch {
 		case checkHost && !IsLoopback(strings.ToLower(r.Host)):
-			refuse(w, r, connect.CodePermissionDenied, errors.New("without authentication, this service answers only as localhost or 127.0.0.1"))
+			refuse(w, r, connect.CodePermissionDenied, errors.New("without --auth, this service answers only as localhost or 127.0.0.1"))
 		case !isOwnOrigin(r):
 			refuse(w, r, connect.CodePermissionDenied, errors.New("pages of other sites may not call this service"))
 		default:

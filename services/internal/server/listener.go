@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -16,7 +17,7 @@ type Listener struct {
 	Address string
 	// CertificateFile and KeyFile, in PEM, turn TLS on.
 	CertificateFile, KeyFile string
-	// RequireTokens asks for authentication even on loopback.
+	// RequireTokens asks for a token even on loopback, and of the service's own account too.
 	RequireTokens bool
 }
 
@@ -59,7 +60,9 @@ func (l Listener) listen(ctx context.Context) (listener net.Listener, url string
 			return nil, "", fmt.Errorf("reading the TLS certificate and key: %w", err)
 		}
 	}
-	if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", l.Address); err != nil {
+	if listener, err = new(net.ListenConfig).Listen(ctx, "tcp", l.Address); errors.Is(err, syscall.EADDRINUSE) {
+		return nil, "", fmt.Errorf("%w: choose another port with --listen, and give clients its URL in $LARMOR_SERVER", err)
+	} else if err != nil {
 		return nil, "", err
 	}
 	bound := listener.Addr().String()

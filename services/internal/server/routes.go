@@ -66,6 +66,7 @@ func (r routes) handler() http.Handler {
 	}
 
 	measures := metrics.New(r.queue.Store, r.queue.Directory, r.config.Log)
+	measures.AddHealth(r.readiness, r.queue.Unrecorded)
 	options := r.rpcOptions(measures.Interceptor())
 	jobs, scans := api.Jobs{Queue: r.queue}, api.Scans{Queue: r.queue}
 	private(rpc.NewJobServiceHandler(jobs, options))
@@ -86,13 +87,17 @@ func (r routes) handler() http.Handler {
 		private(path, stream(reflection))
 	}
 
-	path, about := rpc.NewServerServiceHandler(api.Server{Gate: r.gate, Capacity: r.queue.Capacity(), GrafanaURL: r.config.GrafanaURL}, options)
+	path, about := rpc.NewServerServiceHandler(api.Server{Gate: r.gate, Queue: r.queue, GrafanaURL: r.config.GrafanaURL}, options)
 	mux.Handle(path, r.gate.Identify(about))
 	mux.Handle(grpchealth.NewHandler(r, small))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", r.serveReadiness)
-	mux.Handle("/", web.Handler())
-	return sameSiteOnly(impatient(mux, patience), r.gate.IsOpen())
+	dashboard := web.Handler()
+	if r.gate.IsPersonal {
+		dashboard = r.gate.Require(dashboard) // otherwise it holds the page for signing in
+	}
+	mux.Handle("/", dashboard)
+	return sameSiteOnly(impatient(mux, patience), r.gate.IsPersonal)
 }
 
 func (r routes) rpcOptions(counter connect.Interceptor) connect.HandlerOption {
@@ -116,9 +121,13 @@ func within(prefix string, procedures []string) []string {
 	return slices.DeleteFunc(slices.Clone(procedures), func(path string) bool { return !strings.HasPrefix(path, prefix) })
 }
 
+// readiness is told to anyone who asks, so it names no path and no job.
 func (r routes) readiness(ctx context.Context) error {
 	if r.closing.Err() != nil {
 		return api.ErrShutdown
+	}
+	if err := r.queue.Ready(ctx); err != nil {
+		return err
 	}
 	if err := r.queue.Store.Ping(ctx); err != nil {
 		r.config.Log.Error("cannot read the database", "error", err)

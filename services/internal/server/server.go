@@ -69,6 +69,9 @@ func Run(ctx context.Context, config Config, ready func(url string)) (err error)
 	if err != nil {
 		return err
 	}
+	if err := keepPrivate(config); err != nil {
+		return err
+	}
 	jobs, err := store.Open(ctx, config.Data)
 	if err != nil {
 		return err
@@ -76,16 +79,15 @@ func Run(ctx context.Context, config Config, ready func(url string)) (err error)
 	defer func() { err = errors.Join(err, jobs.Close()) }()
 	running, err := queue.Open(ctx, queue.Options{
 		Store: jobs, Executor: config.Executor, Solver: config.Solver,
-		Runs: filepath.Join(config.Data, "runs"), Policy: config.Policy, Log: config.Log,
+		Runs: config.runs(), Policy: config.Policy, Log: config.Log,
 	})
 	if err != nil {
 		return err
 	}
 	defer running.Close()
 
-	gate := auth.Gate{HasTLS: config.Listener.hasTLS(), Log: config.Log}
-	if config.Listener.needsTokens() {
-		gate.Tokens = jobs
+	gate := auth.Gate{Tokens: jobs, IsPersonal: !config.Listener.needsTokens(), HasTLS: config.Listener.hasTLS(), Log: config.Log}
+	if !gate.IsPersonal {
 		if tokens, err := jobs.Tokens(ctx); err == nil && len(tokens) == 0 {
 			config.Log.Warn("nobody can sign in yet: run `larmor token create USER` on this data folder")
 		}
@@ -93,7 +95,7 @@ func Run(ctx context.Context, config Config, ready func(url string)) (err error)
 	closing, closeStreams := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer closeStreams(nil)
 	routes := routes{config: config, queue: running, gate: gate, schema: schema, closing: closing}
-	config.Log.Info("serving", "url", url, "data", config.Data, "executor", running.Capacity().Name, "authentication", !gate.IsOpen())
+	config.Log.Info("serving", "url", url, "data", config.Data, "executor", running.Capacity().Name, "authentication", !gate.IsPersonal)
 	ready(url)
 	return serve(ctx, config, listener, routes.handler(), func() { closeStreams(api.ErrShutdown) })
 }
@@ -101,6 +103,7 @@ func Run(ctx context.Context, config Config, ready func(url string)) (err error)
 func serve(ctx context.Context, config Config, listener net.Listener, handler http.Handler, closeStreams func()) error {
 	server := &http.Server{
 		Handler:           handler,
+		ConnContext:       auth.WithConnection,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"fmt"
 
 	"larmor/services/internal/job"
@@ -22,7 +21,7 @@ type change struct {
 	subject   string
 	statement string
 	args      []any
-	// announce updates the catalog and tells subscribers. serial is that of a row that was inserted.
+	// announce, if there is one, updates the catalog and tells subscribers. serial is that of a row that was inserted.
 	announce func(serial int64)
 }
 
@@ -54,27 +53,30 @@ func (s *Store) Apply(ctx context.Context, batch Batch) error {
 func (s *Store) commit(ctx context.Context, changes ...change) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	// A caller who gives up must not be left unsure whether the change was made.
 	ctx = context.WithoutCancel(ctx)
+	serials := make([]int64, len(changes))
+	if err := s.write(ctx, func() error { return s.transact(ctx, changes, serials) }); err != nil {
+		return err
+	}
+	for i, one := range changes {
+		if one.announce != nil {
+			one.announce(serials[i])
+		}
+	}
+	return nil
+}
+
+func (s *Store) transact(ctx context.Context, changes []change, serials []int64) error {
 	transaction, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer transaction.Rollback() //nolint:errcheck // it fails after a commit
-	serials := make([]int64, len(changes))
 	for i, one := range changes {
 		if serials[i], err = changeOne(ctx, transaction, one.statement, one.args...); err != nil {
 			return fmt.Errorf("%s: %w", one.subject, err)
 		}
 	}
-	if err := transaction.Commit(); err != nil {
-		return err
-	}
-	for i, one := range changes {
-		one.announce(serials[i])
-	}
-	return nil
-}
-
-type executer interface {
-	ExecContext(ctx context.Context, statement string, args ...any) (sql.Result, error)
+	return transaction.Commit()
 }

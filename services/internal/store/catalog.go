@@ -50,6 +50,17 @@ func (s *Store) loadCatalog(ctx context.Context) (err error) {
 	return err
 }
 
+// IDs returns the set of all jobs' ids.
+func (s *Store) IDs() map[string]bool {
+	s.catalog.mutex.RLock()
+	defer s.catalog.mutex.RUnlock()
+	ids := make(map[string]bool, len(s.catalog.entries))
+	for _, e := range s.catalog.entries {
+		ids[e.id] = true
+	}
+	return ids
+}
+
 func (c *catalog) add(serial int64, job *v1.Job) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

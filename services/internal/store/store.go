@@ -5,17 +5,22 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite"
+
+	"larmor/services/internal/disk"
 )
 
 // FileName is the database's name in the data folder.
@@ -38,44 +43,81 @@ type Store struct {
 	writing sync.Mutex
 	feed    feed
 	catalog catalog
+
+	folder  string
+	reserve disk.Reserve
+	files   *openFiles
+	lost    atomic.Pointer[loss]
+	// guardLog is nil unless Guard has been called.
+	guardLog *slog.Logger
 }
 
 // Open opens the database in the data folder, and creates or migrates it as needed.
 func Open(ctx context.Context, folder string) (*Store, error) {
-	const readers = 4
-	path, err := filepath.Abs(filepath.Join(folder, FileName))
+	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
 	}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	s := &Store{}
-	if s.writer, err = connect(path, 1, "journal_mode(WAL)", "synchronous(FULL)"); err != nil {
-		return nil, err
-	}
-	// A write empties every reader's page cache, and a mapping spares them reading the file again.
-	if s.readers, err = connect(path, readers, "query_only(1)", "mmap_size(268435456)"); err != nil {
-		return nil, errors.Join(err, s.writer.Close())
-	}
-	if err = migrate(ctx, s.writer); err == nil {
-		err = s.loadCatalog(ctx)
+	s := &Store{folder: folder, reserve: disk.Reserve(filepath.Join(folder, reserveFolder))}
+	for err = s.open(ctx); mayLackRoom(err) && s.reserve.Spend(); {
+		err = s.open(ctx)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), s.Close())
+		return nil, fmt.Errorf("%s: %w", s.path(), s.blameDisk(err))
 	}
 	return s, nil
 }
 
-func connect(path string, connections int, pragmas ...string) (*sql.DB, error) {
-	query := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_txlock": {"immediate"}}
-	db, err := sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
-	if err != nil {
-		return nil, err
+func (s *Store) path() string { return filepath.Join(s.folder, FileName) }
+
+func (s *Store) open(ctx context.Context) (err error) {
+	const readers = 4
+	// SQLite gives its other files the same permissions.
+	if err := createPrivate(s.path()); err != nil {
+		return err
 	}
+	s.writer = s.connect(1, "journal_mode(WAL)", "synchronous(FULL)")
+	// A write empties every reader's page cache, and a mapping spares them reading the file again.
+	s.readers = s.connect(readers, "query_only(1)", "mmap_size(268435456)")
+	if err = migrate(ctx, s.writer); err == nil {
+		err = s.loadCatalog(ctx)
+	}
+	if err == nil {
+		s.files, err = findOpenFiles(s.folder)
+	}
+	if err != nil {
+		return errors.Join(err, s.Close())
+	}
+	return nil
+}
+
+func (s *Store) connect(connections int, pragmas ...string) *sql.DB {
+	query := url.Values{"_pragma": append([]string{"busy_timeout(10000)"}, pragmas...), "_txlock": {"immediate"}, "mode": {"rw"}}
+	db := sql.OpenDB(connector{s, (&url.URL{Scheme: "file", Path: s.path(), RawQuery: query.Encode()}).String()})
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return db, nil
+	return db
+}
+
+// connector keeps a pool from opening whatever has taken the database's place.
+type connector struct {
+	store *Store
+	url   string
+}
+
+func (connector) Driver() driver.Driver { return new(sqlite.Driver) }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	if lost := c.store.lost.Load(); lost != nil {
+		return nil, lost.err
+	}
+	if files := c.store.files; files != nil && files.displacement() != "" {
+		return nil, ErrLost
+	}
+	return c.Driver().Open(c.url)
 }
 
 func migrate(ctx context.Context, db *sql.DB) error {
@@ -105,7 +147,14 @@ func (s *Store) Ping(ctx context.Context) error {
 }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	if s.guardLog != nil && s.checkFiles(context.Background()) != nil && s.lost.Load().isOverwritten {
+		return nil // closing would write the old database's pages into the new one
+	}
+	return errors.Join(s.readers.Close(), s.writer.Close())
+}
 
 type scanner interface {
 	Scan(destinations ...any) error
@@ -130,9 +179,8 @@ func selectAll[T any](ctx context.Context, s *Store, scan func(scanner) (T, erro
 }
 
 // changeOne runs a statement that must affect a row. If it inserts one, serial is that row's.
-func changeOne(ctx context.Context, db executer, statement string, args ...any) (serial int64, err error) {
-	// A caller who gives up must not be left unsure whether the change was made.
-	result, err := db.ExecContext(context.WithoutCancel(ctx), statement, args...)
+func changeOne(ctx context.Context, transaction *sql.Tx, statement string, args ...any) (serial int64, err error) {
+	result, err := transaction.ExecContext(ctx, statement, args...)
 	if err != nil {
 		return 0, err
 	}

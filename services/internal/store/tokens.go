@@ -30,9 +30,11 @@ func scanToken(row scanner) (Token, error) {
 
 // InsertToken adds a token whose secret has this hash.
 func (s *Store) InsertToken(ctx context.Context, token Token, hash []byte) error {
-	_, err := changeOne(ctx, s.writer, `INSERT INTO tokens (`+tokenColumns+`, hash) VALUES (?, ?, ?, ?, ?)`,
-		token.ID, token.Username, int32(token.Role), token.Created.UnixMicro(), hash)
-	return err
+	return s.commit(ctx, change{
+		subject:   "token " + token.ID,
+		statement: `INSERT INTO tokens (` + tokenColumns + `, hash) VALUES (?, ?, ?, ?, ?)`,
+		args:      []any{token.ID, token.Username, int32(token.Role), token.Created.UnixMicro(), hash},
+	})
 }
 
 // FindToken returns the token whose secret has this hash, or ErrNotFound.
@@ -51,8 +53,5 @@ func (s *Store) Tokens(ctx context.Context) ([]Token, error) {
 
 // DeleteToken revokes a token.
 func (s *Store) DeleteToken(ctx context.Context, id string) error {
-	if _, err := changeOne(ctx, s.writer, `DELETE FROM tokens WHERE id = ?`, id); err != nil {
-		return fmt.Errorf("token %q: %w", id, err)
-	}
-	return nil
+	return s.commit(ctx, change{subject: fmt.Sprintf("token %q", id), statement: `DELETE FROM tokens WHERE id = ?`, args: []any{id}})
 }
