@@ -43,8 +43,9 @@ spec:
             - { name: GOMAXPROCS, value: "4" }
           ports:
             - { name: https, containerPort: 8443 }
+          # A service that is not ready, as on a full disk, must live so that jobs can be deleted.
           startupProbe:
-            httpGet: { path: /readyz, port: https, scheme: HTTPS }
+            httpGet: { path: /healthz, port: https, scheme: HTTPS }
             periodSeconds: 2
             timeoutSeconds: 5
             failureThreshold: 150

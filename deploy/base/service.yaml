@@ -5,6 +5,8 @@ metadata:
   labels:
     app.kubernetes.io/name: larmor
 spec:
+  # There is no other replica, and users must reach one whose disk is full, to delete jobs.
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/name: larmor
   ports:

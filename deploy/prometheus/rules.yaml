@@ -57,3 +57,12 @@ groups:
         annotations:
           summary: The Larmor service cannot be scraped.
           description: Running jobs go on, but none starts or resumes. The token or certificate may have expired.
+
+      - alert: LarmorServiceNotReady
+        expr: larmor_ready == 0
+        for: 5m
+        labels:
+          severity: critical
+        annotations:
+          summary: The Larmor service takes and starts no job.
+          description: Its disk is full or its database is lost. `larmor list` says which.

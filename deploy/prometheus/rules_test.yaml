@@ -82,3 +82,17 @@ tests:
             exp_annotations:
               summary: The Larmor service cannot be scraped.
               description: Running jobs go on, but none starts or resumes. The token or certificate may have expired.
+
+  - name: a disk that stays full
+    interval: 1m
+    input_series:
+      - { series: larmor_ready, values: 1 0 0 1 0+0x10 }
+    alert_rule_test:
+      - { alertname: LarmorServiceNotReady, eval_time: 2m, exp_alerts: [] }
+      - alertname: LarmorServiceNotReady
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations:
+              summary: The Larmor service takes and starts no job.
+              description: Its disk is full or its database is lost. `larmor list` says which.
