@@ -75,13 +75,22 @@ type Launch struct {
 	// Number counts the job's launches from 1. Each is removed before the next is started.
 	Number int
 	// Directory is the run directory as the service sees it. Its last element is JobID.
-	Directory  rundir.Dir
-	Until      float64
-	Allocation *v1.Allocation
+	Directory rundir.Dir
+	// Until and Duration are as in job.Launch.
+	Until, Duration float64
+	Allocation      *v1.Allocation
 	// GPUs are the launch's share of Machine.GPUs.
 	GPUs []string
 	// Pack is set only for a Packer.
 	Pack *job.Pack
+}
+
+// EndFlag returns the solver's flag for where the launch ends.
+func (l Launch) EndFlag() string {
+	if l.Duration > 0 {
+		return solver.GoOnFor(l.Duration)
+	}
+	return solver.Until(l.Until)
 }
 
 // Phase is how far a launch has come.

@@ -2,11 +2,13 @@ package queue
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
@@ -98,10 +100,21 @@ func (q *Queue) launch(ctx context.Context, waiters []*waiter, like job.Launch) 
 		}
 	}
 	return q.changeWaiters(ctx, waiters, func(record *job.Record) error {
-		like.Number, like.Until = record.Launch.Number+1, record.GetUntil()
+		like.Number, like.Until, like.Duration = record.Launch.Number+1, record.GetUntil(), durationOf(record)
 		record.Launch, record.EventsOffset = like, offsets[record.GetId()]
 		return record.MoveTo(job.Starting, "")
 	})
+}
+
+// durationOf is how far a job is to go from the checkpoint at which it converged, and 0 anywhere else.
+// From there, the solver would take no step towards an end time that is short of its earlier one.
+func durationOf(record *job.Record) float64 {
+	const rounding = 1e-4 // of a summary's time
+	last, from := record.GetLastAnswer(), record.GetProgress().GetCheckpoint().GetSimulatedTime()
+	if last.GetOutcome() != v1.Outcome_OUTCOME_CONVERGED || math.Abs(from-last.GetSimulatedTime()) > rounding*from {
+		return 0
+	}
+	return record.GetUntil() - from
 }
 
 // dismiss fails a job that was accepted when the service had more to give.

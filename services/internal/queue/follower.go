@@ -48,6 +48,7 @@ func newFollower(q *Queue, record *job.Record) *follower {
 		Number:     record.Launch.Number,
 		Directory:  q.Directory(record.GetId()),
 		Until:      record.Launch.Until,
+		Duration:   record.Launch.Duration,
 		Allocation: record.GetAllocation(),
 		GPUs:       record.Launch.GPUs,
 		Pack:       record.Launch.Pack,

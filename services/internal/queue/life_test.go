@@ -16,7 +16,6 @@ import (
 	"larmor/services/internal/job"
 	"larmor/services/internal/queue"
 	"larmor/services/internal/rundir"
-	"larmor/services/internal/solver"
 	"larmor/services/internal/store"
 	"larmor/services/internal/testkit"
 )
@@ -192,11 +191,19 @@ func TestAJobIsExtendedWhileItRunsAndAfterwards(t *testing.T) {
 	assert.InDelta(t, 30, r.launched(id).Until, 0)
 }
 
+// summarize leaves a summary.json with these fields, as a solver does.
+func (r *rig) summarize(id, fields string) {
+	path := filepath.Join(string(r.Directory(id)), "summary.json")
+	require.NoError(r.T, os.WriteFile(path, []byte(`{"version":1,`+fields+`}`), 0o600))
+}
+
 func TestAJobThatConvergedIsExtendedFromWhereItEnded(t *testing.T) {
 	r := newRig(t, oneCore)
 	ctx, id := t.Context(), r.submit(1)
 	r.begin(id)
 	r.say(id, `"steps":{"firstStep":1,"count":40,"simulatedTime":4}`)
+	r.checkpoint(id, 40)
+	r.summarize(id, `"outcome":"OUTCOME_CONVERGED","simulatedTime":4`)
 	r.finish(id, "CONVERGED")
 	assert.InDelta(t, 10, r.await(id, job.Succeeded).GetUntil(), 0)
 	for _, until := range []*float64{nil, new(4.0)} {
@@ -205,15 +212,16 @@ func TestAJobThatConvergedIsExtendedFromWhereItEnded(t *testing.T) {
 	}
 	_, err := r.Resume(ctx, id, new(6.0), nil)
 	require.NoError(t, err)
-	assert.InDelta(t, 6, r.launched(id).Until, 0)
+	assert.Equal(t, "--set=MAX_TIME=2", r.launched(id).EndFlag())
+	r.checkpoint(id, 50)
+	r.finish(id, "STOPPED")
+	assert.Equal(t, "--until=6", r.launched(id).EndFlag())
 }
 
 func TestAnExtendedJobKeepsItsLastAnswerUntilItHasAnother(t *testing.T) {
 	r := newRig(t, oneCore)
 	ctx, id := t.Context(), r.submit(1)
-	summary := filepath.Join(string(r.Directory(id)), solver.SummaryFile)
-	r.launched(id)
-	require.NoError(t, os.WriteFile(summary, []byte(`{"version":1,"outcome":"OUTCOME_COMPLETED"}`), 0o600))
+	r.summarize(id, `"outcome":"OUTCOME_COMPLETED"`)
 	r.finish(id, "COMPLETED")
 	answer := r.await(id, job.Succeeded).GetAnswer()
 	require.NotNil(t, answer)

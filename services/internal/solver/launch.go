@@ -27,6 +27,9 @@ type Launch struct {
 // Until returns the solver's flag for a run's end.
 func Until(time float64) string { return "--until=" + formatFloat(time) }
 
+// GoOnFor returns the flag that takes a finished run so much further.
+func GoOnFor(duration float64) string { return "--set=MAX_TIME=" + formatFloat(duration) }
+
 // CheckUntil returns an error unless a run's end is absent or one that Until can be given.
 func CheckUntil(until *float64) error {
 	if until != nil && (!(*until > 0) || math.IsInf(*until, 0)) {

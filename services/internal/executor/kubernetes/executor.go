@@ -19,7 +19,6 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/mpijob"
-	"larmor/services/internal/solver"
 )
 
 // Executor is an executor.Executor for one namespace. The service's folder of run directories must
@@ -84,7 +83,7 @@ func (e *Executor) Start(ctx context.Context, launch executor.Launch) error {
 		Name:       nameOf(launch),
 		ID:         launch.JobID,
 		Allocation: launch.Allocation,
-		Arguments:  []string{solver.Until(launch.Until)},
+		Arguments:  []string{launch.EndFlag()},
 	}))
 }
 

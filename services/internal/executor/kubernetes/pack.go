@@ -13,7 +13,6 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/rundir"
-	"larmor/services/internal/solver"
 )
 
 var _ executor.Packer = (*Executor)(nil)
@@ -27,7 +26,7 @@ func turnOf(launch executor.Launch) turn { return turn{launch.Directory, launch.
 
 // startPacked offers the job its turn. The first of a pack's jobs to come makes the MPIJob.
 func (e *Executor) startPacked(ctx context.Context, launch executor.Launch) error {
-	if err := turnOf(launch).offer(solver.Until(launch.Until)); errors.Is(err, fs.ErrNotExist) {
+	if err := turnOf(launch).offer(launch.EndFlag()); errors.Is(err, fs.ErrNotExist) {
 		return executor.Refuse("the run directory is gone")
 	} else if err != nil {
 		return err

@@ -78,7 +78,7 @@ func (e *Executor) Start(_ context.Context, launch executor.Launch) error {
 	command := e.program.Command(solver.Launch{
 		Ranks:          allocation.GetRanks(),
 		ThreadsPerRank: allocation.GetThreadsPerRank(),
-		Args:           []string{string(launch.Directory), "--backend", solver.BackendName(allocation.GetBackend()), solver.Until(launch.Until)},
+		Args:           []string{string(launch.Directory), "--backend", solver.BackendName(allocation.GetBackend()), launch.EndFlag()},
 	})
 	if command.Err != nil {
 		return executor.Refuse("the solver cannot be launched: %v", command.Err)
