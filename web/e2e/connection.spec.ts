@@ -14,8 +14,11 @@ test("open pages carry on across a restart of the service", async ({ page, conte
     await service.stop(signal);
     await expect(page.getByText("Reconnecting…")).toBeVisible();
     await expect(plot.locator("canvas")).toBeVisible();
+    await button(page, "Suspend").click();
+    await expect(page.getByRole("alert")).toContainText("cannot be reached");
     await service.start();
-    await expect(page.getByText("Reconnecting…")).toBeHidden();
+    await expect(page.getByText("cannot be reached")).toHaveCount(0);
+    await expect(page.getByText("The service is back")).toBeVisible();
     await expectToMove(plot);
   }
 

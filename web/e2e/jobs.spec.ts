@@ -1,10 +1,12 @@
 import { diverging, endless, tiny } from "./support/decks";
 import {
   button,
+  confirmDeletion,
   downloaded,
   expectState,
   expectToMove,
   expectWholeLog,
+  extend,
   fact,
   field,
   panel,
@@ -36,20 +38,15 @@ test("a job is cancelled, resumed and suspended, while another waits its turn", 
   await button(page, "Suspend").click();
   await expectState(page, "Suspended");
   await page.goForward();
-  await expectState(page, "Succeeded");
+  await expectState(page, "Not converged");
 });
 
 test("a finished job is extended, read, downloaded and deleted", async ({ page, service }) => {
   const id = await service.run("short", tiny());
   await page.goto(`/jobs/${id}/logs`);
-  await button(page, "Extend").click();
-  await page.getByLabel("New end time").fill("10");
-  await button(page.getByRole("dialog"), "Extend").click();
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("20");
-  await page.getByLabel("New end time").fill("30");
-  await page.keyboard.press("Enter");
+  await extend(page, 30);
   await expect(fact(page, "Simulated time")).toContainText("30 / 30");
-  await expectState(page, "Succeeded");
+  await expectState(page, "Not converged");
   await expectWholeLog(page, service, id);
 
   await page.getByRole("link", { name: "Input" }).click();
@@ -64,8 +61,7 @@ test("a finished job is extended, read, downloaded and deleted", async ({ page, 
     ),
   ).toBe(true);
 
-  await button(page, "Delete").click();
-  await button(page.getByRole("dialog"), "Delete").click();
+  await confirmDeletion(page);
   await expect(page.getByText("No jobs yet")).toBeVisible();
 });
 
@@ -92,17 +88,19 @@ test("the list is live, and is searched, filtered and paged by its URL", async (
   await Promise.all(
     Array.from({ length: 51 }, (_, index) => service.submit(`scan ${index}`, tiny())),
   );
-  await expect(page.getByText("1–50 of 52")).toBeVisible();
+  await expect(page.getByText("1–50 of 52").first()).toBeVisible();
   await expect(rows.first()).toContainText("No. 51 in queue");
 
-  await button(page, "Next page").click();
+  await button(page.getByRole("navigation", { name: "below the list" }), "Next page").click();
   await page.reload();
   await expect(rows).toHaveText([/No. 1 in queue/, /Running/]);
+  await page.goto("/jobs?page=9");
+  await expect(page.getByText("51–52 of 52")).toHaveCount(2);
   await page.getByLabel("Search jobs").fill('"LONG"');
   await expect(rows).toHaveText([/Running/]);
   await button(page, "Queued").click();
   await expect(page.getByText("No jobs match")).toBeVisible();
   await page.getByLabel("Search jobs").clear();
   await page.getByLabel("Kind of run").selectOption("Nonlinear");
-  await expect(page.getByText("1–50 of 51")).toBeVisible();
+  await expect(page.getByText("1–50 of 51").first()).toBeVisible();
 });

@@ -1,5 +1,5 @@
-import { tiny } from "./support/decks";
-import { button, deckText, expectState, fact, field, panel } from "./support/page";
+import { profiles, tiny } from "./support/decks";
+import { button, deckText, dropFiles, expectState, fact, field, panel } from "./support/page";
 import { expect, test } from "./support/test";
 
 test("a bad deck is mended from the messages shown", async ({ page }) => {
@@ -24,7 +24,7 @@ test("a bad deck is mended from the messages shown", async ({ page }) => {
   );
   await expect(field(page, "N_THETA")).toHaveValue("8");
   await button(page, "Submit").click();
-  await expectState(page, "Succeeded");
+  await expectState(page, "Not converged");
 });
 
 test("the form finds keys, edits species and outlasts a reload", async ({ page }) => {
@@ -57,26 +57,6 @@ test("the form finds keys, edits species and outlasts a reload", async ({ page }
   await expect(field(page, "AMP")).toHaveValue("0.001");
 });
 
-function profiles(): string {
-  const radii = Array.from({ length: 9 }, (_, index) => index / 8);
-  const falling = (r: number) => 3 - 2 * r * r;
-  const shapes = {
-    rho: (r: number) => r,
-    rmin: (r: number) => 0.6 * r,
-    rmaj: () => 1.7,
-    q: (r: number) => 1 + 2 * r * r,
-    kappa: () => 1.5,
-    ne: falling,
-    te: falling,
-    ni: falling,
-    ti: falling,
-  };
-  const sections = Object.entries(shapes).map(
-    ([name, at]) => `# ${name} | -\n${radii.map((r, row) => `${row + 1} ${at(r)}\n`).join("")}`,
-  );
-  return `# nexp\n9\n# nion\n1\n# mass\n2\n# z\n1\n# torfluxa | Wb/radian\n0.6\n${sections.join("")}`;
-}
-
 test("dropped files are submitted as they are, and a clone keeps them", async ({
   page,
   service,
@@ -86,16 +66,11 @@ test("dropped files are submitted as they are, and a clone keeps them", async ({
     "input.gacode": profiles(),
   };
   await page.goto("/new");
-  const dataTransfer = await page.evaluateHandle((entries) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of entries) transfer.items.add(new File([text], name));
-    return transfer;
-  }, Object.entries(files));
-  await deckText(page).dispatchEvent("drop", { dataTransfer });
+  await dropFiles(page, files);
   await expect(panel(page, "Flux surface")).toBeVisible();
   await page.getByLabel("Name", { exact: true }).fill("shot 1");
   await button(page, "Submit").click();
-  await expectState(page, "Succeeded");
+  await expectState(page, "Not converged");
   const id = await fact(page, /^Id$/).innerText();
   for (const [name, text] of Object.entries(files))
     expect(service.file(id, name).toString()).toBe(text);
@@ -120,6 +95,6 @@ test("a submission whose answer is lost makes one job", async ({ page, service }
     { times: 1 },
   );
   await button(page, "Submit").click();
-  await expectState(page, "Succeeded");
+  await expectState(page, "Not converged");
   expect((await service.jobs.listJobs({})).totalSize).toBe(1);
 });

@@ -69,7 +69,7 @@ test("a nonlinear run's page has the solver's answer and working plots", async (
   await button(page, "Performance").click();
   await expect(fact(page, "Mean time per step")).toHaveText(/\d/);
   await button(page, "Input").click();
-  await expect(panel(page, "Every key that had an effect")).toContainText("N_RADIAL=12");
+  await expect(panel(page, "What made the answer")).toContainText("N_RADIAL=12");
   await expectAccessibleEverywhere(page, "input");
 });
 

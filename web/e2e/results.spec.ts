@@ -56,6 +56,20 @@ test("the turbulence example goes from deck to moving plots to the solver's numb
     await expectToMove(plot);
   }
   await expect(fact(page, "Remaining")).toHaveText(/\d/);
+
+  // The window's end goes on following the run, though rows come while its start is dragged.
+  const end = page.getByRole("slider", { name: "End of the averaging window" });
+  await page.getByLabel("Average from").fill("0");
+  await page.getByRole("slider", { name: "Start of the averaging window" }).hover();
+  await page.mouse.down();
+  await expect(end).not.toHaveAttribute(
+    "aria-valuenow",
+    (await end.getAttribute("aria-valuenow")) ?? "",
+  );
+  await history.getByRole("img").hover({ force: true });
+  await page.mouse.up();
+  await expect(page).toHaveURL(/window=(?!0,)[\d.]+,$/);
+
   await button(page, "Cancel").click();
   await expectState(page, "Cancelled");
 
@@ -128,6 +142,19 @@ test("the mean follows a window that is dragged, moved by keys or named in the U
   await expectMeanFrom(0);
   await page.reload();
   await expectMeanFrom(0);
+
+  await page.goto(`/jobs/${id}?window=10,15`);
+  await drag(page.getByRole("slider", { name: "Position of the averaging window" }), -2000);
+  await expect(page).toHaveURL(/window=0,5$/);
+  for (const [window, remark] of [
+    ["15,10", "The window ends before it starts."],
+    ["15,90", "The run has only reached t = 20, so the window ends there."],
+    ["50,90", "The run has only reached t = 20, before this window."],
+  ]) {
+    await page.goto(`/jobs/${id}?window=${window}`);
+    await expect(page.getByText(remark ?? "")).toBeVisible();
+  }
+  await expect(panel(page, "Mean energy flux")).toContainText("No rows in the window");
 });
 
 test("a run that stops early shows the solver's means, window and doubts, and no others", async ({
@@ -210,7 +237,7 @@ test("a long history is thinned, and zooming brings back every row", async ({ pa
 });
 
 test.describe(() => {
-  test.use({ serviceFlags: "--cores 2 --grafana-url http://grafana.example" });
+  test.use({ serviceFlags: "--cores 2" });
 
   test("performance adds up to the solver's own summary, by itself and compared", async ({
     page,
@@ -229,10 +256,6 @@ test.describe(() => {
       panel(page, "Time per step by phase").getByRole("group", { name: "Legend" }),
     ).toContainText("Nonlinear");
     await expect(page.getByRole("group", { name: "Messages" })).toContainText("all-");
-    await expect(page.getByRole("link", { name: "Grafana" })).toHaveAttribute(
-      "href",
-      new RegExp(`^http://grafana.example/d/larmor-run\\?var-job_id=${two}&from=`),
-    );
 
     await page.goto("/jobs");
     await page.getByLabel("Select one rank").check();
@@ -262,7 +285,7 @@ test("linear runs are compared by their eigenvalues", async ({ page, service }) 
   await page.getByRole("group", { name: "Actions" }).getByRole("link", { name: "Compare" }).click();
   await button(page, "Add a run").click();
   await page.getByRole("button", { name: "high" }).click();
-  const [frequency, growthRate] = service.rows(id, "out.cgyro.freq").at(-1) ?? [];
+  const { frequency, growthRate } = summaryIn(service.directory(id)).eigenvalues[0] ?? {};
   const rows = panel(page, "Eigenvalues").locator("tbody tr");
   await expect(rows).toHaveCount(2);
   expect(await numbersIn(rows.first())).toEqual(

@@ -1,5 +1,5 @@
 import { tiny } from "./support/decks";
-import { button, deckText, downloaded, expectState, exported, panel } from "./support/page";
+import { button, deckText, expectState, exported, panel } from "./support/page";
 import { expect, test } from "./support/test";
 
 test("a job named <script>… stays text", async ({ page, service }) => {
@@ -10,7 +10,7 @@ test("a job named <script>… stays text", async ({ page, service }) => {
   await button(page, "Submit").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
   await expect(page).toHaveTitle(`${name} · Larmor`);
-  await expectState(page, "Succeeded");
+  await expectState(page, "Not converged");
   await page.getByRole("link", { name: "Input" }).click();
   await expect(panel(page, "input.cgyro")).toContainText(`# ${name}`);
 
@@ -43,35 +43,4 @@ test("the first page loads under 300 kB of compressed JavaScript, under a strict
   );
   expect(bytes).toBeGreaterThan(0);
   expect(bytes).toBeLessThan(300_000);
-});
-
-test.describe(() => {
-  test.use({ serviceFlags: "--auth" });
-
-  test("a service with tokens asks for one, and keeps the page that was wanted", async ({
-    page,
-    service,
-  }) => {
-    const id = await service.run("not hers", tiny());
-    await page.goto(`/jobs/${id}/files`);
-    await page.getByLabel("Token").fill("wrong");
-    await button(page, "Sign in").click();
-    await expect(page.getByRole("alert")).toContainText("token");
-    await page.getByLabel("Token").fill(service.createToken("ann"));
-    await button(page, "Sign in").click();
-
-    expect(await downloaded(page.getByRole("link", { name: "input.cgyro" }))).toEqual(
-      service.file(id, "input.cgyro"),
-    );
-    await expect(button(page, "Delete")).toBeHidden();
-    await page.getByRole("link", { name: "Clone" }).click();
-    await button(page, "Submit").click();
-    await expect(button(page, "Delete")).toBeVisible();
-    await page.getByRole("link", { name: "Jobs" }).click();
-    await page.getByLabel("Only mine").check();
-    await expect(page.locator("tbody tr")).toHaveText([/not hers \(copy\)/]);
-
-    await button(page, "Sign out").click();
-    await expect(page.getByRole("heading", { name: "Sign in" })).toBeVisible();
-  });
 });

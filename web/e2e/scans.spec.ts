@@ -3,10 +3,12 @@ import { idOf } from "@/api/names";
 import { endless, quickMode, saturated } from "./support/decks";
 import {
   button,
+  confirmDeletion,
   deckText,
   downloaded,
   expectState,
   exportedCells,
+  extend,
   fact,
   numbersIn,
   panel,
@@ -46,7 +48,7 @@ test("a scan goes from the form to a plot of its jobs' answers", async ({ page, 
   const key = axis(page, 2).getByLabel("Key", { exact: true });
   await key.fill("qq");
   await expect(key).toHaveAccessibleDescription(/did you mean Q/);
-  await key.fill("q");
+  await button(page, "Use Q").click();
   await expect(count).toContainText("6 points, of which 3 cannot run");
   await page.getByLabel("In step with the key above").check();
   await expect(axis(page, 2).getByRole("alert")).toContainText("must have the 3 of KY");
@@ -58,6 +60,10 @@ test("a scan goes from the form to a plot of its jobs' answers", async ({ page, 
   await expect(page.getByRole("heading", { level: 1 })).toHaveText(name);
   await expectState(page, "Points failed");
   await expect(states(page)).toHaveText([/Failed/, /Failed/, /Failed/, /Conv/, /Conv/, /Conv/]);
+  // Those points would be refused again, and the others have converged.
+  await expect(page.getByRole("group", { name: "Actions" }).getByRole("button")).toHaveText([
+    "Delete",
+  ]);
   const id = await fact(page, /^Id$/).innerText();
   const { points } = await service.scans.getScan({ name: `scans/${id}` });
   const solved = points.slice(3).map(({ job }) => service.rows(idOf(job), "out.cgyro.freq").at(-1));
@@ -114,8 +120,7 @@ test("a scan is followed live, cancelled, run again and deleted", async ({ page,
   expect(events()).toEqual(before);
 
   const url = page.url();
-  await button(page, "Delete").click();
-  await button(page.getByRole("dialog"), "Delete").click();
+  await confirmDeletion(page);
   await expect(page.getByText("No scans yet")).toBeVisible();
   expect((await service.jobs.listJobs({})).jobs).toEqual([]);
   await page.goto(url);
@@ -130,9 +135,25 @@ test("fluxes are marked until a longer run gives them error bars", async ({ page
     Array(2).fill([NaN, "Not converged"]),
   );
 
-  await button(page, "Extend").click();
-  await page.getByLabel("New end time").fill("20000");
-  await button(page.getByRole("dialog"), "Extend").click();
+  await expectState(page, "Not converged");
+  const answers = await exportedCells(plot);
+
+  // An extension that waits, or is cancelled, leaves each point its last answer.
+  const inTheWay = await service.submit("in the way", endless);
+  await extend(page, 10);
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("later than 20");
+  await extend(page, 30);
+  await expect(states(page)).toHaveText(["Waiting", "Waiting"]);
+  expect(await exportedCells(plot)).toEqual(answers);
+  await button(page, "Cancel").click();
+  await expectState(page, "Stopped");
+  expect(await exportedCells(plot)).toEqual(answers);
+  await expect(pointRows(page).first()).toContainText("last answer, from t = 20, provisional");
+  const table = await downloaded(page.getByRole("link", { name: "CSV" }));
+  expect(table.toString()).toContain("its last answer, from t = 20");
+  await service.jobs.deleteJob({ name: `jobs/${inTheWay}`, force: true });
+
+  await extend(page, 20_000);
   await expect(page.getByRole("dialog")).toBeHidden();
   await service.ended(scan);
   await expect(states(page)).toHaveText(["Converged", "Converged"]);

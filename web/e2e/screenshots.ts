@@ -28,7 +28,7 @@ test("screenshots", async ({ page, service }) => {
 
   const views = viewsOf({ nonlinear, linear, failed, scan, compared: [nonlinear, weaker] });
   for (const colorScheme of ["light", "dark"] as const) {
-    for (const width of [1360, 390]) {
+    for (const width of [1280, 390]) {
       await page.emulateMedia({ colorScheme });
       await page.setViewportSize({ width, height: 900 });
       for (const [name, view] of Object.entries(views)) {

@@ -45,3 +45,33 @@ export const quickMode = (changes: Record<string, number> = {}) =>
 export const endless = tiny({ DLNTDR_1: 0, DELTA_T: 0.001, PRINT_STEP: 500, MAX_TIME: 1e6 });
 
 export const diverging = tiny({ DELTA_T: 5, MAX_TIME: 5000 });
+
+/** An input.gacode, whose safety factor at the edge can be chosen. */
+export function profiles(edgeQ = 3): string {
+  const radii = Array.from({ length: 9 }, (_, index) => index / 8);
+  const falling = (r: number) => 3 - 2 * r * r;
+  const shapes = {
+    rho: (r: number) => r,
+    rmin: (r: number) => 0.6 * r,
+    rmaj: () => 1.7,
+    q: (r: number) => 1 + (edgeQ - 1) * r * r,
+    kappa: () => 1.5,
+    ne: falling,
+    te: falling,
+    ni: falling,
+    ti: falling,
+  };
+  const sections = Object.entries(shapes).map(
+    ([name, at]) => `# ${name} | -\n${radii.map((r, row) => `${row + 1} ${at(r)}\n`).join("")}`,
+  );
+  return `# nexp\n9\n# nion\n1\n# mass\n2\n# z\n1\n# torfluxa | Wb/radian\n0.6\n${sections.join("")}`;
+}
+
+export const zonalFlow = quickMode({
+  ZF_TEST_MODE: 1,
+  N_RADIAL: 1,
+  KY: 0.01,
+  PRINT_STEP: 5,
+  MAX_TIME: 20,
+  FREQ_TOL: 0,
+});

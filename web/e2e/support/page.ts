@@ -67,15 +67,63 @@ export const expectWholeLog = (page: Page, service: Service, id: string) =>
     );
   }).toPass({ timeout: 60_000 });
 
-/** Clicks, and returns the file that the browser saves. */
-export async function downloaded(link: Locator): Promise<Buffer> {
+/** Clicks, and returns the file that the browser saves, with its name. */
+export async function downloaded(link: Locator): Promise<Buffer & { filename: string }> {
   const [download] = await Promise.all([link.page().waitForEvent("download"), link.click()]);
-  return readFile(await download.path());
+  const content = await readFile(await download.path());
+  return Object.defineProperty(content, "filename", {
+    value: download.suggestedFilename(),
+  }) as Buffer & { filename: string };
 }
 
-export async function exported(plot: Locator, format: "CSV" | "PNG"): Promise<Buffer> {
+export async function exported(plot: Locator, format: "CSV" | "PNG") {
   await button(plot, "Export").click();
   return downloaded(plot.page().getByRole("menuitem", { name: format }));
+}
+
+/** Exports an image, and returns all the text that was drawn on it, and the colour of its corner. */
+export async function exportedImage(plot: Locator) {
+  const drawn = await plot.page().evaluateHandle(() => {
+    const seen = { text: "", corner: "" };
+    const { prototype } = CanvasRenderingContext2D;
+    // eslint-disable-next-line @typescript-eslint/unbound-method -- It is applied to its own context.
+    const { fillText } = prototype;
+    prototype.fillText = function (...words) {
+      fillText.apply(this, words);
+      if (this.canvas.isConnected) return;
+      seen.text += words[0];
+      seen.corner = this.getImageData(0, 0, 1, 1).data.join();
+    };
+    return seen;
+  });
+  const { filename } = await exported(plot, "PNG");
+  return { filename, ...(await drawn.jsonValue()) };
+}
+
+export async function extend(page: Page, until: number): Promise<void> {
+  if (await page.getByRole("dialog").isHidden()) await button(page, "Extend").click();
+  await page.getByLabel("New end time").fill(String(until));
+  await button(page.getByRole("dialog"), "Extend").click();
+}
+
+export async function confirmDeletion(page: Page): Promise<void> {
+  await button(page, "Delete").click();
+  await button(page.getByRole("dialog"), "Delete").click();
+}
+
+export async function signIn(page: Page, token: string): Promise<void> {
+  await page.getByLabel("Token").fill(token);
+  await button(page, "Sign in").click();
+}
+
+/** Drops files, given by their names and texts, on the deck. */
+export async function dropFiles(page: Page, files: Record<string, string>): Promise<void> {
+  const dataTransfer = await page.evaluateHandle((entries) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of entries) transfer.items.add(new File([text], name));
+    return transfer;
+  }, Object.entries(files));
+  await deckText(page).dispatchEvent("drop", { dataTransfer });
 }
 
 /** The rows of an exported table whose text has no commas, without its heading. */

@@ -25,10 +25,10 @@ export class Service {
     this.token = flags.includes("--auth") ? this.createToken("root", "administrator") : "";
   }
 
-  /** Starts it, on the same port as before if there was one. */
-  async start(): Promise<void> {
+  /** Starts it, on the same port as before if there was one. `extra` flags hold until it stops. */
+  async start(...extra: string[]): Promise<void> {
     const flags = ["--data", this.data, "--listen", new URL(this.url).host, "--log-level", "error"];
-    const started = spawn(larmor, ["serve", ...flags, "--cores", "1", ...this.flags], {
+    const started = spawn(larmor, ["serve", ...flags, "--cores", "1", ...this.flags, ...extra], {
       stdio: ["ignore", "pipe", "inherit"],
       env: { ...process.env, OMP_WAIT_POLICY: "passive" },
     });
@@ -47,6 +47,8 @@ export class Service {
 
   /** Jobs outlive the service, so they are ended first. */
   async remove(): Promise<void> {
+    // This client does not trust a test's certificate.
+    if (this.url.startsWith("https:")) await this.stop();
     if (!this.process) await this.start();
     const filter = "state != SUCCEEDED AND state != FAILED AND state != CANCELLED";
     for (const { name } of (await this.jobs.listJobs({ filter, pageSize: 1000 })).jobs) {
@@ -93,6 +95,10 @@ export class Service {
       if (job?.endTime) break;
     }
     return id;
+  }
+
+  job(id: string) {
+    return this.jobs.getJob({ name: `jobs/${id}` });
   }
 
   /** Runs a scan over keys and their values as text, and returns it at its end. */

@@ -17,7 +17,7 @@ export const viewsOf = ({
   compared,
   scan,
 }: Jobs): Record<string, [string, string]> => ({
-  jobs: ["/jobs", "Succeeded"],
+  jobs: [`/jobs?ticked=${compared.join(",")}`, "converged"],
   "new-empty": ["/new", "Parameters"],
   new: ["/new?example=nl03", "Flux surface"],
   nonlinear: [`/jobs/${nonlinear}`, "The mean of"],

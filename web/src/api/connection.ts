@@ -1,8 +1,13 @@
 import { Code, ConnectError } from "@connectrpc/connect";
+import { useSyncExternalStore } from "react";
 import { createStore } from "@/ui/store";
+
+const unreachable = "The service cannot be reached.";
 
 /** Whether the service answered the latest request. */
 export const reachable = createStore(true);
+
+export const useReachable = () => useSyncExternalStore(reachable.subscribe, reachable.get);
 
 /** `fetch`, noting whether the service answers. A proxy in front of it answers 502 to 504 instead. */
 export const watchedFetch: typeof fetch = async (input, init) => {
@@ -13,7 +18,7 @@ export const watchedFetch: typeof fetch = async (input, init) => {
   } catch (error) {
     if (init?.signal?.aborted) throw error;
     reachable.set(false);
-    throw new ConnectError("The service cannot be reached.", Code.Unavailable);
+    throw new ConnectError(unreachable, Code.Unavailable);
   }
 };
 
@@ -24,11 +29,21 @@ export const hasCode = (error: unknown, code: Code) =>
 export const isGone = (error: unknown) =>
   hasCode(error, Code.NotFound) || hasCode(error, Code.InvalidArgument);
 
+/** Whether the service could not do it as things stand, as for want of cores. */
+export const isRefusal = (error: unknown) => hasCode(error, Code.FailedPrecondition);
+
 /** Whether the same call may well succeed in a moment. A TypeError is a connection that broke. */
 export const isTransient = (error: unknown) =>
   hasCode(error, Code.Unavailable) || ConnectError.from(error).cause instanceof TypeError;
 
 export const messageOf = (error: unknown) => ConnectError.from(error).rawMessage;
+
+/** Whether a call failed for want of the service, or with only a proxy's word for it. */
+export const isOutage = (error: unknown) =>
+  isTransient(error) &&
+  (messageOf(error) === unreachable ||
+    /^HTTP 50[234]$/.test(messageOf(error)) ||
+    ConnectError.from(error).cause instanceof TypeError);
 
 /** The milliseconds to wait after so many failures in a row, spread so that pages do not all come at once. */
 export const retryDelay = (failures: number) =>

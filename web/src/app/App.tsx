@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { useEffect, useRef, useSyncExternalStore } from "react";
+import { useEffect, useRef } from "react";
 import { Link, Route, Switch, useLocation } from "wouter";
-import { reachable } from "@/api/connection";
+import { useReachable } from "@/api/connection";
 import { serverQuery } from "@/api/server";
 import { ComparePage } from "@/features/compare/ComparePage";
 import { JobPage } from "@/features/job/JobPage";
@@ -37,8 +37,9 @@ function Pages() {
 }
 
 export function App() {
-  const server = useQuery(serverQuery);
-  const connected = useSyncExternalStore(reachable.subscribe, reachable.get);
+  const connected = useReachable();
+  // The poll ends an outage that no other call would, and renews the service's warnings.
+  const server = useQuery({ ...serverQuery, refetchInterval: connected ? 60_000 : 3000 });
   const mustSignIn = server.data?.authenticationRequired === true && !server.data.user;
 
   // A new page starts from its top, as it would if it had been loaded. A job's tabs are one page.
@@ -57,8 +58,15 @@ export function App() {
     <>
       <Masthead signedOut={mustSignIn} />
       <div role="status" className="connection">
-        {!connected && <p>The service cannot be reached. Reconnecting…</p>}
+        {!connected && (
+          <p className="banner warning">The service cannot be reached. Reconnecting…</p>
+        )}
       </div>
+      {server.data?.warnings.map((warning) => (
+        <p key={warning} className="banner warning message">
+          {warning}
+        </p>
+      ))}
       <main ref={main} tabIndex={-1}>
         <ErrorBoundary key={page}>
           {!server.data ? <Awaiting query={server} /> : mustSignIn ? <SignInPage /> : <Pages />}

@@ -1,9 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
 import { Link, useLocation } from "wouter";
 import { serverService } from "@/api/clients";
-import { useServer } from "@/api/server";
+import { usePermissions, useServer } from "@/api/server";
 import { formatBytes, plural } from "@/text/format";
 import { ThemeButton } from "@/ui/ThemeButton";
+import { announceSignOut } from "./session";
 
 const sections = { "/jobs": "Jobs", "/scans": "Scans", "/new": "New run", "/compare": "Compare" };
 
@@ -24,47 +25,51 @@ function MachineSummary() {
   );
 }
 
-function Account() {
+export function Masthead({ signedOut }: { signedOut: boolean }) {
   const server = useServer();
+  const { maySubmit } = usePermissions();
   const signOut = useMutation({
     mutationFn: () => serverService.signOut({}),
-    // Loading the page again leaves nothing of this user's in memory.
-    onSuccess: () => {
-      sessionStorage.clear();
-      location.reload();
-    },
+    onSuccess: announceSignOut,
   });
-  if (!server?.authenticationRequired || !server.user) return null;
-  return (
-    <>
-      <span className="username">{server.user.username}</span>
-      <button type="button" className="link" onClick={() => signOut.mutate()}>
-        Sign out
-      </button>
-    </>
-  );
-}
-
-export function Masthead({ signedOut }: { signedOut: boolean }) {
   const [location] = useLocation();
   const path = location === "/" ? "/jobs" : location;
+  const offered = Object.entries(sections).filter(([href]) => href !== "/new" || maySubmit);
   return (
-    <header className="masthead">
-      <Link href="/jobs" className="brand" aria-label="Larmor">
-        <img src="/favicon.svg" alt="" width={22} height={22} />
-        <span>Larmor</span>
-      </Link>
-      <nav aria-label="Sections" className="tabs">
-        {!signedOut &&
-          Object.entries(sections).map(([href, name]) => (
-            <Link key={href} href={href} aria-current={path.startsWith(href) ? "page" : undefined}>
-              {name}
-            </Link>
-          ))}
-      </nav>
-      <MachineSummary />
-      <Account />
-      <ThemeButton />
-    </header>
+    <>
+      <header className="masthead">
+        <Link href="/jobs" className="brand" aria-label="Larmor">
+          <img src="/favicon.svg" alt="" width={22} height={22} />
+          <span>Larmor</span>
+        </Link>
+        <nav aria-label="Sections" className="tabs">
+          {!signedOut &&
+            offered.map(([href, name]) => (
+              <Link
+                key={href}
+                href={href}
+                aria-current={path.startsWith(href) ? "page" : undefined}
+              >
+                {name}
+              </Link>
+            ))}
+        </nav>
+        <MachineSummary />
+        {server?.authenticationRequired && server.user && (
+          <>
+            <span className="username">{server.user.username}</span>
+            <button type="button" className="link" onClick={() => signOut.mutate()}>
+              Sign out
+            </button>
+          </>
+        )}
+        <ThemeButton />
+      </header>
+      {signOut.error && (
+        <p className="banner error" role="alert">
+          Signing out failed, so you are still signed in. Try again before you leave this browser.
+        </p>
+      )}
+    </>
   );
 }

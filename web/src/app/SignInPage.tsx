@@ -4,6 +4,7 @@ import { queryClient, serverService } from "@/api/clients";
 import { serverQuery } from "@/api/server";
 import { useTitle } from "@/ui/hooks";
 import { Failure } from "@/ui/states";
+import { announceSignIn } from "./session";
 
 export function SignInPage() {
   useTitle("Sign in");
@@ -15,6 +16,7 @@ export function SignInPage() {
       if (!server.user)
         throw new Error("The token is valid, but this browser did not keep the sign-in cookie.");
     },
+    onSuccess: announceSignIn,
   });
   return (
     <form

@@ -1,9 +1,12 @@
 import { Menu } from "@base-ui/react/menu";
+import { use } from "react";
 import { Icon } from "@/ui/Icon";
 import { saveCsv, saveImage } from "./export";
 import type { Scene } from "./scene";
+import { PlotSubject } from "./subject";
 
 export function ExportMenu({ scene, title }: { scene: Scene; title: string }) {
+  const heading = { title, subject: use(PlotSubject) };
   return (
     <Menu.Root modal={false}>
       <Menu.Trigger className="icon-button" aria-label="Export" title="Export">
@@ -12,8 +15,8 @@ export function ExportMenu({ scene, title }: { scene: Scene; title: string }) {
       <Menu.Portal>
         <Menu.Positioner align="end" sideOffset={4}>
           <Menu.Popup className="menu">
-            <Menu.Item onClick={() => void saveImage(scene, title)}>Image (PNG)</Menu.Item>
-            <Menu.Item onClick={() => saveCsv(scene.figure, title)}>Data (CSV)</Menu.Item>
+            <Menu.Item onClick={() => void saveImage(scene, heading)}>Image (PNG)</Menu.Item>
+            <Menu.Item onClick={() => saveCsv(scene.figure, heading)}>Data (CSV)</Menu.Item>
           </Menu.Popup>
         </Menu.Positioner>
       </Menu.Portal>

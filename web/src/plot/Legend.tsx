@@ -1,7 +1,7 @@
 import { plainText } from "@/text/label";
 import { useTheme } from "@/ui/theme";
 import { Typeset } from "@/ui/Typeset";
-import type { Figure, Marker, Series } from "./figure";
+import type { Change, Figure, Marker, Series } from "./figure";
 import { keyOf, markerPaths } from "./markers";
 import { colorOf, dashOf, palettes } from "./palette";
 
@@ -64,5 +64,17 @@ export function Legend({ figure, hidden, onChange }: LegendProps) {
         </span>
       ))}
     </div>
+  );
+}
+
+/** What the numbered lines mean. */
+export function ChangeKey({ changes = [] }: { changes?: readonly Change[] }) {
+  if (changes.length === 0) return null;
+  return (
+    <ol className="changes caption" aria-label="Changes">
+      {changes.map(({ text }, index) => (
+        <li key={index}>{text}</li>
+      ))}
+    </ol>
   );
 }

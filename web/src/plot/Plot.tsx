@@ -17,11 +17,11 @@ import { Drawing } from "./Drawing";
 import { ExportMenu } from "./ExportMenu";
 import type { Figure, Range, Zoom } from "./figure";
 import { lengthOf, shifted, stack, stretched, viewOf } from "./layout";
-import { Legend } from "./Legend";
+import { ChangeKey, Legend } from "./Legend";
 import { palettes } from "./palette";
 import "./plot.css";
 import { sizeOf, type Scene } from "./scene";
-import { WindowHandles } from "./WindowHandles";
+import { WindowHandles, type WindowControl } from "./WindowHandles";
 
 interface PlotProps {
   title: string;
@@ -31,7 +31,7 @@ interface PlotProps {
   /** Told the range of x that the user zooms to, so that finer data can be fetched. */
   onZoom?: (x: Range | undefined) => void;
   /** Makes the figure's window draggable. */
-  onWindow?: (window: Range) => void;
+  windowControl?: WindowControl;
   /** Below the drawing. */
   children?: ReactNode;
 }
@@ -49,7 +49,7 @@ export function Plot({
   height = 280,
   className,
   onZoom,
-  onWindow,
+  windowControl,
   children,
 }: PlotProps) {
   const palette = palettes[useTheme()];
@@ -131,17 +131,13 @@ export function Plot({
             >
               <Drawing scene={scene} onZoom={(chosen) => zoomTo({ ...zoom, ...chosen })} />
             </div>
-            {onWindow && figure.window && figure.x.extent && (
-              <WindowHandles
-                scene={scene}
-                window={figure.window}
-                limits={figure.x.extent}
-                onChange={onWindow}
-              />
+            {windowControl && figure.window && (
+              <WindowHandles scene={scene} window={figure.window} {...windowControl} />
             )}
           </div>
         )}
       </div>
+      <ChangeKey changes={figure.changes} />
       {children}
     </Panel>
   );

@@ -22,15 +22,19 @@ const keySteps: Partial<Record<string, number>> = {
   End: Infinity,
 };
 
-interface WindowHandlesProps {
+export interface WindowControl {
+  limits: Range;
+  /** Told only the edges that moved, because the other may be following a live run. */
+  onMove: (edges: { start?: number; end?: number }) => void;
+}
+
+interface WindowHandlesProps extends WindowControl {
   scene: Scene;
   window: Range;
-  limits: Range;
-  onChange: (window: Range) => void;
 }
 
 /** Moves a figure's window or its edges, by pointer, touch or keyboard. */
-export function WindowHandles({ scene, window, limits, onChange }: WindowHandlesProps) {
+export function WindowHandles({ scene, window, limits, onMove }: WindowHandlesProps) {
   const margins = marginsOf(scene);
   const view = scene.view.x;
   const perPixel = lengthOf(view) / (scene.size.width - margins.left - margins.right);
@@ -38,10 +42,14 @@ export function WindowHandles({ scene, window, limits, onChange }: WindowHandles
 
   function move(part: Part, from: Range, by: number) {
     const least = 4 * perPixel;
-    if (part === "whole") onChange(shifted(from, by, limits));
-    if (part === "start")
-      onChange([clamp(from[0] + by, [limits[0], Math.max(limits[0], from[1] - least)]), from[1]]);
-    if (part === "end") onChange([from[0], clamp(from[1] + by, [from[0] + least, limits[1]])]);
+    if (part === "start") {
+      onMove({ start: clamp(from[0] + by, [limits[0], Math.max(limits[0], window[1] - least)]) });
+    } else if (part === "end") {
+      onMove({ end: clamp(from[1] + by, [window[0] + least, limits[1]]) });
+    } else {
+      const [start, end] = shifted(from, by, limits);
+      onMove({ start, end });
+    }
   }
 
   function grab(event: PointerEvent) {

@@ -9,11 +9,24 @@ export interface Figure {
   series: Series[];
   /** A stretch of x to shade. */
   window?: Range;
+  /** Where along x the run's parameters changed. */
+  changes?: readonly Change[];
+  /** The time or the window that it shows, in words, unless that is its horizontal axis. */
+  scope?: string;
   raster?: Raster;
   /** Makes a unit of x as long as a unit of y. */
   equalScales?: boolean;
   /** What the markers other than a dot mean. */
   key?: Partial<Record<Marker, string>>;
+}
+
+/** A numbered line across a plot. */
+export interface Change {
+  x: number;
+  /** What changed. */
+  text: string;
+  /** Of the series that it belongs to, unless that is all of them. */
+  color?: number;
 }
 
 /** A cross stands at the foot of the plot, for a point that has no value. */
@@ -44,7 +57,7 @@ export interface Series {
   errors?: readonly number[];
   /** For `dots`: the shape of each. */
   markers?: readonly Marker[];
-  /** Drawn across the figure's window. */
+  /** Drawn across the figure's window. Without an error it is provisional. */
   average?: { mean: number; error?: number };
 }
 

@@ -42,3 +42,18 @@ export function drawLabel(
   }
   context.restore();
 }
+
+/** Breaks text into lines between words, or within a word that is too long for one. */
+export function wrap(
+  context: CanvasRenderingContext2D,
+  text: string,
+  { size, width }: { size: number; width: number },
+): string[] {
+  const lines = [""];
+  for (const word of text.match(/\S{1,40}\s*/gu) ?? []) {
+    const line = lines.pop() ?? "";
+    if (line && labelWidth(context, line + word.trimEnd(), size) > width) lines.push(line, word);
+    else lines.push(line + word);
+  }
+  return lines;
+}

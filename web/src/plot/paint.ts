@@ -1,7 +1,7 @@
-// What uPlot does not draw: typeset axis labels, averages, markers, rasters, bars and closed curves.
+// What uPlot does not draw: typeset axis labels, averages, changes, markers, rasters, bars and closed curves.
 
 import { formatRound } from "@/text/format";
-import type { Raster, Series } from "./figure";
+import type { Change, Raster, Series } from "./figure";
 import { lengthOf } from "./layout";
 import { drawLabel } from "./lettering";
 import { drawMarker } from "./markers";
@@ -122,6 +122,27 @@ function paintAverage({ context, figure, toX, toY }: Surface, { average }: Serie
   context.setLineDash([]);
 }
 
+/** The number stands to the right of the line, where the new parameters hold, if there is room. */
+function paintChange({ context, frame, palette, toX }: Surface, change: Change, number: number) {
+  const [x, side] = [toX(change.x), 16];
+  if (x < frame.left || x > frame.left + frame.width + 1) return;
+  context.fillStyle = context.strokeStyle =
+    change.color === undefined ? palette.text : colorOf(palette, change.color);
+  context.setLineDash([2, 3]);
+  context.stroke(new Path2D(`M${x} ${frame.top}v${frame.height}`));
+  context.setLineDash([]);
+  const left = x + side > frame.left + frame.width ? x - side : x;
+  const bottom = frame.top + frame.height;
+  context.fillRect(left, bottom - side, side, side);
+  context.fillStyle = palette.background;
+  drawLabel(context, String(number), {
+    x: left + side / 2,
+    y: bottom - 4,
+    size: 11,
+    centred: true,
+  });
+}
+
 function paintDots(surface: Surface, { x, y, errors, markers }: Series) {
   const { context, frame, palette, toX, toY } = surface;
   x.forEach((place, i) => {
@@ -184,6 +205,7 @@ export function paintAbove(context: CanvasRenderingContext2D, scene: Scene): voi
       if (series.mark === "bar") paintBars(surface, series);
       paintAverage(surface, series);
     }
+    figure.changes?.forEach((change, index) => paintChange(surface, change, index + 1));
     context.fillStyle = palette.text;
     figure.y.categories?.forEach((name, i) =>
       drawLabel(context, name, { x: frame.left + 6, y: barTop(surface, i + 1) - 6, size: 12 }),

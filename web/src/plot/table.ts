@@ -1,6 +1,6 @@
 import type { Table } from "@/text/csv";
 import { plainText } from "@/text/label";
-import type { Figure, Raster } from "./figure";
+import type { Figure, Raster, Series } from "./figure";
 
 function rasterTable({ x, y }: Figure, { label, columns, rows, values }: Raster): Table {
   const [width, height] = [x.extent?.[1] ?? 1, y.extent?.[1] ?? 1];
@@ -37,6 +37,16 @@ function markedTable({ x, y, series, key }: Figure): Table {
   ];
 }
 
+/** The column that tells apart the rows of different parameters, if there are any. */
+function changeColumn({ changes = [] }: Figure) {
+  const latest = (x: number, series?: number) =>
+    changes.findLast((change) => change.x < x && (change.color ?? series) === series)?.text ?? "";
+  return {
+    heading: changes.length > 0 ? ["Latest change"] : [],
+    cell: (x: number, series?: number) => (changes.length > 0 ? [latest(x, series)] : []),
+  };
+}
+
 /** A figure's numbers, not stacked: a column for each series if they share x, or else a row for each point. */
 export function tableOf(figure: Figure): Table {
   if (figure.raster) return rasterTable(figure, figure.raster);
@@ -54,20 +64,28 @@ export function tableOf(figure: Figure): Table {
   }
   if (series.some(({ errors, markers }) => errors ?? markers)) return markedTable(figure);
   const axis = series[0]?.x ?? [];
-  if (
-    series.every(
-      (one) => one.x.length === axis.length && one.x.every((value, i) => value === axis[i]),
-    )
-  ) {
+  const change = changeColumn(figure);
+  const alike = (one: Series) =>
+    one.x.length === axis.length && one.x.every((value, i) => value === axis[i]);
+  if (series.every(alike) && !figure.changes?.some(({ color }) => color !== undefined)) {
     return [
-      [x, ...headings(y)],
-      ...axis.map((value, i) => [value, ...series.map((one) => one.y[i] ?? NaN)]),
+      [x, ...headings(y), ...change.heading],
+      ...axis.map((value, i) => [
+        value,
+        ...series.map((one) => one.y[i] ?? NaN),
+        ...change.cell(value),
+      ]),
     ];
   }
   return [
-    ["Series", x, y],
+    ["Series", x, y, ...change.heading],
     ...series.flatMap((one) =>
-      one.x.map((value, i) => [plainText(one.label), value, one.y[i] ?? NaN]),
+      one.x.map((value, i) => [
+        plainText(one.label),
+        value,
+        one.y[i] ?? NaN,
+        ...change.cell(value, one.color),
+      ]),
     ),
   ];
 }

@@ -1,6 +1,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { ErrorBoundary } from "@/app/ErrorBoundary";
 import type { ReportPage } from "@/gen/larmor/v1/report_pb";
+import { PlotSubject } from "@/plot/subject";
 import { formatDate } from "@/text/format";
 import { ThemeButton } from "@/ui/ThemeButton";
 import { RunReport } from "./RunReport";
@@ -20,8 +21,10 @@ export function Report({ page }: { page: ReportPage }) {
       </header>
       <main>
         <ErrorBoundary>
-          {subject.case === "run" && <RunReport title={title} stored={subject.value} />}
-          {subject.case === "scan" && <ScanReport title={title} stored={subject.value} />}
+          <PlotSubject value={title}>
+            {subject.case === "run" && <RunReport title={title} stored={subject.value} />}
+            {subject.case === "scan" && <ScanReport title={title} stored={subject.value} />}
+          </PlotSubject>
         </ErrorBoundary>
       </main>
     </>

@@ -1,14 +1,15 @@
 import { useMemo } from "react";
-import { DeckListing } from "@/deck/DeckListing";
 import { Outcome } from "@/gen/larmor/v1/events_pb";
 import type { StoredRun } from "@/gen/larmor/v1/report_pb";
 import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { Performance } from "@/features/performance/Performance";
 import { quantities } from "@/features/physics/quantities";
 import { Results } from "@/features/physics/Results";
+import { RunInput } from "@/features/physics/RunInput";
+import { isProvisional, unconvergedBadge } from "@/features/physics/verdicts";
 import { asSentence, formatCount, formatRound } from "@/text/format";
 import { Badge, type BadgeProps } from "@/ui/Badge";
-import { Fact, Panel } from "@/ui/Panel";
+import { Fact } from "@/ui/Panel";
 import { Segmented } from "@/ui/Segmented";
 import { Notice } from "@/ui/states";
 import { setParameters, useParameter } from "@/ui/url";
@@ -51,33 +52,8 @@ function Origin({ summary }: { summary: RunSummary }) {
   );
 }
 
-function Input({ deck, summary }: { deck: string; summary?: RunSummary }) {
-  const parameters = Object.entries(summary?.parameters ?? {})
-    .map(([key, value]) => `${key}=${value}`)
-    .toSorted();
-  const listings = {
-    "input.cgyro": deck,
-    "Every key that had an effect": parameters.join("\n"),
-  };
-  return (
-    <div className="columns">
-      {Object.entries(listings).map(([title, text]) => (
-        <Panel key={title} title={title} className="half">
-          {text ? (
-            <div className="deck-frame">
-              <DeckListing text={text} />
-            </div>
-          ) : (
-            <p className="muted">The directory does not say.</p>
-          )}
-        </Panel>
-      ))}
-    </div>
-  );
-}
-
 export function RunReport({ title, stored }: { title: string; stored: StoredRun }) {
-  const { summary, deck, timings, warnings } = stored;
+  const { summary, deck, timings, warnings, inputChanges } = stored;
   const run = useMemo(() => sourceOf(stored), [stored]);
   const views = [
     { id: "results", name: "Results" },
@@ -86,7 +62,9 @@ export function RunReport({ title, stored }: { title: string; stored: StoredRun 
   ];
   const asked = useParameter("view");
   const view = views.find(({ id }) => id === asked)?.id ?? "results";
-  const badge = badges[summary?.outcome ?? Outcome.UNSPECIFIED];
+  const outcome = summary?.outcome ?? Outcome.UNSPECIFIED;
+  const badge =
+    outcome === Outcome.COMPLETED && isProvisional(summary) ? unconvergedBadge : badges[outcome];
   return (
     <>
       <div className="page-heading">
@@ -109,7 +87,7 @@ export function RunReport({ title, stored }: { title: string; stored: StoredRun 
       <Warnings warnings={warnings} />
       {view === "results" && <Results run={run} nonlinear={summary?.nonlinear ?? false} />}
       {view === "performance" && <Performance run={run} />}
-      {view === "input" && <Input deck={deck} summary={summary} />}
+      {view === "input" && <RunInput deck={deck} summary={summary} inputChanges={inputChanges} />}
       {summary && <Origin summary={summary} />}
     </>
   );

@@ -9,7 +9,7 @@ export function ScanReport({ title, stored }: { title: string; stored: Scan }) {
     <>
       <div className="page-title">
         <h1>{title}</h1>
-        <Badge {...scanBadge(stored.state)} />
+        <Badge {...scanBadge(stored)} />
       </div>
       <ScanOverview scan={stored} />
       <ScanResults scan={stored} />

@@ -96,3 +96,7 @@ export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.
 
 /** A message of the solver or the service, which starts in lower case and has no full stop. */
 export const asSentence = (text: string) => capitalise(text).replace(/(?<=[^.!?\s])$/, ".");
+
+/** Such as "t = 80 to 160". */
+export const formatTimes = (...times: number[]) =>
+  `t = ${times.map((time) => formatRound(time, 5)).join(" to ")}`;

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { Modal } from "./Modal";
+import { once } from "./shield";
 import { Failure } from "./states";
 
 interface DeleteDialogProps {
@@ -13,19 +14,23 @@ interface DeleteDialogProps {
 export function DeleteDialog({ title, remove, children }: DeleteDialogProps) {
   const [open, setOpen] = useState(false);
   const deletion = useMutation({ mutationFn: remove });
+  function toggle(next: boolean) {
+    setOpen(next);
+    deletion.reset();
+  }
   return (
-    <Modal title={title} icon="trash" label="Delete" open={open} onOpenChange={setOpen}>
+    <Modal title={title} icon="trash" label="Delete" open={open} onOpenChange={toggle}>
       <p className="message">{children}</p>
       {deletion.error && <Failure error={deletion.error} />}
       <div className="toolbar">
-        <button type="button" className="button" onClick={() => setOpen(false)}>
+        <button type="button" className="button" onClick={once(() => toggle(false))}>
           Keep it
         </button>
         <button
           type="button"
           className="button danger"
           disabled={deletion.isPending}
-          onClick={() => deletion.mutate()}
+          onClick={once(() => deletion.mutate())}
         >
           Delete
         </button>

@@ -1,3 +1,6 @@
+import type { MouseEvent } from "react";
+import { once } from "./shield";
+
 const paths = {
   add: "M8 3v10M3 8h10",
   back: "M10 3 5 8l5 5",
@@ -40,7 +43,7 @@ interface IconButtonProps {
   icon: IconName;
   label: string;
   disabled?: boolean;
-  onClick: () => void;
+  onClick: (event: MouseEvent) => void;
 }
 
 /** When disabled it keeps the focus, which a keyboard's user would otherwise lose. */
@@ -59,14 +62,22 @@ export function IconButton({ icon, label, disabled, onClick }: IconButtonProps) 
   );
 }
 
-interface ActionButtonProps extends Omit<IconButtonProps, "disabled"> {
+/** Removes an entry of a list, whose next entry then takes its place. */
+export function RemoveButton({ label, onClick }: { label: string; onClick: () => void }) {
+  return <IconButton icon="close" label={label} onClick={once(onClick)} />;
+}
+
+interface ActionButtonProps {
+  icon: IconName;
+  label: string;
   /** Whether an action is under way. */
   busy: boolean;
+  onClick: () => void;
 }
 
 export function ActionButton({ icon, label, busy, onClick }: ActionButtonProps) {
   return (
-    <button type="button" className="button" disabled={busy} onClick={onClick}>
+    <button type="button" className="button" disabled={busy} onClick={once(onClick)}>
       <Icon name={icon} />
       {label}
     </button>

@@ -1,6 +1,7 @@
 import { Dialog } from "@base-ui/react/dialog";
 import type { ReactNode } from "react";
 import { Icon, type IconName } from "./Icon";
+import { shield } from "./shield";
 
 interface ModalProps {
   title: string;
@@ -15,7 +16,7 @@ interface ModalProps {
 export function Modal({ title, icon, label, open, onOpenChange, children }: ModalProps) {
   return (
     <Dialog.Root open={open} onOpenChange={onOpenChange}>
-      <Dialog.Trigger className="button">
+      <Dialog.Trigger className="button" onClick={shield}>
         <Icon name={icon} />
         {label}
       </Dialog.Trigger>

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { messageOf } from "@/api/connection";
+import { isOutage, messageOf, useReachable } from "@/api/connection";
 import { capitalise } from "@/text/format";
 import { Icon } from "./Icon";
 
@@ -32,9 +32,12 @@ export function Notice({ tone, children }: { tone: Tone; children: ReactNode }) 
 }
 
 export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }) {
+  const passed = useReachable() && isOutage(error);
   return (
-    <Notice tone="error">
-      <span className="message">{capitalise(messageOf(error))}</span>{" "}
+    <Notice tone={passed ? "warning" : "error"}>
+      <span className="message">
+        {passed ? "The service is back, and you can try that again." : capitalise(messageOf(error))}
+      </span>{" "}
       {retry && (
         <button type="button" className="link" onClick={() => retry()}>
           Try again

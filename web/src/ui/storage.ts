@@ -10,6 +10,16 @@ export function recall(area: Area, key: string): string | undefined {
   }
 }
 
+/** The keys that begin so. */
+export function keysIn(area: Area, prefix: string): string[] {
+  try {
+    const keys = Object.keys(window[area]).filter((key) => key.startsWith(`larmor.v1.${prefix}`));
+    return keys.map((key) => key.slice("larmor.v1.".length));
+  } catch {
+    return [];
+  }
+}
+
 /** Undefined forgets. So does a value that does not fit, rather than leave an older one. */
 export function remember(area: Area, key: string, value: string | undefined): void {
   try {

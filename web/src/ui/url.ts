@@ -1,5 +1,6 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 import { navigate, useSearch } from "wouter/use-browser-location";
+import { recall, remember } from "./storage";
 import { createStore } from "./store";
 
 export type Changes = Record<string, string | undefined>;
@@ -51,3 +52,12 @@ export function useDraftParameter(name: string, alongside: Changes = {}) {
   }, [draft]);
   return { draft: draft ?? settled, settled, set: setDraft };
 }
+
+/** Notes a list's search and page while it is shown, for `listPath`. */
+export function useRememberedList(path: string): void {
+  const search = useSearch();
+  useEffect(() => remember("sessionStorage", `list.${path}`, search), [path, search]);
+}
+
+/** The way back to a list as it was last seen in this tab. */
+export const listPath = (path: string) => path + (recall("sessionStorage", `list.${path}`) ?? "");

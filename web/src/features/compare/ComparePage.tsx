@@ -5,14 +5,15 @@ import { messageOf } from "@/api/connection";
 import { jobQuery, storeJob } from "@/api/jobs";
 import { jobName } from "@/api/names";
 import { refresher } from "@/api/refresh";
-import { useLiveResults } from "@/api/results";
+import { results, useLiveResults } from "@/api/results";
 import { useStream } from "@/api/useStream";
 import { JobPicker } from "@/features/jobs/JobPicker";
 import { pathOf } from "@/features/jobs/state";
 import { StateBadge } from "@/features/jobs/status";
 import { Swatch } from "@/plot/Legend";
+import { PlotSubject } from "@/plot/subject";
 import { useTitle } from "@/ui/hooks";
-import { IconButton } from "@/ui/Icon";
+import { RemoveButton } from "@/ui/Icon";
 import { Empty, Notice } from "@/ui/states";
 import { setParameters, useParameter } from "@/ui/url";
 import "./compare.css";
@@ -20,8 +21,10 @@ import { InputDifferences } from "./InputDifferences";
 import { LinearComparison } from "./LinearComparison";
 import { NonlinearComparison } from "./NonlinearComparison";
 import { PerformanceComparison } from "./PerformanceComparison";
-import { runsOf } from "./runs";
+import { runsOf, useEach } from "./runs";
 import { mostRuns, parseSelection } from "./selection";
+import { AllDoubts } from "./Verdicts";
+import { ZonalComparison } from "./ZonalComparison";
 
 const refreshJobs = refresher(["job"]);
 const select = (ids: readonly string[]) => setParameters({ jobs: ids.join(",") });
@@ -46,9 +49,11 @@ export function ComparePage() {
 
   const runs = runsOf(jobs);
   const nonlinear = runs.filter(({ job }) => job.nonlinear);
-  const linear = runs.filter(({ job }) => !job.nonlinear);
+  const indices = useEach(runs, results.index);
+  const zonal = runs.filter((run) => indices.of(run)?.zonalTest);
+  const linear = runs.filter((run) => !run.job.nonlinear && !zonal.includes(run));
   return (
-    <>
+    <PlotSubject value={runs.map(({ name }) => name).join("; ")}>
       <div className="page-heading">
         <h1>Compare</h1>
         {ids.length < mostRuns && (
@@ -78,7 +83,7 @@ export function ComparePage() {
             const run = runs.find(({ color }) => color === index);
             const error = queries[index]?.error;
             return (
-              <li key={id}>
+              <li key={id} className="chip">
                 <Swatch color={index} />
                 {run ? (
                   <Link href={pathOf(run.job)}>{run.name}</Link>
@@ -86,8 +91,7 @@ export function ComparePage() {
                   <span className="message">{error ? messageOf(error) : id}</span>
                 )}
                 {run && <StateBadge job={run.job} />}
-                <IconButton
-                  icon="close"
+                <RemoveButton
                   label={`Remove ${run?.name ?? id}`}
                   onClick={() => select(asked.filter((other) => other !== id))}
                 />
@@ -98,8 +102,10 @@ export function ComparePage() {
       )}
       {nonlinear.length > 0 && <NonlinearComparison runs={nonlinear} />}
       {linear.length > 0 && <LinearComparison runs={linear} />}
+      {zonal.length > 0 && <ZonalComparison runs={zonal} />}
+      <AllDoubts runs={runs} />
       {runs.length > 1 && <InputDifferences runs={runs} />}
       {runs.length > 0 && <PerformanceComparison runs={runs} />}
-    </>
+    </PlotSubject>
   );
 }

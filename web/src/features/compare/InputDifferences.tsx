@@ -1,5 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { jobDeckQuery, schemaQuery } from "@/api/decks";
+import { results } from "@/api/results";
+import { deckOfRun } from "@/deck/departures";
 import { differences } from "@/deck/differences";
 import { absent } from "@/text/format";
 import { unitLabel } from "@/text/label";
@@ -27,6 +29,7 @@ function profileRows(files: readonly string[]) {
 export function InputDifferences({ runs }: { runs: readonly Run[] }) {
   const schema = useQuery(schemaQuery);
   const decks = useEach(runs, jobDeckQuery);
+  const summaries = useEach(runs, results.summary);
   const title = "Where the inputs differ";
   if (!schema.data || !decks.found) {
     return (
@@ -37,7 +40,9 @@ export function InputDifferences({ runs }: { runs: readonly Run[] }) {
   }
   const rows = [
     ...differences(
-      decks.found.map(({ data }) => data.inputCgyro),
+      decks.found.map(({ data, ...run }) =>
+        deckOfRun(data.inputCgyro, schema.data, run.job.until, summaries.of(run)),
+      ),
       schema.data,
     ).map(({ key, parameter, values }) => [
       <>

@@ -1,10 +1,9 @@
 import { results } from "@/api/results";
-import type { FrequencyHistory } from "@/gen/larmor/v1/result_service_pb";
 import { isUnderWay } from "@/features/jobs/state";
-import { useDetail } from "@/features/physics/detail";
 import {
   eigenfunctionFigure,
   eigenvalueParts,
+  historyOf,
   type EigenvaluePart,
 } from "@/features/physics/figures";
 import { potential, quantities } from "@/features/physics/quantities";
@@ -15,26 +14,22 @@ import { math } from "@/text/label";
 import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Panel";
 import { Typeset } from "@/ui/Typeset";
-import { overlay, spanOf } from "./overlay";
-import { RunName } from "./RunName";
+import { overlay, useTimeline } from "./overlay";
 import { useEach, type Run } from "./runs";
-
-/** A run of several modes is represented by its fastest-growing one. */
-const fastestHistory = ({ modes }: FrequencyHistory) =>
-  modes.toSorted((a, b) => (b.lastGrowthRate || -Infinity) - (a.lastGrowthRate || -Infinity))[0];
+import { AnswerName } from "./Verdicts";
 
 function Convergence({ runs, part }: { runs: readonly Run[]; part: EigenvaluePart }) {
-  const { extent, rowCount } = spanOf(useEach(runs, results.index).found);
-  const { request, onZoom } = useDetail(rowCount);
+  const { timeline, request, onZoom } = useTimeline(runs);
+  const summaries = useEach(runs, results.summary);
   const query = useEach(runs, (id) => results.frequencyHistory(id, request));
   const figure = query.found && {
-    x: { label: quantities.time, extent },
+    ...timeline,
     y: { label: quantities[part.key] },
-    series: overlay(query.found, (history) => ({
-      mark: "line",
-      x: history.time,
-      y: fastestHistory(history)?.[part.key] ?? [],
-    })),
+    series: overlay(query.found, (history, run) => {
+      const answer = fastestMode(summaries.of(run)?.eigenvalues);
+      const mode = answer ? historyOf(history, answer) : history.modes.at(-1);
+      return { mark: "line", x: history.time, y: mode?.[part.key] ?? [] };
+    }),
   };
   return (
     <FetchedPlot
@@ -52,6 +47,7 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
   const summaries = useEach(runs, results.summary);
   const eigenfunctions = useEach(runs, results.eigenfunction);
   const moduli = eigenfunctions.found && {
+    scope: "each run's last row",
     x: { label: quantities.extendedAngle },
     y: { label: math("|*φ* / *φ*_{peak}|"), fromZero: true },
     series: overlay(eigenfunctions.found, (data) =>
@@ -72,7 +68,7 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
       />
       <Panel className="half" title="Eigenvalues">
         <DataTable
-          label="Latest eigenvalues"
+          label="Eigenvalues"
           columns={[
             "Run",
             ...[quantities.ky, quantities.growthRate, quantities.frequency].map((label) => (
@@ -84,11 +80,11 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
             const mode = fastestMode(data.eigenvalues);
             const { ky = NaN, growthRate = NaN, frequency = NaN } = mode ?? {};
             return [
-              <RunName run={run} />,
+              <AnswerName run={run} summary={data} />,
               formatNumber(ky, 3),
               formatNumber(growthRate),
               formatNumber(frequency),
-              convergenceOf(mode, data.outcome, isUnderWay(run.job)),
+              convergenceOf(data, isUnderWay(run.job)),
             ];
           })}
         />

@@ -1,27 +1,27 @@
 import { results } from "@/api/results";
 import type { FluxHistory, FluxSpectra } from "@/gen/larmor/v1/result_service_pb";
-import { DetailNote, useDetail } from "@/features/physics/detail";
+import { isUnderWay } from "@/features/jobs/state";
+import { DetailNote } from "@/features/physics/detail";
 import { speciesSeries, spectrumFigure } from "@/features/physics/figures";
-import { spectraRequest, summaryRequest } from "@/features/physics/means";
+import { areMeansProvisional, spectraRequest, summaryRequest } from "@/features/physics/means";
 import { chosenFlux, fluxesAmong, quantities } from "@/features/physics/quantities";
-import { formatMean } from "@/features/physics/verdicts";
-import { parseWindow } from "@/features/physics/window";
+import { convergenceOf, formatMean } from "@/features/physics/verdicts";
+import { isChosen, parseWindow, placeWindow } from "@/features/physics/window";
 import { WindowFields } from "@/features/physics/WindowFields";
 import { FetchedPlot } from "@/plot/Plot";
-import { absent, formatRound } from "@/text/format";
+import { absent, formatRound, formatTimes } from "@/text/format";
 import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Panel";
 import { Segmented } from "@/ui/Segmented";
-import { Awaiting } from "@/ui/states";
+import { Awaiting, Notice } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
 import { setParameters, useDraftParameter, useParameter } from "@/ui/url";
-import { overlay, spanOf } from "./overlay";
-import { RunName } from "./RunName";
+import { overlay, useTimeline } from "./overlay";
 import { useEach, type Run } from "./runs";
+import { AnswerName } from "./Verdicts";
 
 export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
   const indices = useEach(runs, results.index).found ?? [];
-  const { extent, rowCount } = spanOf(indices);
   const available = fluxesAmong(indices.flatMap(({ data }) => data.fluxKinds));
   const flux = chosenFlux(useParameter("flux"), available);
   const labels = [
@@ -32,12 +32,22 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
 
   const chosen = useDraftParameter("window");
   const window = parseWindow(chosen.settled);
-  const { request, onZoom } = useDetail(rowCount);
+  const { timeline, request, onZoom } = useTimeline(runs);
   const histories = useEach(runs, (id) => results.fluxHistory(id, request));
   const averages = useEach(runs, (id) => results.summary(id, summaryRequest(window)));
+  const answers = useEach(runs, results.summary);
   const meansOf = (id: string) => averages.found?.find(({ job }) => job.id === id)?.data.fluxes;
-  const spectra = useEach(runs, (id) =>
-    results.fluxSpectra(id, spectraRequest(meansOf(id)) ?? { window }),
+  const spectra = useEach(
+    runs.filter(({ job }) => meansOf(job.id)),
+    (id) => results.fluxSpectra(id, spectraRequest(meansOf(id))),
+  );
+  const scope = isChosen(window)
+    ? `mean over ${formatTimes(window.start ?? 0, window.end ?? timeline.x.extent[1])}`
+    : "mean over each run's own window";
+  const remarks = indices.flatMap(({ data: { rows }, ...run }) =>
+    placeWindow(window, averages.of(run)?.stretches ?? [], rows?.endTime ?? 0).remarks.map(
+      (remark) => `${run.name}: ${remark}`,
+    ),
   );
 
   const pick = (result: FluxHistory | FluxSpectra) =>
@@ -64,6 +74,11 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
         </div>
         <WindowFields text={chosen.draft} onChange={chosen.set} />
       </div>
+      {remarks.map((remark) => (
+        <Notice key={remark} tone="warning">
+          <span className="message">{remark}</span>
+        </Notice>
+      ))}
       <div className="columns">
         <FetchedPlot
           className="two-thirds"
@@ -71,7 +86,7 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
           query={histories}
           figure={
             histories.found && {
-              x: { label: quantities.time, extent },
+              ...timeline,
               y: { label: flux.label, fromZero: true },
               series: overlay(histories.found, pick),
             }
@@ -88,7 +103,7 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
           className="third"
           title={`${subject}: spectrum`}
           query={spectra}
-          figure={spectra.found && spectrumFigure(flux, overlay(spectra.found, pick))}
+          figure={averages.found && spectrumFigure(flux, overlay(spectra.found ?? [], pick), scope)}
         />
         <Panel title={`Mean ${flux.name.toLowerCase()}`}>
           {averages.found ? (
@@ -104,16 +119,24 @@ export function NonlinearComparison({ runs }: { runs: readonly Run[] }) {
                     {label}: <Typeset label={flux.label} />
                   </>
                 )),
+                "The run's answer",
               ]}
-              rows={averages.found.map(({ data: { fluxes }, ...run }) => [
-                <RunName run={run} />,
-                fluxes?.rows
-                  ? `${formatRound(fluxes.startTime, 5)} to ${formatRound(fluxes.endTime, 5)}`
-                  : absent,
-                ...labels.map((label) =>
-                  formatMean(fluxes?.species.find((one) => one.label === label)?.[flux.id]),
-                ),
-              ])}
+              rows={averages.found.map(({ data, ...run }) => {
+                const { fluxes } = data;
+                const answer = answers.of(run);
+                const provisional = areMeansProvisional(data, isChosen(window));
+                return [
+                  <AnswerName run={run} summary={data} />,
+                  fluxes?.rows
+                    ? `${formatRound(fluxes.startTime, 5)} to ${formatRound(fluxes.endTime, 5)}`
+                    : absent,
+                  ...labels.map((label) => {
+                    const mean = fluxes?.species.find((one) => one.label === label)?.[flux.id];
+                    return formatMean(mean) + (mean && provisional ? ", provisional" : "");
+                  }),
+                  answer && convergenceOf(answer, isUnderWay(run.job)),
+                ];
+              })}
             />
           ) : (
             <Awaiting query={averages} />

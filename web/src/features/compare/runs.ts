@@ -1,7 +1,7 @@
 import { useQueries, type UseQueryOptions } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Job } from "@/gen/larmor/v1/job_pb";
-import { titleOf } from "@/features/jobs/state";
+import { pointOf, titleOf } from "@/features/jobs/state";
 
 export interface Run {
   job: Job;
@@ -12,11 +12,11 @@ export interface Run {
 
 const longestName = 40;
 
+/** A point's values are never cut, as they are what tells it from the next. */
 function shortTitle(job: Job): string {
   const letters = Array.from(titleOf(job));
-  return letters.length > longestName
-    ? `${letters.slice(0, longestName - 1).join("")}…`
-    : titleOf(job);
+  const most = Math.max(longestName, (pointOf(job)?.values.length ?? 0) + 12);
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : titleOf(job);
 }
 
 /** A job that has not been fetched keeps its colour free. */
@@ -50,6 +50,7 @@ export function useEach<Data, Key extends readonly unknown[]>(
   });
   return {
     found: found.length > 0 ? found : undefined,
+    of: ({ job }: Run) => latest.get(job.id),
     error: queries.find(({ error }) => error)?.error,
     refetch: () => Promise.all(queries.map(({ refetch }) => refetch())),
   };

@@ -11,7 +11,7 @@ import { Awaiting } from "@/ui/states";
 export function Files({ job }: { job: Job }) {
   const query = useQuery(results.files(job.id));
   if (!query.data) return <Awaiting query={query} />;
-  const { files } = query.data;
+  const files = [...query.data.files, ...query.data.earlierFiles];
   const total = files.reduce((sum, file) => sum + file.sizeBytes, 0n);
   return (
     <Panel

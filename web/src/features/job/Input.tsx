@@ -1,8 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { jobDeckQuery } from "@/api/decks";
 import { fileUrl } from "@/api/jobs";
-import { DeckListing } from "@/deck/DeckListing";
+import { results } from "@/api/results";
 import type { Job } from "@/gen/larmor/v1/job_pb";
+import { RunInput } from "@/features/physics/RunInput";
 import { Panel } from "@/ui/Panel";
 import { Awaiting } from "@/ui/states";
 
@@ -10,6 +11,7 @@ const mostShown = 200_000;
 
 export function Input({ job }: { job: Job }) {
   const query = useQuery(jobDeckQuery(job.id));
+  const summary = useQuery(results.summary(job.id)).data;
   if (!query.data) return <Awaiting query={query} />;
   const { inputCgyro, inputGacode } = query.data;
   const download = (filename: string) => (
@@ -19,11 +21,7 @@ export function Input({ job }: { job: Job }) {
   );
   return (
     <>
-      <Panel title="input.cgyro" tools={download("input.cgyro")}>
-        <div className="deck-frame">
-          <DeckListing text={inputCgyro} />
-        </div>
-      </Panel>
+      <RunInput deck={inputCgyro} summary={summary} tools={download("input.cgyro")} />
       {inputGacode && (
         <Panel title="input.gacode" tools={download("input.gacode")}>
           <pre className="listing" role="group" aria-label="input.gacode" tabIndex={0}>

@@ -8,8 +8,10 @@ import { StateBadge } from "@/features/jobs/status";
 import { grafanaLink } from "@/features/performance/grafana";
 import { Performance } from "@/features/performance/Performance";
 import { Results } from "@/features/physics/Results";
+import { PlotSubject } from "@/plot/subject";
 import { useTitle } from "@/ui/hooks";
 import { Awaiting, Empty } from "@/ui/states";
+import { listPath } from "@/ui/url";
 import { Actions } from "./Actions";
 import { Files } from "./Files";
 import { Input } from "./Input";
@@ -46,7 +48,7 @@ export function JobPage({ id, tab }: { id: string; tab: string }) {
     return (
       <Empty title="There is no such job">
         <p>It may have been deleted.</p>
-        <Link href="/jobs">Go to the jobs</Link>
+        <Link href={listPath("/jobs")}>Go to the jobs</Link>
       </Empty>
     );
   }
@@ -77,7 +79,9 @@ export function JobPage({ id, tab }: { id: string; tab: string }) {
           </Link>
         ))}
       </nav>
-      {View ? <View job={job} /> : <Empty title="There is no such view" />}
+      <PlotSubject value={job.displayName.trim() ? `${titleOf(job)} (${job.id})` : job.id}>
+        {View ? <View job={job} /> : <Empty title="There is no such view" />}
+      </PlotSubject>
     </>
   );
 }

@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { usePermissions } from "@/api/server";
 import { Outcome } from "@/gen/larmor/v1/events_pb";
 import { JobState, type Job } from "@/gen/larmor/v1/job_pb";
 import { pathOf } from "@/features/jobs/state";
@@ -29,6 +30,7 @@ const otherwise = {
 
 /** Why a job failed and what to try, and the solver's warnings. */
 export function Messages({ job }: { job: Job }) {
+  const { maySubmit } = usePermissions();
   const { title, advice } = diagnoses[job.outcome] ?? otherwise;
   return (
     <>
@@ -40,7 +42,7 @@ export function Messages({ job }: { job: Job }) {
             <strong>What to try.</strong> {advice}
           </p>
           <p className="toolbar">
-            <Link href={`/new?from=${job.id}`}>Edit a copy</Link>
+            {maySubmit && <Link href={`/new?from=${job.id}`}>Edit a copy</Link>}
             <Link href={`${pathOf(job)}/logs`}>Read the logs</Link>
           </p>
         </Notice>

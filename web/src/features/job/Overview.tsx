@@ -12,9 +12,8 @@ import { Typeset } from "@/ui/Typeset";
 
 export function Overview({ job }: { job: Job }) {
   const wait = waitOf(job);
-  const stepSeconds = job.progress?.summary?.stepSeconds ?? 0;
-  const recentStep =
-    job.state === JobState.RUNNING || !stepSeconds ? job.progress?.stepSeconds : stepSeconds;
+  // The mean step, of all attempts, is on the Performance tab.
+  const latestStep = job.state === JobState.RUNNING && job.progress?.stepSeconds;
   const saidElsewhere = job.state === JobState.FAILED || job.outcome === Outcome.COMPLETED;
   return (
     <section className="panel overview" aria-label="Overview">
@@ -23,7 +22,7 @@ export function Overview({ job }: { job: Job }) {
           {timeReached(job)}
         </Fact>
         {wait && <Fact name={job.queuePosition > 0 ? "Waiting" : "Remaining"}>{wait}</Fact>}
-        {recentStep ? <Fact name="Time per step">{formatSeconds(recentStep)}</Fact> : null}
+        {latestStep ? <Fact name="Latest step">{formatSeconds(latestStep)}</Fact> : null}
         {job.grid && (
           <Fact name={job.nonlinear ? "Nonlinear grid" : "Linear grid"}>
             <Typeset label={gridSummary(job.grid)} />

@@ -1,4 +1,5 @@
 import { useServer } from "@/api/server";
+import { RemoveButton } from "@/ui/Icon";
 import { Segmented } from "@/ui/Segmented";
 import { setParameters, useDraftParameter, useParameter, type Changes } from "@/ui/url";
 import { stateFilters } from "./filter";
@@ -17,7 +18,7 @@ export function JobFilters() {
         type="search"
         className="grow"
         aria-label="Search jobs"
-        placeholder="Search by name, id or owner"
+        placeholder="Search by name, id, owner or scan"
         maxLength={100}
         value={text.draft}
         onChange={(event) => text.set(event.target.value)}
@@ -45,6 +46,15 @@ export function JobFilters() {
         />
         Points of scans
       </label>
+      {owner && owner !== username && (
+        <span className="chip">
+          Owner: {owner}
+          <RemoveButton
+            label="Show the jobs of all owners"
+            onClick={() => narrow({ owner: undefined })}
+          />
+        </span>
+      )}
       {username && (
         <label className="check">
           <input

@@ -5,6 +5,7 @@ import type { Job } from "@/gen/larmor/v1/job_pb";
 import { useDebounced } from "@/ui/hooks";
 import type { IconName } from "@/ui/Icon";
 import { Modal } from "@/ui/Modal";
+import { once } from "@/ui/shield";
 import { Awaiting } from "@/ui/states";
 import { filterOf } from "./filter";
 import { titleOf } from "./state";
@@ -27,7 +28,7 @@ function JobSearch({ except = [], onChoose }: Choice) {
       <input
         type="search"
         aria-label="Search jobs"
-        placeholder="Search by name, id or owner"
+        placeholder="Search by name, id, owner or scan"
         maxLength={100}
         value={text}
         onChange={(event) => setText(event.target.value)}
@@ -37,7 +38,7 @@ function JobSearch({ except = [], onChoose }: Choice) {
       <ul className="choices">
         {jobs?.map((job) => (
           <li key={job.id}>
-            <button type="button" onClick={() => onChoose(job)}>
+            <button type="button" onClick={once(() => onChoose(job))}>
               <span>
                 {titleOf(job)}
                 <small>{job.id}</small>

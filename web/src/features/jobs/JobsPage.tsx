@@ -1,39 +1,48 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useCallback, useState } from "react";
+import { useRef } from "react";
 import { Link } from "wouter";
 import { jobService } from "@/api/clients";
 import { jobListQuery, refreshJobLists } from "@/api/jobs";
+import { usePermissions } from "@/api/server";
 import { useStream } from "@/api/useStream";
-import { comparePath } from "@/features/compare/selection";
 import { quantities } from "@/features/physics/quantities";
 import { useTitle } from "@/ui/hooks";
 import { Icon } from "@/ui/Icon";
-import { Pager, usePage } from "@/ui/Pager";
+import { Pager, useLastPageAtMost, usePage } from "@/ui/Pager";
 import { Awaiting, Empty, Failure } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
-import { useParameter } from "@/ui/url";
+import { useParameter, useRememberedList, withParameters } from "@/ui/url";
 import { filterOf } from "./filter";
 import { JobFilters } from "./JobFilters";
 import { JobRow } from "./JobRow";
 import "./jobs.css";
+import { tick, Ticked, useTicked } from "./Ticked";
 
 const pageSize = 50;
 
 function NoJobs({ narrowed }: { narrowed: boolean }) {
+  const { maySubmit } = usePermissions();
+  const ticked = useParameter("ticked");
   return narrowed ? (
     <Empty title="No jobs match">
-      <Link href="/jobs">Show all jobs</Link>
+      <Link href={`/jobs${withParameters("", { ticked })}`}>Show all jobs</Link>
     </Empty>
   ) : (
     <Empty title="No jobs yet">
-      <p>Start from an example, or from an input.cgyro of your own.</p>
-      <Link href="/new?example=turbulence">Open the turbulence example</Link>
+      {maySubmit && (
+        <>
+          <p>Start from an example, or from an input.cgyro of your own.</p>
+          <Link href="/new?example=turbulence">Open the turbulence example</Link>
+        </>
+      )}
     </Empty>
   );
 }
 
 export function JobsPage() {
   useTitle("Jobs");
+  useRememberedList("/jobs");
+  const { maySubmit } = usePermissions();
   const filter = filterOf({
     text: useParameter("search"),
     state: useParameter("state"),
@@ -55,30 +64,25 @@ export function JobsPage() {
     onMessage: refreshJobLists,
   });
 
-  const [selection, setSelection] = useState<string[]>([]);
-  const select = useCallback((id: string, selected: boolean) => {
-    setSelection((ids) => (selected ? [...ids, id] : ids.filter((other) => other !== id)));
-  }, []);
+  const total = list.data?.totalSize ?? 0;
+  useLastPageAtMost(pageSize, list.isPlaceholderData ? undefined : list.data?.totalSize);
+  const ticked = useTicked();
+  const top = useRef<HTMLDivElement>(null);
 
   return (
     <>
-      <div className="page-heading">
+      <div className="page-heading" ref={top}>
         <h1>Jobs</h1>
-        {selection.length > 0 && (
-          <Link className="button" href={comparePath(selection)}>
-            Compare {selection.length}
+        {maySubmit && (
+          <Link className="button primary" href="/new">
+            <Icon name="add" />
+            New run
           </Link>
         )}
-        <Link className="button primary" href="/new">
-          <Icon name="add" />
-          New run
-        </Link>
       </div>
       <div className="toolbar">
         <JobFilters />
-        {list.data && list.data.jobs.length > 0 && (
-          <Pager page={page} pageSize={pageSize} total={list.data.totalSize} />
-        )}
+        <Pager page={page} pageSize={pageSize} total={total} />
       </div>
       {list.data && list.error && <Failure error={list.error} retry={list.refetch} />}
       <div className="panel flush">
@@ -105,17 +109,14 @@ export function JobsPage() {
             </thead>
             <tbody>
               {list.data.jobs.map((job) => (
-                <JobRow
-                  key={job.id}
-                  job={job}
-                  selected={selection.includes(job.id)}
-                  onSelect={select}
-                />
+                <JobRow key={job.id} job={job} selected={ticked.includes(job.id)} onSelect={tick} />
               ))}
             </tbody>
           </table>
         )}
       </div>
+      <Pager page={page} pageSize={pageSize} total={total} top={top} />
+      <Ticked />
     </>
   );
 }

@@ -2,7 +2,7 @@ export const stateFilters = [
   { id: "all", name: "All", states: [] },
   { id: "running", name: "Running", states: ["STARTING", "RUNNING", "SUSPENDING", "CANCELLING"] },
   { id: "queued", name: "Queued", states: ["QUEUED"] },
-  { id: "succeeded", name: "Succeeded", states: ["SUCCEEDED"] },
+  { id: "succeeded", name: "Finished", states: ["SUCCEEDED"] },
   { id: "failed", name: "Failed", states: ["FAILED"] },
   { id: "stopped", name: "Stopped", states: ["SUSPENDED", "CANCELLED"] },
 ];

@@ -21,19 +21,37 @@ export const hasEnded = (job: Job) => isIn(job, SUCCEEDED, FAILED, CANCELLED);
 export const isUnderWay = (job: Job) =>
   isIn(job, QUEUED, STARTING, RUNNING, SUSPENDING, CANCELLING);
 
+/** Whether a failure comes from the deck, and so would come again. */
+export const wouldRecur = (outcome: Outcome) =>
+  outcome === Outcome.BAD_INPUT || outcome === Outcome.NUMERICAL_FAILURE;
+
+/** A mode that has decayed has nothing left to follow, and with RESTART_STEP=0 a run leaves no checkpoint. */
+const canGoOn = ({ outcome, progress }: Job) =>
+  outcome !== Outcome.STABLE && progress?.checkpoint?.step === progress?.step;
+
 /** The actions that make sense in a job's state. */
 export const actionsFor = (job: Job) => ({
   suspend: isIn(job, QUEUED, STARTING, RUNNING),
   cancel: isIn(job, QUEUED, STARTING, RUNNING, SUSPENDING, SUSPENDED),
-  // These outcomes come from the deck, and would come again.
-  resume:
-    isIn(job, SUSPENDED, CANCELLED, FAILED) &&
-    job.outcome !== Outcome.BAD_INPUT &&
-    job.outcome !== Outcome.NUMERICAL_FAILURE,
-  extend: isIn(job, SUSPENDED, CANCELLED, SUCCEEDED),
+  resume: isIn(job, SUSPENDED, CANCELLED, FAILED) && !wouldRecur(job.outcome),
+  extend:
+    isIn(job, QUEUED, STARTING, RUNNING, SUSPENDED, CANCELLED) ||
+    (isIn(job, SUCCEEDED) && canGoOn(job)),
   delete: hasEnded(job) || isIn(job, SUSPENDED),
 });
 
-export const titleOf = (job: Job) => job.displayName.trim() || job.id;
+/** The parts of the name that the service gives a scan's point, "name: KY=0.3,Q=2". */
+export function pointOf({ scan, displayName }: Job) {
+  const [, scanName = "", values] =
+    (scan ? /^(?:(.*): )?(\w+=\S+)$/.exec(displayName) : null) ?? [];
+  return values === undefined ? undefined : { scanName, values };
+}
+
+/** A point's values come first, so that they show however little room there is. */
+export function titleOf(job: Job): string {
+  const point = pointOf(job);
+  if (point?.scanName) return `${point.values} · ${point.scanName}`;
+  return job.displayName.trim() || job.id;
+}
 
 export const pathOf = (job: Job) => `/jobs/${job.id}`;

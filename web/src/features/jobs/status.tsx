@@ -1,9 +1,26 @@
+import { Outcome, type Report } from "@/gen/larmor/v1/events_pb";
 import { JobState, type Job } from "@/gen/larmor/v1/job_pb";
+import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { quantities } from "@/features/physics/quantities";
-import { fastestMode, formatMean } from "@/features/physics/verdicts";
-import { absent, capitalise, formatDuration, formatNumber, formatRound } from "@/text/format";
+import {
+  fastestMode,
+  formatMean,
+  isProvisional,
+  qualifierOf,
+  unconvergedBadge,
+} from "@/features/physics/verdicts";
+import {
+  absent,
+  capitalise,
+  formatDuration,
+  formatNumber,
+  formatRound,
+  formatTimes,
+  plural,
+} from "@/text/format";
 import { math } from "@/text/label";
 import { Badge, type BadgeProps } from "@/ui/Badge";
+import { Icon } from "@/ui/Icon";
 import { Progress } from "@/ui/Progress";
 import { Typeset } from "@/ui/Typeset";
 
@@ -19,6 +36,8 @@ const looks: Partial<Record<JobState, Omit<BadgeProps, "text">>> = {
 };
 
 export function StateBadge({ job }: { job: Job }) {
+  if (job.state === JobState.SUCCEEDED && isProvisional(job.answer))
+    return <Badge {...unconvergedBadge} />;
   const name = (job.state in JobState ? JobState[job.state] : "unknown").toLowerCase();
   return <Badge tone="plain" icon="clock" {...looks[job.state]} text={capitalise(name)} />;
 }
@@ -37,27 +56,60 @@ export function waitOf({ queuePosition, progress }: Job): string | undefined {
   return progress?.remainingSeconds ? formatDuration(progress.remainingSeconds) : undefined;
 }
 
-/** The answer or, until there is one, the latest row of output; or the cause of a failure. */
+const fluxText = (value: string) => math(`*Q* = ${value} *Q*_{GB}`);
+
+const modeText = ({ growthRate, frequency }: { growthRate: number; frequency: number }) => [
+  ...math(`*γ* = ${formatNumber(growthRate)}, *ω* = ${formatNumber(frequency)} `),
+  ...quantities.rateUnit,
+];
+
+/** `note` says whatever keeps it from being the job's answer. */
+function AnswerLine({ answer, note }: { answer: RunSummary; note?: string }) {
+  const { fluxes, warnings, outcome } = answer;
+  const mode = fastestMode(answer.eigenvalues);
+  const value = fluxes ? fluxText(formatMean(fluxes.totalEnergy)) : mode && modeText(mode);
+  if (!value) return <span className="muted">{capitalise(answer.answer.at(-1) ?? absent)}</span>;
+  return (
+    <>
+      <Typeset label={value} />
+      {outcome === Outcome.STABLE ? ", stable" : qualifierOf(answer)}
+      {note && <small>{note}</small>}
+      {warnings.length > 0 && (
+        <small className="doubts" title={warnings.map(({ message }) => message).join("\n")}>
+          <Icon name="warning" /> {plural(warnings.length, "reason")} to doubt it
+        </small>
+      )}
+    </>
+  );
+}
+
+function LatestRow({ job, report }: { job: Job; report: Report }) {
+  const total = report.fluxes.reduce((sum, flux) => sum + flux.energy, 0);
+  const value = job.nonlinear
+    ? fluxText(formatNumber(total))
+    : report.eigenvalue && modeText(report.eigenvalue);
+  if (!value) return absent;
+  return (
+    <span className="muted">
+      <Typeset label={value} />
+      <small>The latest row, not an answer</small>
+    </span>
+  );
+}
+
+/** The answer, the latest row of a run that is stepping, or the cause of a failure. */
 export function Headline({ job }: { job: Job }) {
-  const report = job.progress?.report;
-  if (job.state === JobState.FAILED)
+  const { state, stateMessage, answer, lastAnswer, progress } = job;
+  if (state === JobState.FAILED)
     return (
-      <span className="cause" title={job.stateMessage}>
-        {capitalise(job.stateMessage)}
+      <span className="cause" title={stateMessage}>
+        {capitalise(stateMessage)}
       </span>
     );
-  if (job.answer?.fluxes) {
-    const { totalEnergy, estimated } = job.answer.fluxes;
-    const text = `*Q* = ${formatMean(totalEnergy)} *Q*_{GB}${estimated ? "" : ", provisional"}`;
-    return <Typeset label={math(text)} />;
-  }
-  if (job.nonlinear && report) {
-    const total = report.fluxes.reduce((sum, flux) => sum + flux.energy, 0);
-    return <Typeset label={math(`*Q* = ${formatNumber(total)} *Q*_{GB}`)} />;
-  }
-  const eigenvalue = fastestMode(job.answer?.eigenvalues) ?? report?.eigenvalue;
-  if (!eigenvalue) return absent;
-  const { growthRate, frequency } = eigenvalue;
-  const values = `*γ* = ${formatNumber(growthRate)}, *ω* = ${formatNumber(frequency)} `;
-  return <Typeset label={[...math(values), ...quantities.rateUnit]} />;
+  if (answer) return <AnswerLine answer={answer} />;
+  if (state === JobState.RUNNING && progress?.report)
+    return <LatestRow job={job} report={progress.report} />;
+  if (!lastAnswer) return absent;
+  const note = `Its last answer, from ${formatTimes(lastAnswer.simulatedTime)}`;
+  return <AnswerLine answer={lastAnswer} note={note} />;
 }

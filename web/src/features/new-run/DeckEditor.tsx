@@ -51,5 +51,11 @@ export function selectLine(editor: HTMLTextAreaElement | null, line: number): vo
   const start = lines.slice(0, line - 1).reduce((offset, text) => offset + text.length + 1, 0);
   editor.focus({ preventScroll: true });
   editor.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-  editor.parentElement?.querySelectorAll(".line")[line - 1]?.scrollIntoView({ block: "nearest" });
+  revealCaret(editor);
+}
+
+/** Brings the line that is being typed into view. */
+export function revealCaret(editor: HTMLTextAreaElement): void {
+  const index = editor.value.slice(0, editor.selectionEnd).split("\n").length - 1;
+  editor.parentElement?.querySelectorAll(".line")[index]?.scrollIntoView({ block: "nearest" });
 }

@@ -1,15 +1,17 @@
 import type { Validation } from "@/gen/larmor/v1/plan_pb";
 import { Icon } from "@/ui/Icon";
-import { deckLineOf, gravestFirst, remarkOf } from "./validation";
+import { Suggestion } from "./Suggestion";
+import { deckLineOf, gravestFirst, remarkOf, warningsOf } from "./validation";
 
 interface FindingsProps {
   validation?: Validation;
   /** Whether it is of the text as it stands. */
   current: boolean;
   onShowLine: (line: number) => void;
+  onRename: (key: string, meant: string) => void;
 }
 
-export function Findings({ validation, current, onShowLine }: FindingsProps) {
+export function Findings({ validation, current, onShowLine, onRename }: FindingsProps) {
   return (
     <div
       id="findings"
@@ -19,12 +21,17 @@ export function Findings({ validation, current, onShowLine }: FindingsProps) {
       aria-busy={!current}
       tabIndex={0}
     >
-      {validation?.valid && (
-        <p className="valid">
-          <Icon name="check" />
-          The deck is valid.
-        </p>
-      )}
+      {validation?.valid &&
+        (warningsOf(validation).length === 0 ? (
+          <p className="valid">
+            <Icon name="check" />
+            The deck is valid.
+          </p>
+        ) : (
+          <p>
+            <strong>The deck would start, but may not do what you mean.</strong>
+          </p>
+        ))}
       {gravestFirst(validation?.findings ?? []).map((finding, index) => {
         const { tone, message } = remarkOf(finding);
         const line = deckLineOf(finding);
@@ -41,7 +48,8 @@ export function Findings({ validation, current, onShowLine }: FindingsProps) {
                 finding.file === "input.gacode" &&
                 `${finding.file}${finding.line > 0 ? `:${finding.line}` : ""}`
               )}{" "}
-              {message}
+              {message}{" "}
+              <Suggestion message={message} onUse={(meant) => onRename(finding.key, meant)} />
             </span>
           </p>
         );

@@ -1,39 +1,58 @@
 import { useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
 import { Link } from "wouter";
-import { examplesQuery, jobDeckQuery, schemaQuery } from "@/api/decks";
+import { isGone } from "@/api/connection";
+import { examplesQuery, jobDeckQuery, schemaQuery, type DeckText } from "@/api/decks";
 import { jobQuery } from "@/api/jobs";
-import { Backend, type Job } from "@/gen/larmor/v1/job_pb";
+import { deckOfRun } from "@/deck/departures";
+import type { Job } from "@/gen/larmor/v1/job_pb";
+import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
+import { typedResources } from "@/features/jobs/ResourceFields";
 import { titleOf } from "@/features/jobs/state";
 import { useTitle } from "@/ui/hooks";
 import { Awaiting, Empty } from "@/ui/states";
-import { useParameter } from "@/ui/url";
-import { blankAxis, blankDraft, type Draft } from "./draft";
+import { useParameter, withParameters } from "@/ui/url";
+import { blankAxis, blankDraft, storedDraft, type Draft } from "./draft";
 import "./new-run.css";
 import { Workbench } from "./Workbench";
 
-function copyOf(job: Job): Partial<Draft> {
-  const { backend = Backend.UNSPECIFIED, ranks = 0, threadsPerRank = 0 } = job.resources ?? {};
-  return {
-    name: `${Array.from(titleOf(job)).slice(0, 190).join("")} (copy)`,
-    backend: backend === Backend.UNSPECIFIED ? "" : Backend[backend].toLowerCase(),
-    ranks: ranks ? String(ranks) : "",
-    threads: threadsPerRank ? String(threadsPerRank) : "",
-  };
-}
+const copyOf = (job: Job, deck: DeckText, schema: readonly Parameter[]): Partial<Draft> => ({
+  name: `${Array.from(titleOf(job)).slice(0, 190).join("")} (copy)`,
+  inputCgyro: deckOfRun(deck.inputCgyro, schema, job.until),
+  inputGacode: deck.inputGacode,
+  ...typedResources(job.resources),
+});
 
 /** Fetches what the URL says to start from: an example, an earlier job, or nothing. */
 export function NewRunPage() {
   useTitle("New run");
   const [exampleId, jobId] = [useParameter("example"), useParameter("from")];
   const varied = useParameter("vary");
+  const source = withParameters("", { example: exampleId, from: jobId, vary: varied });
   const schema = useQuery(schemaQuery);
   const examples = useQuery(examplesQuery);
   const job = useQuery({ ...jobQuery(jobId), enabled: jobId !== "" });
   const deck = useQuery({ ...jobDeckQuery(jobId), enabled: jobId !== "" });
 
-  const awaited = [schema, examples, ...(jobId ? [job, deck] : [])].find(({ data }) => !data);
-  if (awaited || !schema.data) return <Awaiting query={awaited ?? schema} />;
   const example = examples.data?.find(({ id }) => id === exampleId);
+  const initial = useMemo(
+    (): Draft => ({
+      ...blankDraft,
+      name: exampleId,
+      inputCgyro: example?.deck?.inputCgyro ?? "",
+      inputGacode: example?.deck?.inputGacode ?? "",
+      axes: varied ? [{ ...blankAxis, key: varied }] : [],
+      ...(job.data && deck.data && copyOf(job.data, deck.data, schema.data ?? [])),
+    }),
+    [exampleId, example, varied, job.data, deck.data, schema.data],
+  );
+
+  // The edits of a copy outlast its original.
+  const wasEdited = useMemo(() => storedDraft(source)?.inputCgyro !== undefined, [source]);
+  const orphaned = wasEdited && isGone(job.error);
+  const needed = [schema, examples, ...(jobId && !orphaned ? [job, deck] : [])];
+  const awaited = needed.find(({ data }) => !data);
+  if (awaited || !schema.data) return <Awaiting query={awaited ?? schema} />;
   if (exampleId && !example) {
     return (
       <Empty title="There is no such example">
@@ -41,16 +60,5 @@ export function NewRunPage() {
       </Empty>
     );
   }
-
-  const { inputCgyro = "", inputGacode = "" } = deck.data ?? example?.deck ?? {};
-  const initial = {
-    ...blankDraft,
-    name: exampleId,
-    inputCgyro,
-    inputGacode,
-    axes: varied ? [{ ...blankAxis, key: varied }] : [],
-    ...(job.data && copyOf(job.data)),
-  };
-  const source = [exampleId, jobId, varied].join("/");
   return <Workbench key={source} source={source} initial={initial} parameters={schema.data} />;
 }

@@ -8,12 +8,14 @@ import { Panel } from "@/ui/Panel";
 import { groupBy, matches, type Form } from "./form";
 import { ParameterRow } from "./ParameterRow";
 import { SpeciesTable } from "./SpeciesTable";
+import { UnknownKeys } from "./UnknownKeys";
 
 interface ParameterFormProps {
   text: string;
   parameters: readonly Parameter[];
   remarks: ReadonlyMap<string, Remark>;
-  onChange: (text: string) => void;
+  /** `loss` says what the change takes away, for an undo. */
+  onChange: (text: string, loss?: string) => void;
 }
 
 /** Shows the species and the keys that the deck sets. The others come with a search, or with their group opened. */
@@ -95,7 +97,11 @@ export function ParameterForm({ text, parameters, remarks, onChange }: Parameter
             }
             onRemove={
               counter && count > 1
-                ? (species) => onChange(removeSpecies(text, species, parameters))
+                ? (species) =>
+                    onChange(
+                      removeSpecies(text, species, parameters),
+                      `Species ${species} is removed.`,
+                    )
                 : undefined
             }
           />
@@ -104,6 +110,9 @@ export function ParameterForm({ text, parameters, remarks, onChange }: Parameter
     );
   });
 
+  const unknown = [...values.keys()].filter(
+    (key) => remarks.has(key) && !parameters.some((parameter) => parameter.key === key),
+  );
   const searchBox = (
     <input
       type="search"
@@ -116,6 +125,9 @@ export function ParameterForm({ text, parameters, remarks, onChange }: Parameter
   return (
     <Panel title="Parameters" className="form-panel" tools={searchBox}>
       <div className="groups">
+        {unknown.length > 0 && (
+          <UnknownKeys keys={unknown} text={text} form={form} onChange={onChange} />
+        )}
         {sections.length > 0 ? sections : <p className="muted">No parameter matches.</p>}
       </div>
     </Panel>

@@ -4,10 +4,11 @@ import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
 import { PointState, type Scan } from "@/gen/larmor/v1/scan_pb";
 import { exactValue } from "@/features/scan/figures";
 import { formatCount, plural } from "@/text/format";
-import { Icon, IconButton } from "@/ui/Icon";
+import { Icon, RemoveButton } from "@/ui/Icon";
 import { Failure } from "@/ui/states";
 import { blankAxis, type AxisDraft } from "./draft";
 import type { ScanCheck } from "./scanCheck";
+import { Suggestion } from "./Suggestion";
 
 const [mostValuesShown, mostRefusalsShown] = [12, 3];
 
@@ -58,11 +59,7 @@ function AxisRow({ axis, index, check, keysId, onChange, onRemove }: AxisRowProp
           onChange={(event) => onChange({ valuesText: event.target.value })}
         />
       </label>
-      <IconButton
-        icon="close"
-        label={`Stop varying ${axis.key || "this key"}`}
-        onClick={onRemove}
-      />
+      <RemoveButton label={`Stop varying ${axis.key || "this key"}`} onClick={onRemove} />
       {index > 0 && (
         <label className="check">
           <input
@@ -76,7 +73,10 @@ function AxisRow({ axis, index, check, keysId, onChange, onRemove }: AxisRowProp
       {faulty ? (
         <p className="field-remark error" id={remarkId} role="alert">
           <Icon name="error" />
-          <span className="message">{messageOf(check.query.error)}</span>
+          <span className="message">
+            {messageOf(check.query.error)}{" "}
+            <Suggestion message={messageOf(check.query.error)} onUse={(key) => onChange({ key })} />
+          </span>
         </p>
       ) : (
         <p className="caption" id={remarkId}>
@@ -122,7 +122,7 @@ interface ScanFieldsProps {
   axes: AxisDraft[];
   parameters: readonly Parameter[];
   check: ScanCheck;
-  onChange: (axes: AxisDraft[]) => void;
+  onChange: (axes: AxisDraft[], loss?: string) => void;
 }
 
 /** The keys to vary, which make the run a scan. */
@@ -140,7 +140,10 @@ export function ScanFields({ axes, parameters, check, onChange }: ScanFieldsProp
           keysId={keysId}
           onChange={(changes) => onChange(axes.with(index, { ...axis, ...changes }))}
           onRemove={() => {
-            onChange(axes.toSpliced(index, 1));
+            onChange(
+              axes.toSpliced(index, 1),
+              axis.valuesText && `${axis.key} is no longer varied.`,
+            );
             adder.current?.focus();
           }}
         />

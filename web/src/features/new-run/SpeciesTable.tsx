@@ -1,6 +1,6 @@
 import { stemOf } from "@/deck/species";
 import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
-import { Icon, IconButton } from "@/ui/Icon";
+import { Icon, RemoveButton } from "@/ui/Icon";
 import type { Form } from "./form";
 import { FieldRemark, Help, Unit } from "./ParameterRow";
 import { ValueInput } from "./ValueInput";
@@ -46,8 +46,7 @@ export function SpeciesTable({ label, rows, form, onAdd, onRemove }: SpeciesTabl
                 <th key={species} scope="col">
                   {species}
                   {onRemove && (
-                    <IconButton
-                      icon="close"
+                    <RemoveButton
                       label={`Remove species ${species}`}
                       onClick={() => onRemove(species)}
                     />

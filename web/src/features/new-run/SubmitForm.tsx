@@ -8,15 +8,17 @@ import { storeScan } from "@/api/scans";
 import { usePermissions } from "@/api/server";
 import type { ValidateDeckResponse } from "@/gen/larmor/v1/deck_service_pb";
 import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
+import { ResourceFields } from "@/features/jobs/ResourceFields";
 import { pathOf } from "@/features/jobs/state";
 import { pathOf as pathOfScan } from "@/features/scan/states";
-import { capitalise } from "@/text/format";
+import { capitalise, plural } from "@/text/format";
 import { Icon } from "@/ui/Icon";
+import { shield } from "@/ui/shield";
 import { Failure, Notice } from "@/ui/states";
 import type { Draft } from "./draft";
 import { scanRequestOf, useScanCheck } from "./scanCheck";
 import { ScanFields } from "./ScanFields";
-import { requestOf } from "./validation";
+import { requestOf, warningsOf } from "./validation";
 
 // crypto.randomUUID is missing from pages served over plain HTTP.
 const randomKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
@@ -39,7 +41,7 @@ interface SubmitFormProps {
   parameters: readonly Parameter[];
   /** Of this very draft, if it has come. */
   verdict?: ValidateDeckResponse;
-  onChange: (changes: Partial<Draft>) => void;
+  onChange: (changes: Partial<Draft>, loss?: string) => void;
   onSubmitted: () => void;
 }
 
@@ -60,18 +62,7 @@ export function SubmitForm({ draft, parameters, verdict, onChange, onSubmitted }
   const scanning = draft.axes.length > 0;
   const check = useScanCheck(draft);
 
-  const count = (field: "ranks" | "threads", label: string) => (
-    <label className="field">
-      {label}
-      <input
-        inputMode="numeric"
-        placeholder="auto"
-        maxLength={5}
-        value={draft[field]}
-        onChange={(event) => onChange({ [field]: event.target.value.replace(/\D/g, "") })}
-      />
-    </label>
-  );
+  const warnings = warningsOf(verdict?.validation);
   // A scan replaces values of the deck, so only its own check counts.
   const hopeless = scanning
     ? !check.complete || check.query.error !== null
@@ -94,31 +85,26 @@ export function SubmitForm({ draft, parameters, verdict, onChange, onSubmitted }
           onChange={(event) => onChange({ name: event.target.value })}
         />
       </label>
-      <div className="resources">
-        <label className="field">
-          Device
-          <select
-            value={draft.backend}
-            onChange={(event) => onChange({ backend: event.target.value })}
-          >
-            <option value="">auto</option>
-            <option value="cpu">CPU</option>
-            <option value="cuda">GPU</option>
-          </select>
-        </label>
-        {count("ranks", "Ranks")}
-        {count("threads", "Cores per rank")}
-      </div>
+      <ResourceFields typed={draft} onChange={onChange} />
       <ScanFields
         axes={draft.axes}
         parameters={parameters}
         check={check}
-        onChange={(axes) => onChange({ axes })}
+        onChange={(axes, loss) => onChange({ axes }, loss)}
       />
       {!scanning && verdict?.refusal && <Notice tone="error">{capitalise(verdict.refusal)}</Notice>}
+      {!scanning && warnings.length > 0 && (
+        <Notice tone="warning">
+          The solver has {plural(warnings.length, "warning")} about this deck, under its text.
+        </Notice>
+      )}
       {!maySubmit && <Notice tone="note">Your token may view jobs, but not submit them.</Notice>}
       {submission.error && submission.variables === draft && <Failure error={submission.error} />}
-      <button className="button primary" disabled={hopeless || !maySubmit || submission.isPending}>
+      <button
+        className="button primary"
+        disabled={hopeless || !maySubmit || submission.isPending}
+        onClick={shield}
+      >
         <Icon name="play" />
         {submission.isPending ? "Submitting…" : scanning ? "Submit the scan" : "Submit"}
       </button>

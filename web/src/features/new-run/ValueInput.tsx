@@ -60,6 +60,7 @@ export function ValueInput({
     <input
       {...common}
       className="value"
+      size={Math.max((typed ?? value ?? String(parameter.default)).length, 4)}
       autoComplete="off"
       autoCapitalize="off"
       spellCheck={false}

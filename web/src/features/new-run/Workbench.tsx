@@ -1,17 +1,21 @@
 import { useMutation } from "@tanstack/react-query";
-import { useMemo, useRef, type DragEvent } from "react";
+import { useLayoutEffect, useMemo, useRef, type DragEvent } from "react";
+import type { DeckText } from "@/api/decks";
+import { renameKeys } from "@/deck/edit";
 import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
+import { PlotSubject } from "@/plot/subject";
 import { formatBytes } from "@/text/format";
-import { IconButton } from "@/ui/Icon";
+import { IconButton, RemoveButton } from "@/ui/Icon";
 import { Panel } from "@/ui/Panel";
+import { once } from "@/ui/shield";
 import { Failure } from "@/ui/states";
-import { DeckEditor, selectLine } from "./DeckEditor";
+import { DeckEditor, revealCaret, selectLine } from "./DeckEditor";
 import { forgetDraft, useDraft, type Draft } from "./draft";
 import { readDeckFiles } from "./files";
 import { Findings } from "./Findings";
 import { ParameterForm } from "./ParameterForm";
 import { FluxSurfacePlot, PlanPanel } from "./Preview";
-import { Sources } from "./Sources";
+import { Sources, UnsentCopies } from "./Sources";
 import { SubmitForm } from "./SubmitForm";
 import { deckLineOf, remarksBy, useValidation } from "./validation";
 
@@ -26,13 +30,33 @@ const carriesFiles = (event: DragEvent) => event.dataTransfer.types.includes("Fi
 
 /** The deck as a form and as text, beside the solver's verdict. The text is the only copy of it. */
 export function Workbench({ source, initial, parameters }: WorkbenchProps) {
-  const { draft, edited, change, discard } = useDraft(source, initial);
+  const { draft, edited, change, discard, undoable, carryTo } = useDraft(source, initial);
   const { query, verdict, current } = useValidation(draft);
   const findings = useMemo(() => verdict?.validation?.findings ?? [], [verdict]);
   const profileBytes = useMemo(() => new Blob([draft.inputGacode]).size, [draft.inputGacode]);
   const editor = useRef<HTMLTextAreaElement>(null);
-  const opening = useMutation({ mutationFn: readDeckFiles, onSuccess: (deck) => change(deck) });
-  const setText = (inputCgyro: string) => change({ inputCgyro });
+  const opening = useMutation({ mutationFn: readDeckFiles, onSuccess: open });
+  const setText = (inputCgyro: string, loss?: string) => change({ inputCgyro }, loss);
+
+  // Findings take room, above the field that is being typed in or from the text's own frame.
+  useLayoutEffect(() => {
+    const focused = document.activeElement;
+    if (editor.current && focused === editor.current) revealCaret(editor.current);
+    else if (focused?.matches(".form-panel .value")) focused.scrollIntoView({ block: "nearest" });
+  }, [findings]);
+
+  /** Profiles belong to their deck, and leave with it. Those that came before any deck wait for one. */
+  function open(files: Partial<DeckText>) {
+    if (files.inputCgyro === undefined || !draft.inputCgyro.trim()) {
+      change(files, files.inputGacode && draft.inputGacode && "The input.gacode is replaced.");
+      return;
+    }
+    const orphaned = draft.inputGacode && !files.inputGacode;
+    change(
+      { inputGacode: "", ...files },
+      orphaned ? "The deck is replaced, and its input.gacode removed." : "The deck is replaced.",
+    );
+  }
 
   function drop(event: DragEvent) {
     if (!carriesFiles(event)) return;
@@ -43,10 +67,9 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
   const attachment = profileBytes > 0 && (
     <span className="attachment">
       with input.gacode ({formatBytes(profileBytes)})
-      <IconButton
-        icon="close"
+      <RemoveButton
         label="Remove input.gacode"
-        onClick={() => change({ inputGacode: "" })}
+        onClick={() => change({ inputGacode: "" }, "The input.gacode is removed.")}
       />
     </span>
   );
@@ -60,8 +83,13 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
     >
       <div className="page-heading">
         <h1>{draft.axes.length > 0 ? "New scan" : "New run"}</h1>
-        <Sources onFiles={opening.mutate} onDiscard={edited ? discard : undefined} />
+        <Sources
+          onFiles={opening.mutate}
+          onLeave={carryTo}
+          onDiscard={edited ? discard : undefined}
+        />
       </div>
+      <UnsentCopies except={source} />
       {opening.error && <Failure error={opening.error} />}
       <div className="workbench">
         <ParameterForm
@@ -76,13 +104,16 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
             text={draft.inputCgyro}
             remarks={remarksBy(findings, deckLineOf)}
             onChange={setText}
-            onProfiles={(inputGacode) => change({ inputGacode })}
+            onProfiles={(inputGacode) => open({ inputGacode })}
           />
           {query.error && <Failure error={query.error} retry={query.refetch} />}
           <Findings
             validation={verdict?.validation}
             current={current}
             onShowLine={(line) => selectLine(editor.current, line)}
+            onRename={(key, meant) =>
+              setText(renameKeys(draft.inputCgyro, new Map([[key, meant]])))
+            }
           />
         </Panel>
         <div className="launch">
@@ -94,8 +125,21 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
             onSubmitted={() => forgetDraft(source)}
           />
           <PlanPanel verdict={verdict} />
-          <FluxSurfacePlot surface={verdict?.validation?.problem?.fluxSurface} />
+          <PlotSubject value={draft.name}>
+            <FluxSurfacePlot surface={verdict?.validation?.problem?.fluxSurface} />
+          </PlotSubject>
         </div>
+      </div>
+      <div role="status" aria-label="Undo" className="tray undo">
+        {undoable && (
+          <div className="panel toolbar">
+            <span className="message grow">{undoable.what}</span>
+            <button type="button" className="button" onClick={once(undoable.undo)}>
+              Undo
+            </button>
+            <IconButton icon="close" label="Dismiss" onClick={undoable.dismiss} />
+          </div>
+        )}
       </div>
     </div>
   );

@@ -2,28 +2,16 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { deckService } from "@/api/clients";
 import type { Remark } from "@/deck/DeckListing";
-import { Backend } from "@/gen/larmor/v1/job_pb";
-import { Severity, type Finding } from "@/gen/larmor/v1/plan_pb";
+import { Severity, type Finding, type Validation } from "@/gen/larmor/v1/plan_pb";
+import { resourcesOf } from "@/features/jobs/ResourceFields";
 import { useDebounced } from "@/ui/hooks";
 import type { Tone } from "@/ui/states";
 import type { Draft } from "./draft";
 
-const countOf = (typed: string) => Math.min(Number(typed), 2 ** 31);
-
 /** What ValidateDeck and SubmitJob share. */
-export const requestOf = ({
-  inputCgyro,
-  inputGacode,
-  backend,
-  ranks,
-  threads,
-}: Omit<Draft, "name" | "axes">) => ({
+export const requestOf = ({ inputCgyro, inputGacode, ...typed }: Omit<Draft, "name" | "axes">) => ({
   deck: { inputCgyro, inputGacode },
-  resources: {
-    backend: { cpu: Backend.CPU, cuda: Backend.CUDA }[backend] ?? Backend.UNSPECIFIED,
-    ranks: countOf(ranks),
-    threadsPerRank: countOf(threads),
-  },
+  resources: resourcesOf(typed),
 });
 
 let revisions = 0;
@@ -75,3 +63,6 @@ export function remarksBy<Place>(
 
 /** The line of the deck that a finding is about, or 0. */
 export const deckLineOf = (finding: Finding) => (finding.file === "input.cgyro" ? finding.line : 0);
+
+export const warningsOf = (validation?: Validation) =>
+  validation?.findings.filter(({ severity }) => severity === Severity.WARNING) ?? [];

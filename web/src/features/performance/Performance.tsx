@@ -1,22 +1,26 @@
 import { useQuery } from "@tanstack/react-query";
 import type { RunSource } from "@/api/resultQueries";
+import { changesOf } from "@/features/physics/stretches";
 import { formatBytes, formatNumber, formatPercent, formatSeconds } from "@/text/format";
 import { Icon } from "@/ui/Icon";
 import { Fact } from "@/ui/Panel";
 import { Awaiting, Empty } from "@/ui/states";
 import { PhaseTable, TrafficTable } from "./Breakdown";
-import { timingCharts } from "./figures";
+import { atSteps, timingCharts } from "./figures";
 import { TimingPlot, timingRequest } from "./TimingPlot";
 
 /** `grafana` is the address of the run there. */
 export function Performance({ run, grafana }: { run: RunSource; grafana?: string }) {
   const query = useQuery(run.results.timings(run.id, timingRequest));
+  const stretches = useQuery(run.results.summary(run.id)).data?.stretches ?? [];
   if (!query.data) return <Awaiting query={query} />;
   const { history, totals, started } = query.data;
   const lastStep = history?.step.at(-1);
-  if (!totals?.average || !lastStep) {
-    return <Empty title={run.underWay ? "No time steps yet" : "The run took no time steps"} />;
+  if (!history || !totals?.average || !lastStep) {
+    // A solver that fails may not have written the cost of the steps that led there.
+    return <Empty title={run.underWay ? "No timings yet" : "The run recorded no timings"} />;
   }
+  const changes = atSteps(changesOf(stretches), history);
   return (
     <div className="columns">
       <section className="panel toolbar spread" aria-label="The average step">
@@ -37,7 +41,13 @@ export function Performance({ run, grafana }: { run: RunSource; grafana?: string
         )}
       </section>
       {timingCharts.map((chart) => (
-        <TimingPlot key={chart.title} run={run} chart={chart} lastStep={lastStep} />
+        <TimingPlot
+          key={chart.title}
+          run={run}
+          chart={chart}
+          lastStep={lastStep}
+          changes={changes}
+        />
       ))}
       <PhaseTable totals={totals} average={totals.average} />
       <TrafficTable totals={totals} average={totals.average} />

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import type { RunSource } from "@/api/resultQueries";
-import type { Range } from "@/plot/figure";
+import type { Change, Range } from "@/plot/figure";
 import { FetchedPlot } from "@/plot/Plot";
 import { timingFigure, type timingCharts } from "./figures";
 
@@ -12,9 +12,10 @@ interface TimingPlotProps {
   run: RunSource;
   chart: (typeof timingCharts)[number];
   lastStep: number;
+  changes: readonly Change[];
 }
 
-export function TimingPlot({ run, chart, lastStep }: TimingPlotProps) {
+export function TimingPlot({ run, chart, lastStep, changes }: TimingPlotProps) {
   const [zoom, setZoom] = useState<Range>();
   const steps = zoom && {
     firstStep: BigInt(Math.max(1, Math.floor(zoom[0]))),
@@ -23,8 +24,8 @@ export function TimingPlot({ run, chart, lastStep }: TimingPlotProps) {
   const query = useQuery(run.results.timings(run.id, { ...timingRequest, ...steps }));
   const history = query.data?.history;
   const figure = useMemo(
-    () => history && timingFigure(history, chart, [0, lastStep]),
-    [history, chart, lastStep],
+    () => history && timingFigure(history, chart, lastStep, changes),
+    [history, chart, lastStep, changes],
   );
   return (
     <FetchedPlot

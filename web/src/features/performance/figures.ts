@@ -1,6 +1,6 @@
 import type { Summary } from "@/gen/larmor/v1/events_pb";
 import type { TimingHistory } from "@/gen/larmor/v1/result_service_pb";
-import type { Figure, Range } from "@/plot/figure";
+import type { Change, Figure } from "@/plot/figure";
 import { byteUnit, capitalise, secondUnit, type Unit } from "@/text/format";
 
 // A phase has the same colour in every run.
@@ -78,11 +78,29 @@ export const timingCharts: Chart[] = [
   },
 ];
 
-export function timingFigure(history: TimingHistory, chart: Chart, extent: Range): Figure {
+/** Moves changes from simulated times to step numbers, between those that the whole history has. */
+export function atSteps(changes: readonly Change[], { step, simulatedTime }: TimingHistory) {
+  return changes.map((change) => {
+    const next = simulatedTime.findIndex((time) => time >= change.x);
+    if (next < 0) return { ...change, x: step.at(-1) ?? 0 };
+    const [from, to] = [step[next - 1] ?? 0, step[next] ?? 0];
+    const [begin, end] = [simulatedTime[next - 1] ?? 0, simulatedTime[next] ?? 0];
+    return { ...change, x: from + ((to - from) * (change.x - begin)) / (end - begin) };
+  });
+}
+
+export function timingFigure(
+  history: TimingHistory,
+  chart: Chart,
+  lastStep: number,
+  changes: readonly Change[],
+): Figure {
   const { axis, layers } = inUnit(chart.layersOf(history), chart.quantity, chart.unitFor);
   return {
-    x: { label: "Step number", extent },
+    x: { label: "Step number", extent: [0, lastStep] },
     y: axis,
+    changes,
+    scope: `steps 1 to ${lastStep}`,
     series: layers.map(({ label, color, values }) => ({
       label,
       color,

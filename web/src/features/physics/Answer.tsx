@@ -1,15 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
 import type { RunSource } from "@/api/resultQueries";
 import { Outcome } from "@/gen/larmor/v1/events_pb";
-import type { Doubt, FluxAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
-import { absent, asSentence, formatNumber, formatRound } from "@/text/format";
+import type { FluxAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
+import { absent, asSentence, formatNumber, formatRound, formatTimes } from "@/text/format";
 import { math } from "@/text/label";
 import { DataTable } from "@/ui/DataTable";
 import { Fact } from "@/ui/Panel";
 import { Failure, Notice } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
+import { Doubts } from "./Doubts";
 import { energy, quantities } from "./quantities";
-import { convergenceOf, fastestMode, formatMean } from "./verdicts";
+import { changesOf, settingsOf } from "./stretches";
+import { convergenceOf, fastestMode, formatMean, qualifierOf } from "./verdicts";
 
 interface AnswerProps {
   summary: RunSummary;
@@ -19,22 +21,31 @@ interface AnswerProps {
 const formatDrift = (drift?: number) => (drift === undefined ? absent : formatNumber(drift, 2));
 
 function Eigenvalues({ summary, underWay }: AnswerProps) {
-  const { eigenvalues, outcome } = summary;
+  const { eigenvalues, simulatedTime } = summary;
   const mode = fastestMode(eigenvalues);
   if (!mode) return null;
   return (
     <>
       <dl className="facts large">
-        <Fact name={math("Growth rate *γ*")} unit={quantities.rateUnit}>
+        <Fact name={math(`Growth rate *γ*${qualifierOf(summary)}`)} unit={quantities.rateUnit}>
           {formatNumber(mode.growthRate)}
         </Fact>
-        <Fact name={math("Frequency *ω*")} unit={quantities.rateUnit}>
+        <Fact name={math(`Frequency *ω*${qualifierOf(summary)}`)} unit={quantities.rateUnit}>
           {formatNumber(mode.frequency)}
         </Fact>
         <Fact name={quantities.ky}>{formatNumber(mode.ky, 3)}</Fact>
         <Fact name="Relative drift in the last tenth">{formatDrift(mode.drift)}</Fact>
-        <Fact name="Convergence">{convergenceOf(mode, outcome, underWay)}</Fact>
+        {mode.stepError !== undefined && (
+          <Fact name="Relative change with a shorter step">{formatNumber(mode.stepError, 2)}</Fact>
+        )}
+        <Fact name="Convergence">{convergenceOf(summary, underWay)}</Fact>
       </dl>
+      {mode.windowStart !== undefined && (
+        <p className="caption">
+          <i>γ</i> is the growth of the amplitude over{" "}
+          {formatTimes(mode.windowStart, simulatedTime)}, and not the last row's.
+        </p>
+      )}
       {eigenvalues.length > 1 && (
         <details>
           <summary className="caption">This is the fastest of {eigenvalues.length} modes</summary>
@@ -52,7 +63,7 @@ function Eigenvalues({ summary, underWay }: AnswerProps) {
               formatNumber(one.growthRate),
               formatNumber(one.frequency),
               formatDrift(one.drift),
-              convergenceOf(one, outcome, underWay),
+              convergenceOf(summary, underWay, one),
             ])}
           />
         </details>
@@ -67,10 +78,7 @@ function Fluxes({ summary, fluxes }: { summary: RunSummary; fluxes: FluxAnswer }
   return (
     <>
       <dl className="facts large">
-        <Fact
-          name={fluxes.estimated ? "Total energy flux" : "Total energy flux, provisional"}
-          unit={energy.unit}
-        >
+        <Fact name={`Total energy flux${qualifierOf(summary)}`} unit={energy.unit}>
           {formatMean(fluxes.totalEnergy)}
         </Fact>
         {low95 !== undefined && high95 !== undefined && (
@@ -89,6 +97,9 @@ function Fluxes({ summary, fluxes }: { summary: RunSummary; fluxes: FluxAnswer }
             {tolerance ? `Within ${formatRound(100 * tolerance, 4)}%` : "Yes"}
           </Fact>
         )}
+        {tolerance && summary.outcome !== Outcome.CONVERGED ? (
+          <Fact name="FLUX_TOL">{formatRound(100 * tolerance, 4)}%, not met</Fact>
+        ) : null}
       </dl>
       {!fluxes.estimated && (
         <Notice tone="note">
@@ -99,16 +110,22 @@ function Fluxes({ summary, fluxes }: { summary: RunSummary; fluxes: FluxAnswer }
   );
 }
 
-function Doubts({ warnings }: { warnings: readonly Doubt[] }) {
-  if (warnings.length === 0) return null;
+/** Says which rows the answer is of, where the run has had other parameters. */
+function LastStretch({ summary: { stretches } }: { summary: RunSummary }) {
+  const change = changesOf(stretches).at(-1);
+  if (!change) return null;
+  const settings = settingsOf(stretches, stretches.length - 1);
   return (
-    <Notice tone="warning">
-      <h2>Reasons to doubt this answer</h2>
-      {warnings.map(({ message }, index) => (
-        <p key={index} className="message">
-          {asSentence(message)}
-        </p>
-      ))}
+    <Notice tone="note">
+      <span className="message">
+        The answer comes from the rows after {formatTimes(change.x)} alone
+        {settings && (
+          <>
+            , which were made with <strong>{settings}</strong>
+          </>
+        )}
+        . {change.text}.
+      </span>
     </Notice>
   );
 }
@@ -129,6 +146,7 @@ export function Answer({ run }: { run: RunSource }) {
         ) : (
           <p className="message">{summary.answer.map(asSentence).join("\n")}</p>
         )}
+        <LastStretch summary={summary} />
       </section>
       <Doubts warnings={summary.warnings} />
     </>

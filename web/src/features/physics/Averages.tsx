@@ -1,12 +1,14 @@
 import type { UseQueryResult } from "@tanstack/react-query";
-import type { FluxAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
+import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { Swatch } from "@/plot/Legend";
 import { asSentence, formatRound, plural } from "@/text/format";
 import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Panel";
 import { Awaiting, Empty, Notice } from "@/ui/states";
 import { Typeset } from "@/ui/Typeset";
+import { areMeansProvisional } from "./means";
 import type { Flux } from "./quantities";
+import { settingsOf, stretchAt } from "./stretches";
 import { formatMean } from "./verdicts";
 
 interface AveragesProps {
@@ -21,13 +23,15 @@ interface AveragesProps {
 }
 
 function Table({
-  means,
+  summary,
   flux,
   available,
   chosen,
   movable,
-}: Omit<AveragesProps, "query"> & { means?: FluxAnswer }) {
+}: Omit<AveragesProps, "query"> & { summary: RunSummary }) {
+  const { fluxes: means, stretches } = summary;
   if (!means?.rows) return <Empty title={chosen ? "No rows in the window" : "No means"} />;
+  const settings = settingsOf(stretches, stretchAt(stretches, means.endTime));
   const others = available.filter((other) => other !== flux);
   return (
     <>
@@ -39,6 +43,7 @@ function Table({
             </dt>
             <dd>
               <strong>{formatMean(species[flux.id])}</strong> <Typeset label={flux.unit} />
+              {areMeansProvisional(summary, chosen) && ", provisional"}
             </dd>
           </div>
         ))}
@@ -54,9 +59,12 @@ function Table({
       <p className="caption">
         The mean of {plural(means.rows, "row")} from <i>t</i> = {formatRound(means.startTime, 5)} to{" "}
         {formatRound(means.endTime, 5)}
+        {settings && `, made with ${settings}`}
         {means.region === "centre" && ", in the centre of the box"}
         {means.estimated && ", and its standard error, allowing for autocorrelation"}.
-        {movable && !chosen && " Drag the shaded window to try another."}
+        {movable &&
+          !chosen &&
+          " To try another window, drag one of its edges or the bar on top of it."}
       </p>
       {chosen && (
         <Notice tone="note">
@@ -71,7 +79,7 @@ function Table({
 export function Averages({ query, ...props }: AveragesProps) {
   return (
     <Panel title={`Mean ${props.flux.name.toLowerCase()}`} className="third">
-      {query.data ? <Table means={query.data.fluxes} {...props} /> : <Awaiting query={query} />}
+      {query.data ? <Table summary={query.data} {...props} /> : <Awaiting query={query} />}
     </Panel>
   );
 }

@@ -1,25 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { FetchedPlot } from "@/plot/Plot";
-import { useParameter } from "@/ui/url";
-import { DetailNote, maxPoints, useDetail } from "./detail";
+import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
+import { FetchedPlot, Plot } from "@/plot/Plot";
+import { DetailNote, useDetail } from "./detail";
 import {
   convergenceFigure,
   dispersionFigure,
-  eigenfunctionFigure,
   eigenvalueParts,
   type EigenvaluePart,
 } from "./figures";
-import { FieldChoice } from "./FieldChoice";
+import { ModeStructure } from "./ModeStructure";
 import type { RunProps } from "./props";
-import { chosenField, fieldsAmong } from "./quantities";
+import { scopeOf } from "./stretches";
 
-function Convergence({ run, rows, part }: RunProps & { part: EigenvaluePart }) {
+function Convergence({ run, rows, summary, stretches, part }: RunProps & { part: EigenvaluePart }) {
   const { request, onZoom } = useDetail(rows.count);
   const query = useQuery(run.results.frequencyHistory(run.id, request));
   const figure = useMemo(
-    () => query.data && convergenceFigure(query.data, part, [0, rows.endTime]),
-    [query.data, part, rows.endTime],
+    () => query.data && convergenceFigure(query.data, part, { rows, summary, stretches }),
+    [query.data, part, rows, summary, stretches],
   );
   return (
     <FetchedPlot
@@ -30,40 +29,33 @@ function Convergence({ run, rows, part }: RunProps & { part: EigenvaluePart }) {
       height={240}
       onZoom={onZoom}
     >
+      {figure?.window && (
+        <p className="caption">
+          The dashed line is the answer, which is taken over the shaded time.
+        </p>
+      )}
       <DetailNote history={query.data} frozen={run.frozen} />
     </FetchedPlot>
   );
 }
 
-function Dispersion({ run }: RunProps) {
-  const query = useQuery(run.results.frequencyHistory(run.id, { maxPoints }));
-  const figure = useMemo(() => query.data && dispersionFigure(query.data), [query.data]);
-  return <FetchedPlot title="Latest eigenvalues" figure={figure} query={query} />;
-}
-
-function ModeStructure({ run, index }: RunProps) {
-  const available = fieldsAmong(index.eigenfunctionFields);
-  const field = chosenField(useParameter("field"), available);
-  const query = useQuery(run.results.eigenfunction(run.id));
+function Dispersion({ summary }: { summary: RunSummary }) {
   const figure = useMemo(
-    () => query.data && eigenfunctionFigure(query.data, field),
-    [query.data, field],
+    () => dispersionFigure(summary.eigenvalues, scopeOf(summary.stretches, summary.simulatedTime)),
+    [summary],
   );
-  return (
-    <FetchedPlot title="Eigenfunction" figure={figure} query={query}>
-      <FieldChoice available={available} chosen={field} />
-    </FetchedPlot>
-  );
+  return <Plot title="Eigenvalues" figure={figure} />;
 }
 
 export function LinearResults(props: RunProps) {
+  const { index, summary } = props;
   return (
     <div className="columns">
       {eigenvalueParts.map((part) => (
         <Convergence key={part.key} part={part} {...props} />
       ))}
-      {props.index.ky.length > 1 && <Dispersion {...props} />}
-      {props.index.eigenfunctionFields.length > 0 ? (
+      {summary && summary.eigenvalues.length > 1 && <Dispersion summary={summary} />}
+      {index.eigenfunctionFields.length > 0 ? (
         <ModeStructure {...props} />
       ) : (
         <p className="caption">Only a run of one mode with BOX_SIZE=1 writes its eigenfunction.</p>

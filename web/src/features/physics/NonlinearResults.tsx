@@ -1,20 +1,21 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { FetchedPlot } from "@/plot/Plot";
-import { formatRound } from "@/text/format";
 import { Segmented } from "@/ui/Segmented";
+import { Notice } from "@/ui/states";
 import { setParameters, useDraftParameter, useParameter } from "@/ui/url";
 import { Averages } from "./Averages";
 import { DetailNote, useDetail } from "./detail";
-import { fluxHistoryFigure, speciesSeries, spectrumFigure } from "./figures";
-import { summaryRequest, useMeans } from "./means";
+import { fluxHistoryFigure, meansScope, speciesSeries, spectrumFigure } from "./figures";
+import { useMeans } from "./means";
 import type { RunProps } from "./props";
 import { chosenFlux, fluxesAmong } from "./quantities";
 import { Snapshot } from "./Snapshot";
-import { parseWindow, printWindow } from "./window";
+import { isChosen, moveWindow, parseWindow, placeWindow, type TimeWindow } from "./window";
 import { WindowFields } from "./WindowFields";
 
-export function NonlinearResults({ run, index, rows }: RunProps) {
+export function NonlinearResults(props: RunProps) {
+  const { run, index, rows, stretches } = props;
   const available = fluxesAmong(index.fluxKinds);
   const flux = chosenFlux(useParameter("flux"), available);
   const chosen = useDraftParameter("window");
@@ -24,21 +25,32 @@ export function NonlinearResults({ run, index, rows }: RunProps) {
   const history = useQuery(run.results.fluxHistory(run.id, request));
   const { summary, means, spectra } = useMeans(run, window);
 
-  const lastTime = rows.endTime;
-  const draft = parseWindow(run.frozen ? "" : chosen.draft);
-  const end = Math.min(draft.end ?? lastTime, lastTime);
-  const start = Math.min(
-    draft.start ?? means?.startTime ?? spectra.data?.rows?.startTime ?? end / 2,
-    end,
-  );
+  // The shading follows the pointer at once, and the means after a pause.
+  const typed = run.frozen ? "" : chosen.draft;
+  const draft = parseWindow(typed);
+  const placed = useMemo(() => {
+    const asked = parseWindow(typed);
+    const wanted = isChosen(asked) ? asked : means && { start: means.startTime };
+    return wanted && placeWindow(wanted, stretches, rows.endTime);
+  }, [typed, means, stretches, rows]);
+  const windowControl = placed && {
+    limits: placed.limits,
+    onMove: (edges: TimeWindow) => chosen.set(moveWindow(draft, edges, placed, rows.endTime)),
+  };
   const historyFigure = useMemo(
-    () => history.data && fluxHistoryFigure(history.data, flux, [0, lastTime], [start, end], means),
-    [history.data, flux, lastTime, start, end, means],
+    () =>
+      history.data &&
+      fluxHistoryFigure(history.data, flux, { rows, stretches }, placed?.range, means),
+    [history.data, flux, rows, stretches, placed, means],
   );
   const spectraFigure = useMemo(
-    () => spectra.data && spectrumFigure(flux, speciesSeries(spectra.data, flux)),
-    [spectra.data, flux],
+    () =>
+      spectra.data &&
+      means &&
+      spectrumFigure(flux, speciesSeries(spectra.data, flux), meansScope(stretches, means)),
+    [spectra.data, flux, stretches, means],
   );
+  const hasSnapshot = index.snapshotFields.length > 0;
 
   return (
     <>
@@ -51,6 +63,12 @@ export function NonlinearResults({ run, index, rows }: RunProps) {
         />
         {!run.frozen && <WindowFields text={chosen.draft} onChange={chosen.set} />}
       </div>
+      {isChosen(draft) &&
+        placed?.remarks.map((remark) => (
+          <Notice key={remark} tone="warning">
+            {remark}
+          </Notice>
+        ))}
       <div className="columns">
         <FetchedPlot
           className="two-thirds"
@@ -58,7 +76,7 @@ export function NonlinearResults({ run, index, rows }: RunProps) {
           figure={historyFigure}
           query={history}
           onZoom={onZoom}
-          onWindow={run.frozen ? undefined : (range) => chosen.set(printWindow(range, lastTime))}
+          windowControl={run.frozen ? undefined : windowControl}
         >
           <DetailNote history={history.data} frozen={run.frozen} />
         </FetchedPlot>
@@ -66,22 +84,21 @@ export function NonlinearResults({ run, index, rows }: RunProps) {
           query={summary}
           flux={flux}
           available={available}
-          chosen={summaryRequest(window) !== undefined}
+          chosen={isChosen(window)}
           movable={!run.frozen}
         />
-        <FetchedPlot
-          className={index.snapshotFields.length > 0 ? "half" : ""}
-          title={`${flux.name} spectrum`}
-          figure={spectraFigure}
-          query={spectra}
-          height={320}
-        >
-          <p className="caption">
-            The mean from <i>t</i> = {formatRound(start, 5)} to {formatRound(end, 5)}. The modes add
-            up to the total.
-          </p>
-        </FetchedPlot>
-        {index.snapshotFields.length > 0 && <Snapshot run={run} index={index} rows={rows} />}
+        {(means ?? summary.isPending) && (
+          <FetchedPlot
+            className={hasSnapshot ? "half" : ""}
+            title={`${flux.name} spectrum`}
+            figure={spectraFigure}
+            query={spectra}
+            height={320}
+          >
+            <p className="caption">The {spectraFigure?.scope}. The modes add up to the total.</p>
+          </FetchedPlot>
+        )}
+        {hasSnapshot && <Snapshot {...props} />}
       </div>
     </>
   );

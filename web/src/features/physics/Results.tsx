@@ -4,6 +4,7 @@ import { Awaiting, Empty } from "@/ui/states";
 import { Answer } from "./Answer";
 import { LinearResults } from "./LinearResults";
 import { NonlinearResults } from "./NonlinearResults";
+import { ZonalResults } from "./ZonalResults";
 
 interface ResultsProps {
   run: RunSource;
@@ -12,14 +13,18 @@ interface ResultsProps {
 
 function Plots({ run, nonlinear }: ResultsProps) {
   const query = useQuery(run.results.index(run.id));
-  const silent = useQuery(run.results.summary(run.id)).data?.parameters.SILENT_FLAG === 1;
+  // Without the summary, a plot would not mark where the parameters changed.
+  const { data: summary, isPending } = useQuery(run.results.summary(run.id));
   const index = query.data;
-  if (!index) return <Awaiting query={query} />;
+  if (!index || isPending) return <Awaiting query={query} />;
   if (index.rows?.count) {
-    const View = nonlinear ? NonlinearResults : LinearResults;
-    return <View run={run} index={index} rows={index.rows} />;
+    const View = index.zonalTest ? ZonalResults : nonlinear ? NonlinearResults : LinearResults;
+    const stretches = summary?.stretches ?? [];
+    return (
+      <View run={run} index={index} rows={index.rows} summary={summary} stretches={stretches} />
+    );
   }
-  if (silent) {
+  if (summary?.parameters.SILENT_FLAG === 1) {
     return (
       <Empty title="No plots">
         <p>With SILENT_FLAG=1 a run writes no output to draw them from.</p>

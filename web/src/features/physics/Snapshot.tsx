@@ -10,7 +10,7 @@ import type { RunProps } from "./props";
 import { chosenField, fieldsAmong } from "./quantities";
 
 /** A field in the plane across the magnetic field, at the latest time or a chosen one. */
-export function Snapshot({ run, index, rows }: RunProps) {
+export function Snapshot({ run, index, rows, stretches }: RunProps) {
   const available = fieldsAmong(index.snapshotFields);
   const field = chosenField(useParameter("field"), available);
   const omitZonal = useParameter("zonal") === "0";
@@ -23,7 +23,10 @@ export function Snapshot({ run, index, rows }: RunProps) {
     }),
   );
   const snapshot = query.data;
-  const figure = useMemo(() => snapshot && snapshotFigure(snapshot, field), [snapshot, field]);
+  const figure = useMemo(
+    () => snapshot && snapshotFigure(snapshot, field, stretches),
+    [snapshot, field, stretches],
+  );
 
   // The slider counts rows, which are evenly spaced in time.
   const lastRow = rows.count - 1;
@@ -69,6 +72,7 @@ export function Snapshot({ run, index, rows }: RunProps) {
         </label>
         <FieldChoice available={available} chosen={field} />
       </div>
+      {stretches.length > 1 && <p className="caption">At {figure?.scope}.</p>}
       {snapshot && (Math.abs(snapshot.theta) > 1e-6 || snapshot.truncated) && (
         <p className="caption">
           At <i>θ</i> = {formatRound(snapshot.theta, 3)}.

@@ -7,13 +7,25 @@ import type {
   FluxSpectra,
   FrequencyHistory,
   ModeFrequency,
+  ZonalHistory,
 } from "@/gen/larmor/v1/result_service_pb";
-import type { FluxAnswer } from "@/gen/larmor/v1/summary_pb";
+import type { FluxAnswer, ModeAnswer, Stretch } from "@/gen/larmor/v1/summary_pb";
 import type { Figure, Range, Series } from "@/plot/figure";
+import { nearest } from "@/plot/layout";
 import { neutral } from "@/plot/palette";
-import { formatRound } from "@/text/format";
+import { formatRound, formatTimes } from "@/text/format";
 import { math } from "@/text/label";
+import type { RunProps } from "./props";
 import { quantities, type Flux, type PerturbedField } from "./quantities";
+import { changesOf, scopeOf } from "./stretches";
+import { fastestMode } from "./verdicts";
+
+/** What every plot of a run against time has. */
+const timeline = (stretches: readonly Stretch[], lastTime: number) => ({
+  x: { label: quantities.time, extent: [0, lastTime] as const },
+  changes: changesOf(stretches),
+  scope: formatTimes(0, lastTime),
+});
 
 /** One flux's series for each species, against time or ky. */
 export function speciesSeries(result: FluxHistory | FluxSpectra, flux: Flux): Series[] {
@@ -31,10 +43,13 @@ export function speciesSeries(result: FluxHistory | FluxSpectra, flux: Flux): Se
     }));
 }
 
+export const meansScope = (stretches: readonly Stretch[], { startTime, endTime }: FluxAnswer) =>
+  `mean over ${scopeOf(stretches, startTime, endTime)}`;
+
 export function fluxHistoryFigure(
   history: FluxHistory,
   flux: Flux,
-  extent: Range,
+  { stretches, rows }: Pick<RunProps, "stretches" | "rows">,
   window?: Range,
   means?: FluxAnswer,
 ): Figure {
@@ -43,20 +58,27 @@ export function fluxHistoryFigure(
     return { ...one, average: average && { mean: average.mean, error: average.standardError } };
   });
   return {
-    x: { label: quantities.time, extent },
+    ...timeline(stretches, rows.endTime),
     y: { label: flux.label, fromZero: true },
     series,
     window,
+    ...(means && { scope: meansScope(stretches, means) }),
   };
 }
 
-export const spectrumFigure = (flux: Flux, series: Series[]): Figure => ({
+export const spectrumFigure = (flux: Flux, series: Series[], scope?: string): Figure => ({
   x: { label: quantities.ky, fromZero: true },
   y: { label: flux.spectrumLabel, fromZero: true },
   series,
+  scope,
 });
 
-export const snapshotFigure = (snapshot: FieldSnapshot, field: PerturbedField): Figure => ({
+export const snapshotFigure = (
+  snapshot: FieldSnapshot,
+  field: PerturbedField,
+  stretches: readonly Stretch[],
+): Figure => ({
+  scope: scopeOf(stretches, snapshot.time),
   x: { label: math("*x* / *ρ*_{s}"), extent: [0, snapshot.lengthX] },
   y: { label: math("*y* / *ρ*_{s}"), extent: [0, snapshot.lengthY] },
   series: [],
@@ -71,8 +93,8 @@ export const snapshotFigure = (snapshot: FieldSnapshot, field: PerturbedField): 
 });
 
 export const eigenvalueParts = [
-  { title: "Growth rate", key: "growthRate", last: "lastGrowthRate" },
-  { title: "Frequency", key: "frequency", last: "lastFrequency" },
+  { title: "Growth rate", key: "growthRate" },
+  { title: "Frequency", key: "frequency" },
 ] as const;
 
 export type EigenvaluePart = (typeof eigenvalueParts)[number];
@@ -82,24 +104,42 @@ export const modeLabel = (mode: ModeFrequency) => [
   ...math(` = ${formatRound(mode.ky, 4)}`),
 ];
 
-export const convergenceFigure = (
+/** An answer that is an average over time shows its window. */
+export function convergenceFigure(
   history: FrequencyHistory,
   part: EigenvaluePart,
-  extent: Range,
-): Figure => ({
-  x: { label: quantities.time, extent },
-  y: { label: quantities[part.key] },
-  series: history.modes.map((mode, color) => ({
-    label: modeLabel(mode),
-    color,
-    mark: "line",
-    x: history.time,
-    y: mode[part.key],
-  })),
-});
+  { stretches, rows, summary }: Pick<RunProps, "stretches" | "rows" | "summary">,
+): Figure {
+  const answer = fastestMode(summary?.eigenvalues);
+  const start = answer?.windowStart;
+  const averaged = start === undefined ? undefined : answer;
+  const shown = averaged && historyOf(history, averaged);
+  return {
+    ...timeline(stretches, rows.endTime),
+    y: { label: quantities[part.key] },
+    series: history.modes.map((mode, color) => ({
+      label: modeLabel(mode),
+      color,
+      mark: "line",
+      x: history.time,
+      y: mode[part.key],
+      average: averaged && mode === shown ? { mean: averaged[part.key] } : undefined,
+    })),
+    window: start === undefined ? undefined : [start, summary?.simulatedTime ?? rows.endTime],
+  };
+}
 
-/** The latest eigenvalue of each of a run's modes. */
-export const dispersionFigure = ({ modes }: FrequencyHistory): Figure => ({
+/** The history of one of a summary's modes. The two have ky to different numbers of digits. */
+export const historyOf = ({ modes }: FrequencyHistory, { ky }: ModeAnswer) =>
+  modes[
+    nearest(
+      modes.map((mode) => mode.ky),
+      ky,
+    )
+  ];
+
+/** The answer for each of a run's modes. */
+export const dispersionFigure = (modes: readonly ModeAnswer[], scope: string): Figure => ({
   x: { label: quantities.ky },
   y: { label: math("*γ*, *ω* [*c*_{s}/*a*]"), fromZero: true },
   series: eigenvalueParts.map((part, color) => ({
@@ -107,18 +147,35 @@ export const dispersionFigure = ({ modes }: FrequencyHistory): Figure => ({
     color,
     mark: "dots",
     x: modes.map(({ ky }) => ky),
-    y: modes.map((mode) => mode[part.last]),
+    y: modes.map((mode) => mode[part.key]),
+    markers: modes.map(({ converged }) => (converged ? "dot" : "ring")),
   })),
+  key: { ring: "Not converged" },
+  scope,
+});
+
+export const zonalSeries = ({ time, potential }: ZonalHistory) =>
+  ({ mark: "line", x: time, y: potential }) as const;
+
+export const zonalFigure = (
+  history: ZonalHistory,
+  { stretches, rows }: Pick<RunProps, "stretches" | "rows">,
+): Figure => ({
+  ...timeline(stretches, rows.endTime),
+  y: { label: quantities.zonalPotential, fromZero: true },
+  series: [{ ...zonalSeries(history), label: math("Re *φ*, mean over *θ*"), color: 0 }],
 });
 
 /** The modulus, the real part and the imaginary part. */
 export function eigenfunctionFigure(
-  { angle, fields }: Eigenfunction,
+  { angle, fields, time }: Eigenfunction,
   { kind, symbol }: PerturbedField,
+  stretches: readonly Stretch[] = [],
 ): Figure {
   const { real = [], imaginary = [] } = fields.find(({ field }) => field === kind) ?? {};
   const line = { mark: "line", x: angle.map((theta) => theta / Math.PI) } as const;
   return {
+    scope: scopeOf(stretches, time),
     x: { label: quantities.extendedAngle },
     y: { label: math(`${symbol} / *φ*_{peak}`), fromZero: true },
     series: [

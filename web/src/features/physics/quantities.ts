@@ -9,6 +9,7 @@ export const quantities = {
   ky: math("*k*_{y} *ρ*_{s}"),
   growthRate: math("*γ* [*c*_{s}/*a*]"),
   frequency: math("*ω* [*c*_{s}/*a*]"),
+  zonalPotential: math("*φ* / *φ*_{first row}"),
   extendedAngle: math("*θ*_{ext} / π"),
 };
 

@@ -1,21 +1,45 @@
-// What a run's summary comes to, in words.
+// What a run's summary comes to, in words. Every view that shows a number qualifies it from here.
 
 import { Outcome } from "@/gen/larmor/v1/events_pb";
-import type { MeanFlux, ModeAnswer } from "@/gen/larmor/v1/summary_pb";
+import type { MeanFlux, ModeAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { absent, formatMeasurement } from "@/text/format";
+import type { BadgeProps } from "@/ui/Badge";
 
 /** A run of several modes is represented by its fastest-growing one. */
 export const fastestMode = (modes: readonly ModeAnswer[] = []) =>
   modes.toSorted((a, b) => b.growthRate - a.growthRate)[0];
 
-export function convergenceOf(
-  mode: ModeAnswer | undefined,
-  outcome: Outcome | undefined,
-  underWay: boolean,
-): string {
-  if (outcome === Outcome.STABLE) return "Stable";
-  if (mode?.converged) return "Converged";
-  return underWay ? "Not yet" : "Not converged";
+export const hasFailed = (outcome?: Outcome) =>
+  outcome === Outcome.BAD_INPUT ||
+  outcome === Outcome.NUMERICAL_FAILURE ||
+  outcome === Outcome.NO_RESOURCES;
+
+/** Whether a longer run may well give another answer. A scan's points are judged by the same rule. */
+export function isProvisional(summary?: RunSummary): boolean {
+  if (!summary || summary.outcome === Outcome.STABLE) return false;
+  const { rows, fluxes, eigenvalues, outcome, parameters } = summary;
+  if (fluxes)
+    return !fluxes.estimated || ((parameters.FLUX_TOL ?? 0) > 0 && outcome !== Outcome.CONVERGED);
+  return rows === 0 || eigenvalues.some(({ converged }) => !converged);
+}
+
+/** What follows a number, or its name. */
+export const qualifierOf = (summary?: RunSummary) =>
+  isProvisional(summary) ? ", provisional" : "";
+
+export const unconvergedBadge: BadgeProps = {
+  tone: "doubtful",
+  icon: "warning",
+  text: "Not converged",
+};
+
+/** Of the whole answer, or of one of its modes. */
+export function convergenceOf(summary: RunSummary, underWay: boolean, mode?: ModeAnswer): string {
+  if (summary.outcome === Outcome.STABLE) return "Stable";
+  if (!summary.fluxes && summary.eigenvalues.length === 0)
+    return hasFailed(summary.outcome) ? "Failed" : "No answer";
+  if (mode ? mode.converged : !isProvisional(summary)) return "Converged";
+  return underWay ? "Not yet" : unconvergedBadge.text;
 }
 
 export const formatMean = (flux?: MeanFlux) =>

@@ -1,13 +1,15 @@
 import type { ReactNode } from "react";
 import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
+import { settingsOf } from "@/features/physics/stretches";
+import { qualifierOf } from "@/features/physics/verdicts";
 import { MarkerSample } from "@/plot/Legend";
-import { absent, asSentence, formatMeasurement, formatPercent } from "@/text/format";
+import { absent, asSentence, formatMeasurement, formatPercent, formatTimes } from "@/text/format";
 import type { Label } from "@/text/label";
 import { Badge } from "@/ui/Badge";
 import { DataTable } from "@/ui/DataTable";
 import { Icon } from "@/ui/Icon";
 import { Typeset } from "@/ui/Typeset";
-import { exactValue, markers } from "./figures";
+import { exactValue, markerOf } from "./figures";
 import type { Reading } from "./readings";
 import { pointBadge } from "./states";
 
@@ -23,9 +25,18 @@ interface PointTableProps {
 
 function Remarks({ point }: { point: ScanPoint }) {
   const { state, message, fraction, answer } = point;
+  const outdated = state !== PointState.CONVERGED && state !== PointState.UNCONVERGED;
+  const settings = answer && settingsOf(answer.stretches, answer.stretches.length - 1);
   return (
     <div className="remarks">
       {state === PointState.RUNNING ? formatPercent(fraction) : asSentence(message)}
+      {answer && outdated && (
+        <p>
+          This is its last answer, from {formatTimes(answer.simulatedTime)}
+          {qualifierOf(answer)}.
+        </p>
+      )}
+      {settings && <p>Its parameters changed. This is the answer with {settings}.</p>}
       {answer?.warnings.map((warning, index) => (
         <p key={index} className="warning">
           <Icon name="warning" />
@@ -52,10 +63,10 @@ export function PointTable({ scan, points, columns, link }: PointTableProps) {
           const text = exactValue(scan, axis, value);
           if (axis > 0) return text;
           // On a narrow screen the state is out of sight.
-          const marker = markers[point.state];
+          const marker = markerOf(point);
           return (
             <>
-              {link?.(point, text) ?? text} {marker && <MarkerSample marker={marker} />}
+              {link?.(point, text) ?? text} {marker !== "dot" && <MarkerSample marker={marker} />}
             </>
           );
         }),

@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from "react";
+import { useMemo, useRef, type ReactNode } from "react";
 import type { Scan } from "@/gen/larmor/v1/scan_pb";
 import { eigenvalueParts } from "@/features/physics/figures";
 import { chosenFlux, quantities, type Flux } from "@/features/physics/quantities";
@@ -47,6 +47,7 @@ export function ScanResults({ scan, link, tools }: ScanResultsProps) {
   const positive = values.every((value) => value > 0);
   const logarithmic = useParameter("log") === "1" && positive;
   const page = Math.min(usePage(), Math.ceil(scan.points.length / pageSize));
+  const top = useRef<HTMLDivElement>(null);
 
   const shown = useMemo(
     () =>
@@ -110,7 +111,9 @@ export function ScanResults({ scan, link, tools }: ScanResultsProps) {
             <p className="caption">A point of several modes is shown by its fastest-growing one.</p>
           )}
           {scan.points.length > pageSize && (
-            <Pager page={page} pageSize={pageSize} total={scan.points.length} />
+            <div ref={top} className="toolbar">
+              <Pager page={page} pageSize={pageSize} total={scan.points.length} />
+            </div>
           )}
           <PointTable
             scan={scan}
@@ -118,6 +121,7 @@ export function ScanResults({ scan, link, tools }: ScanResultsProps) {
             columns={columns}
             link={link}
           />
+          <Pager page={page} pageSize={pageSize} total={scan.points.length} top={top} />
         </Panel>
       </div>
     </>

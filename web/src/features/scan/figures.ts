@@ -1,6 +1,7 @@
 // A scan's points, as curves against one of its keys.
 
 import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
+import { isProvisional } from "@/features/physics/verdicts";
 import type { Figure, Marker, Series } from "@/plot/figure";
 import { formatRound } from "@/text/format";
 import { math, spansOf, type Label } from "@/text/label";
@@ -55,10 +56,12 @@ export function exactValue({ axes }: Scan, axis: number, value = NaN): string {
   return formatRound(value, digits);
 }
 
-export const markers: Partial<Record<PointState, Marker>> = {
-  [PointState.UNCONVERGED]: "ring",
-  [PointState.FAILED]: "cross",
-};
+/** A point that is being extended keeps its last answer, and what qualifies that. */
+export function markerOf({ state, answer }: ScanPoint): Marker {
+  if (state === PointState.FAILED) return "cross";
+  if (state === PointState.CONVERGED) return "dot";
+  return state === PointState.UNCONVERGED || isProvisional(answer) ? "ring" : "dot";
+}
 
 export interface ScanPlot {
   axis: number;
@@ -77,7 +80,10 @@ export function scanFigure(
   const series = curves
     .flatMap((curve) => readings.map((reading) => ({ curve, reading })))
     .map(({ curve: { name, points }, reading }, color): Series => {
-      const found = points.map(reading.of);
+      // A cross stands for no value, though a point whose extension failed has its last.
+      const found = points.map((point) =>
+        markerOf(point) === "cross" ? undefined : reading.of(point),
+      );
       return {
         label: [(readings.length > 1 || !name) && reading.name, name].filter(Boolean).join(", "),
         color,
@@ -85,7 +91,7 @@ export function scanFigure(
         x: points.map(place),
         y: found.map((one) => one?.value ?? NaN),
         errors: scan.nonlinear ? found.map((one) => one?.error ?? NaN) : undefined,
-        markers: points.map(({ state }) => markers[state] ?? "dot"),
+        markers: points.map(markerOf),
       };
     });
   return {

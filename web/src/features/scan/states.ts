@@ -6,6 +6,7 @@ import {
   type ScanCounts,
   type ScanPoint,
 } from "@/gen/larmor/v1/scan_pb";
+import { unconvergedBadge } from "@/features/physics/verdicts";
 import { formatCount } from "@/text/format";
 import type { BadgeProps } from "@/ui/Badge";
 
@@ -22,12 +23,17 @@ const pointBadges: Partial<Record<PointState, BadgeProps>> = {
   [PointState.WAITING]: { tone: "plain", icon: "clock", text: "Waiting" },
   [PointState.RUNNING]: { tone: "active", icon: "play", text: "Running" },
   [PointState.CONVERGED]: { tone: "good", icon: "check", text: "Converged" },
-  [PointState.UNCONVERGED]: { tone: "doubtful", icon: "warning", text: "Not converged" },
+  [PointState.UNCONVERGED]: unconvergedBadge,
   [PointState.FAILED]: { tone: "bad", icon: "error", text: "Failed" },
   [PointState.STOPPED]: { tone: "plain", icon: "stop", text: "Stopped" },
 };
 
-export const scanBadge = (state: ScanState) => scanBadges[state] ?? unknown;
+export function scanBadge({ state, counts }: Scan): BadgeProps {
+  if (state !== ScanState.SUCCEEDED || !counts?.unconverged) return scanBadges[state] ?? unknown;
+  return counts.converged > 0
+    ? { ...unconvergedBadge, text: "Partly converged" }
+    : unconvergedBadge;
+}
 
 export function pointBadge({ state, answer }: ScanPoint): BadgeProps {
   const badge = pointBadges[state] ?? unknown;

@@ -1,13 +1,17 @@
 import { useMutation } from "@tanstack/react-query";
 import { navigate } from "wouter/use-browser-location";
 import { queryClient, scanService } from "@/api/clients";
+import { isRefusal, messageOf } from "@/api/connection";
 import { storeScan } from "@/api/scans";
 import { usePermissions } from "@/api/server";
 import { Outcome } from "@/gen/larmor/v1/events_pb";
-import { ScanState, type Scan } from "@/gen/larmor/v1/scan_pb";
+import { PointState, ScanState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
 import { ExtendDialog } from "@/features/job/ExtendDialog";
+import { OtherResources } from "@/features/job/OtherResources";
+import type { WantedResources } from "@/features/jobs/ResourceFields";
+import { wouldRecur } from "@/features/jobs/state";
 import { titleOf } from "@/features/scan/states";
-import { plural } from "@/text/format";
+import { asSentence, formatTimes, plural } from "@/text/format";
 import { DeleteDialog } from "@/ui/DeleteDialog";
 import { ActionButton } from "@/ui/Icon";
 import { Failure } from "@/ui/states";
@@ -18,52 +22,71 @@ async function remove({ name }: Scan) {
   navigate("/scans", { replace: true });
 }
 
-/** The latest end time that a point ran to, or 0 if all stopped before theirs. */
-const endTimeOf = ({ points }: Scan) =>
-  Math.max(
-    0,
-    ...points.map(({ answer }) =>
-      answer?.outcome === Outcome.COMPLETED ? answer.simulatedTime : 0,
-    ),
-  );
+/** Those that a later end time takes further. The others have converged, or would fail again. */
+const extensible = ({ state, outcome, until }: ScanPoint) =>
+  until !== undefined &&
+  !wouldRecur(outcome) &&
+  (state !== PointState.CONVERGED || outcome === Outcome.COMPLETED);
+
+const isMissing = ({ state, outcome }: ScanPoint) =>
+  state === PointState.STOPPED || (state === PointState.FAILED && !wouldRecur(outcome));
+
+/** The end time that an extension must pass, unless none can work. */
+function endTimeOf({ points, axes }: Scan): number | undefined {
+  const ends = points.filter(extensible).map(({ until = 0 }) => until);
+  const varied = axes.some(({ key }) => key === "MAX_TIME");
+  return ends.length === 0 || varied ? undefined : Math.max(...ends);
+}
 
 export function ScanActions({ scan }: { scan: Scan }) {
-  const { name, counts } = scan;
-  const change = useMutation({
-    mutationFn: (call: (request: { name: string }) => Promise<Scan>) => call({ name }),
+  const { name, counts, points } = scan;
+  const resume = useMutation({
+    mutationFn: (resources?: WantedResources) => scanService.resumeScan({ name, resources }),
+    onSuccess: storeScan,
+  });
+  const cancel = useMutation({
+    mutationFn: () => scanService.cancelScan({ name }),
     onSuccess: storeScan,
   });
   if (!usePermissions().mayChange(scan)) return null;
 
   const running = scan.state === ScanState.RUNNING;
-  const missing = (counts?.failed ?? 0) + (counts?.stopped ?? 0) > 0;
-  const until = endTimeOf(scan);
-  const transitions = [
-    { offered: missing, label: "Run what is missing", icon: "play", call: scanService.resumeScan },
-    { offered: running, label: "Cancel", icon: "stop", call: scanService.cancelScan },
-  ] as const;
+  const missing = points.some(isMissing);
+  const busy = resume.isPending || cancel.isPending;
+  const end = endTimeOf(scan);
+  // The service refuses the call only if no point can run, and otherwise fails those that cannot.
+  const unfit = points.find(
+    ({ state, outcome }) => state === PointState.FAILED && outcome === Outcome.NO_RESOURCES,
+  );
+  const refusal = isRefusal(resume.error)
+    ? messageOf(resume.error)
+    : unfit && `${unfit.label}: ${unfit.message}`;
   return (
     <>
       <div className="toolbar" role="group" aria-label="Actions">
-        {transitions
-          .filter(({ offered }) => offered)
-          .map(({ label, icon, call }) => (
-            <ActionButton
-              key={label}
-              icon={icon}
-              label={label}
-              busy={change.isPending}
-              onClick={() => change.mutate(call)}
-            />
-          ))}
-        {!running && until > 0 && (
+        {missing && (
+          <ActionButton
+            icon="play"
+            label="Run what is missing"
+            busy={busy}
+            onClick={() => resume.mutate(undefined)}
+          />
+        )}
+        {running && (
+          <ActionButton icon="stop" label="Cancel" busy={busy} onClick={() => cancel.mutate()} />
+        )}
+        {end !== undefined && (
           <ExtendDialog
             title="Extend the scan"
-            until={until}
-            extendTo={(later) => scanService.resumeScan({ name, until: later }).then(storeScan)}
+            end={end}
+            resources={scan.resources}
+            extendTo={(until, resources) =>
+              scanService.resumeScan({ name, until, resources }).then(storeScan)
+            }
           >
-            The points that ran to their end time go on from their checkpoints. Those that failed or
-            were stopped are queued too.
+            Its end time is {formatTimes(end)}. The points that a tolerance has not ended go on from
+            their checkpoints, and keep their last answers meanwhile. Those that failed or were
+            stopped are queued too.
           </ExtendDialog>
         )}
         {!running && (
@@ -73,7 +96,13 @@ export function ScanActions({ scan }: { scan: Scan }) {
           </DeleteDialog>
         )}
       </div>
-      {change.error && <Failure error={change.error} />}
+      {missing && refusal && (
+        <OtherResources present={scan.resources} busy={busy} resume={resume.mutate}>
+          {asSentence(refusal)}
+        </OtherResources>
+      )}
+      {missing && resume.error && !isRefusal(resume.error) && <Failure error={resume.error} />}
+      {running && cancel.error && <Failure error={cancel.error} />}
     </>
   );
 }

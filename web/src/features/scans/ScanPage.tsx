@@ -10,6 +10,7 @@ import type { PointLink } from "@/features/scan/PointTable";
 import { ScanOverview } from "@/features/scan/ScanOverview";
 import { ScanResults } from "@/features/scan/ScanResults";
 import { scanBadge, titleOf } from "@/features/scan/states";
+import { PlotSubject } from "@/plot/subject";
 import { Badge } from "@/ui/Badge";
 import { useTitle } from "@/ui/hooks";
 import { Icon } from "@/ui/Icon";
@@ -71,13 +72,15 @@ export function ScanPage({ id }: { id: string }) {
         <div className="page-title">
           <h1>{titleOf(scan)}</h1>
           <span role="status" aria-label="State">
-            <Badge {...scanBadge(scan.state)} />
+            <Badge {...scanBadge(scan)} />
           </span>
         </div>
         <ScanActions scan={scan} />
       </div>
       <ScanOverview scan={scan} />
-      <ScanResults scan={scan} link={linkToJob} tools={downloads} />
+      <PlotSubject value={`${titleOf(scan)} (${id})`}>
+        <ScanResults scan={scan} link={linkToJob} tools={downloads} />
+      </PlotSubject>
     </>
   );
 }

@@ -3,6 +3,7 @@ import { useInfiniteQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { jobService } from "@/api/clients";
 import { refreshScanList, scanListQuery } from "@/api/scans";
+import { usePermissions } from "@/api/server";
 import { useStream } from "@/api/useStream";
 import { ScanState, type Scan } from "@/gen/larmor/v1/scan_pb";
 import "@/features/jobs/jobs.css";
@@ -27,7 +28,7 @@ function ScanRow({ scan }: { scan: Scan }) {
         </small>
       </th>
       <td className="state">
-        <Badge {...scanBadge(state)} />
+        <Badge {...scanBadge(scan)} />
       </td>
       <td className="reached">
         <Progress fraction={fractionOf(counts)} live={state === ScanState.RUNNING} />
@@ -43,6 +44,7 @@ function ScanRow({ scan }: { scan: Scan }) {
 
 export function ScansPage() {
   useTitle("Scans");
+  const { maySubmit } = usePermissions();
   const list = useInfiniteQuery({ ...scanListQuery, refetchInterval: 15_000 });
   // A scan changes when its jobs do.
   useStream({
@@ -55,10 +57,12 @@ export function ScansPage() {
     <>
       <div className="page-heading">
         <h1>Scans</h1>
-        <Link className="button primary" href="/new?vary=KY">
-          <Icon name="add" />
-          New scan
-        </Link>
+        {maySubmit && (
+          <Link className="button primary" href="/new?vary=KY">
+            <Icon name="add" />
+            New scan
+          </Link>
+        )}
       </div>
       {scans && list.error && <Failure error={list.error} retry={list.refetch} />}
       <div className="panel flush">
@@ -67,7 +71,9 @@ export function ScansPage() {
         ) : scans.length === 0 ? (
           <Empty title="No scans yet">
             <p>A scan runs one deck at many values of some of its keys.</p>
-            <Link href="/new?example=linear-itg&vary=KY">Scan the linear example over KY</Link>
+            {maySubmit && (
+              <Link href="/new?example=linear-itg&vary=KY">Scan the linear example over KY</Link>
+            )}
           </Empty>
         ) : (
           <table className="jobs scans" aria-label="Scans">
