@@ -64,7 +64,9 @@ FluxFile::FluxFile(const fs::path& directory, const RunSetup& setup, std::size_t
                    std::optional<bool> has_exchange)
     : is_central(setup.has_exb_shear && bytes_in(flux_path(directory, true)) > 0),
       kinds(count_kinds(flux_path(directory, is_central), setup, rows, has_exchange)),
-      records(flux_path(directory, is_central), kinds * reals_per_kind(setup), setup.real_bytes) {}
+      records(flux_path(directory, is_central), kinds * reals_per_kind(setup), setup.real_bytes) {
+  if (rows > 0) require_output(directory, flux_path(directory, is_central).filename().string());
+}
 
 History read_flux_history(std::vector<double> time, FluxFile& file, const RunSetup& setup) {
   History history;
@@ -92,11 +94,13 @@ History read_frequency_history(std::vector<double> time, const fs::path& directo
   if (setup.is_zonal_test) {
     history.frequencies[0].resize(time.size());
   } else if (modes == 1) {
+    if (!time.empty()) require_output(directory, "out.cgyro.freq");
     const std::vector<double> values = read_columns(directory / "out.cgyro.freq", 2);
     for (std::size_t row = 0; row < std::min(time.size(), values.size() / 2); ++row) {
       history.frequencies[0].emplace_back(values[2 * row], values[2 * row + 1]);
     }
   } else {
+    if (!time.empty()) require_output(directory, "bin.cgyro.freq");
     RecordFile file(directory / "bin.cgyro.freq", 2 * modes, setup.real_bytes);
     for (std::size_t row = 0; row < std::min(time.size(), file.rows()); ++row) {
       const std::vector<double> record = file.read(row);

@@ -13,6 +13,23 @@ namespace larmor {
 
 using enum Course::Beginning;
 
+namespace {
+
+// These choose which mode a linear run follows, and they do so through the initial condition alone.
+void require_same_kind_of_start(const std::vector<KeyChange>& changes, const Model& model) {
+  for (const KeyChange& change : changes) {
+    const bool changes_parity = change.key == "AMP" && model.spectrum.n_toroidal == 1 &&
+                                (change.before > 0) != (change.after > 0);
+    if (!changes_parity && change.key != "ZF_TEST_MODE") continue;
+    throw RefusedInput({{{"", 0, change.key},
+                         fmt::format("the initial condition has changed ({}), which cannot affect "
+                                     "a run that goes on: give --start-again",
+                                     describe(std::vector{change}))}});
+  }
+}
+
+}  // namespace
+
 Survey CoursePlanner::survey(const CheckpointStore& store) const {
   if (options_.begins_anew() && std::filesystem::exists(store.current.tag)) return {};
   Survey survey = survey_checkpoints(store, shape_of(model_));
@@ -80,6 +97,7 @@ Course CoursePlanner::plan(const Candidate* candidate) const {
       return course;
     }
   }
+  if (from > 0) require_same_kind_of_start(course.changes, model_);
   course.earlier = fate_of_earlier(position, goes_on, is_same_physics(last, physics));
   if (course.earlier == Course::Earlier::copy || course.earlier == Course::Earlier::move) {
     course.earlier_folder = EarlierResults(options_.directory).next_folder();

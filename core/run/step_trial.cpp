@@ -74,10 +74,12 @@ std::optional<StepTrial::Result> StepTrial::run(double spread, double longest) {
   span_steps_ = std::max<Offset>(std::llround(std::min(1 / fastest, half) / step), 1);
   spans_ = 2 * std::max<Offset>(std::llround(half / step / static_cast<double>(span_steps_)), 1);
 
-  // The integrator's sub-step resolves the mode, so a step of that length cannot alias it.
+  // The integrator's sub-step resolves the mode, so a step near that length cannot alias it. A
+  // power of two makes the choice insensitive to rounding.
   substep_ = stepper_.integrator.substep;
   const int division = model_.step_division;
-  const double factor = std::clamp(std::ceil(model_.time_step() / substep_ - 1e-6), 2.0, 1000.0);
+  const double parts = model_.time_step() * std::max(1 / substep_, 4 * fastest);
+  const double factor = std::clamp(std::exp2(std::floor(std::log2(parts))), 2.0, 1024.0);
   Result result{{}, division * static_cast<int>(factor)};
 
   state_ = stepper_.registers[0].download(stepper_.space.state_size());
@@ -88,30 +90,47 @@ std::optional<StepTrial::Result> StepTrial::run(double spread, double longest) {
   }
   const Offset steps_taken = stepper_.steps_taken;
 
-  // If the error falls only in proportion to the step, this much of it is left.
-  const double extrapolation = factor / (factor - 1);
-  const std::optional<Eigenvalues> shorter = measure(result.division);
-  const auto compare_with = [&](const Eigenvalues& longer) {
-    bool agrees = true;
-    for (const auto& [n, value] : longer) {
-      result.errors[n] = extrapolation * relative_move(value, shorter->at(n));
-      agrees = agrees && result.errors[n] <= most_step_error / 2;
-    }
-    return agrees;
-  };
-  bool is_whole = shorter.has_value();
-  // The mode may still have been moving by itself, which the same trial at the old step cancels.
-  if (is_whole && !compare_with(found_)) {
-    const std::optional<Eigenvalues> longer = measure(division);
-    is_whole = longer.has_value();
-    if (longer) compare_with(*longer);
-  }
+  const bool is_whole = compare(division, result, static_cast<Offset>(longest / step));
 
   model_.step_division = division;
   restore_state();
   for (const auto& [array, values] : past) array->upload(values);
   stepper_.steps_taken = steps_taken;
   return is_whole ? std::optional(result) : std::nullopt;
+}
+
+// Each stage costs more than the last, and runs only if that left a doubt.
+bool StepTrial::compare(int division, Result& result, Offset most_steps) {
+  // If the error falls only in proportion to the step, the shorter step still has a share of it.
+  constexpr double margin = 1.1;
+  const double extrapolation = margin * result.division / (result.division - division);
+  const auto worst_between = [&](const Eigenvalues& longer, const Eigenvalues& shorter) {
+    double worst = 0;
+    for (const auto& [n, value] : longer) {
+      result.errors[n] = extrapolation * relative_move(value, shorter.at(n));
+      worst = std::max(worst, result.errors[n]);
+    }
+    return worst;
+  };
+  constexpr double surely_small = 0.4 * most_step_error;
+  constexpr double surely_large = 5 * most_step_error;
+  std::optional<Eigenvalues> shorter = measure(result.division);
+  if (!shorter) return false;
+  if (worst_between(found_, *shorter) <= surely_small) return true;
+
+  // The mode may still have been moving by itself, which the same trial at the old step cancels.
+  std::optional<Eigenvalues> longer = measure(division);
+  if (!longer) return false;
+  const double worst = worst_between(*longer, *shorter);
+  const Offset lengthening = std::min<Offset>(most_steps / (spans_ * span_steps_), 4);
+  if (worst <= surely_small || worst >= surely_large || lengthening < 2) return true;
+
+  // A close call needs the time for the mode to adjust fully.
+  spans_ *= lengthening;
+  shorter = measure(result.division);
+  longer = shorter ? measure(division) : std::nullopt;
+  if (longer) worst_between(*longer, *shorter);
+  return longer.has_value();
 }
 
 std::optional<StepTrial::Eigenvalues> StepTrial::measure(int division) {

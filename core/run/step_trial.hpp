@@ -27,6 +27,8 @@ class StepTrial {
  private:
   using Eigenvalues = std::map<int, std::complex<double>>;
 
+  // These fail if they are asked to stop.
+  bool compare(int division, Result& result, Offset most_steps);
   std::optional<Eigenvalues> measure(int division);
   bool advance(Offset steps);
   void restore_state();

@@ -1,7 +1,5 @@
 """No finished row is lost, unless --overwrite asks for that."""
 
-import os
-
 import pytest
 from directory_support import (
     CHECKPOINT,
@@ -29,7 +27,10 @@ def test_a_new_start_moves_the_results_whole(solve, lose):
     lose(directory)
     (directory / "out.cgyro.time.mine").write_text("a user's own")
     course = foresee(solve, directory, "--until", 4)[0]["course"]
-    assert (course["beginning"], course["earlierFolder"]) == ("BEGINNING_START_AGAIN", "earlier-001")
+    assert (course["beginning"], course["earlierFolder"]) == (
+        "BEGINNING_START_AGAIN",
+        "earlier-001",
+    )
 
     run = solve.again(directory, "--until", 4, "--set", "KY=0.5")
     assert "earlier-001" in run.stderr
@@ -92,7 +93,8 @@ def test_overwrite_deletes_the_results_and_nothing_else(solve):
     run = solve.again(directory, "--until", 4, "--overwrite")
     fresh = solve(MODE, "--until", 4)
     assert run.summary == fresh.summary
-    assert set(os.listdir(directory)) == {*os.listdir(fresh.directory), "notes.txt"}
+    names = [{path.name for path in folder.iterdir()} for folder in (directory, fresh.directory)]
+    assert names[0] == names[1] | {"notes.txt"}
 
 
 @pytest.mark.parametrize("flag", ["--overwrite", "--start-again"])
@@ -126,7 +128,8 @@ def test_check_foresees_a_start_and_a_run_that_is_over(solve):
 
 
 @pytest.mark.parametrize(
-    ("change", "key"), [({"MAX_TIME": 1}, "MAX_TIME"), ({"DELTA_T_METHOD": 0, "DELTA_T": 2}, "DELTA_T")]
+    ("change", "key"),
+    [({"MAX_TIME": 1}, "MAX_TIME"), ({"DELTA_T_METHOD": 0, "DELTA_T": 2}, "DELTA_T")],
 )
 def test_check_warns_of_a_run_that_can_give_no_row(solve, change, key):
     def warned(deck):

@@ -16,7 +16,7 @@ from directory_support import (
     write_profiles,
 )
 
-from support import NEVER, NONLINEAR, SATURATING, Attempt, Run
+from support import NEVER, NONLINEAR, SATURATING, Attempt, Run, deck_text
 
 
 @pytest.mark.parametrize(
@@ -101,11 +101,18 @@ def test_a_replaced_profile_is_a_change_of_physics(solve):
 
 
 def test_a_mode_that_had_died_away_grows_in_an_unstable_plasma(solve):
-    stable = MODE | {"DLNTDR_1": 0, "DLNNDR_1": 0, "AMP": 1e-14}
-    directory = solve(stable).directory
+    damping = {"DLNTDR_1": 0, "DLNNDR_1": 0, "KY": 1.0, "NU_EE": 5.0, "COLLISION_MODEL": 4}
+    directory = solve(MODE | damping | {"FREQ_TOL": 0, "PRINT_STEP": 5}).directory
     assert Run(directory).finished["outcome"] == "OUTCOME_STABLE"
-    run = solve.again(directory, "--set", "DLNTDR_1=2.48", "--set", "DLNNDR_1=0.8")
-    assert eigenvalue(run.summary) == pytest.approx(eigenvalue(solve(MODE).summary), rel=3e-3)
+    (directory / "input.cgyro").write_text(deck_text(MODE | {"PRINT_STEP": 1}))
+    summary = solve.again(directory).summary
+    assert eigenvalue(summary) == pytest.approx(eigenvalue(solve(MODE).summary), rel=3e-3)
+
+
+def test_another_parity_needs_another_start(solve):
+    directory = solve(MODE, "--until", 4).directory
+    run = solve.again(directory, "--set", "AMP=-0.1", check=False)
+    assert (run.returncode, "--start-again" in run.stderr) == (2, True)
 
 
 def test_a_key_from_set_holds_through_an_interruption(solve):
@@ -173,7 +180,9 @@ def test_a_mean_flux_is_of_the_last_stretch(two_plasmas):
     ("window", "start", "end", "gradient", "is_clipped"),
     [("50,150", 102, 150, 3, True), ("50,100", 50, 100, 4, False), ("120,", 120, 200, 3, False)],
 )
-def test_a_window_keeps_to_one_stretch(solve, two_plasmas, window, start, end, gradient, is_clipped):
+def test_a_window_keeps_to_one_stretch(
+    solve, two_plasmas, window, start, end, gradient, is_clipped
+):
     summary = summarize(solve, two_plasmas.directory, "--window", window)
     mean = summary["fluxes"]["totalEnergy"]["mean"]
     assert mean == pytest.approx(mean_energy(two_plasmas, start, end))

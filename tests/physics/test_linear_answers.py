@@ -102,11 +102,17 @@ def test_a_divided_run_resumes_exactly_and_on_other_ranks(solve):
     run = solve.again(directory, "--until", 100)
     assert run.text("out.cgyro.freq") == whole.text("out.cgyro.freq")
     assert run.summary == whole.summary
-    assert value(mode_of(solve.on(3)(ALIASED))) == pytest.approx(value(mode_of(whole)), rel=1e-6)
+
+    # Rounding moves the sub-steps, so other ranks agree only to ERROR_TOL.
+    shared = solve.on(3)(ALIASED)
+    assert shared.summary["stretches"] == whole.summary["stretches"]
+    assert value(mode_of(shared)) == pytest.approx(value(mode_of(whole)), rel=6e-5)
 
 
 def test_an_unconverged_mode_reports_the_growth_of_its_amplitude(solve):
-    run = solve(LINEAR | {"DLNTDR_1": 0, "DLNTDR_2": 0, "DLNNDR_1": 0, "DLNNDR_2": 0}, "--until", 20)
+    run = solve(
+        LINEAR | {"DLNTDR_1": 0, "DLNTDR_2": 0, "DLNNDR_1": 0, "DLNNDR_2": 0}, "--until", 20
+    )
     mode = mode_of(run)
     kept = run.times >= mode["windowStart"]
     amplitude = np.linalg.norm(run.ballooning(), axis=1)

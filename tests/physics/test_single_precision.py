@@ -43,21 +43,18 @@ def test_a_decaying_mode_is_found_stable_at_the_same_time(solve):
 
 
 @pytest.mark.parametrize("method", [0, 1])
-def test_a_mode_that_outgrows_floats_stops_and_goes_on_in_double(solve, method):
+def test_a_mode_never_outgrows_floats_and_a_state_that_has_is_refused(solve, method):
     deck = GROWING | {"FREQ_TOL": 0, "DELTA_T_METHOD": method}
-    stopped = solve(deck | SINGLE, "--until", 250, check=False)
-    assert stopped.returncode == 3
-    assert "set SINGLE_PRECISION_FLAG=0" in stopped.stderr
+    double = solve(deck, "--until", 250)
+    assert np.abs(double.ballooning()).max() > 1e39
+    single = solve(deck | SINGLE, "--until", 250)
+    assert single.eigenvalue == pytest.approx(double.eigenvalue, rel=1e-3)
 
-    resumed = solve.again(stopped.directory, "--until", 250, "--set", "SINGLE_PRECISION_FLAG=0")
-    assert resumed.events_of("started")[-1]["startTime"] > 0
-    assert resumed.eigenvalue == pytest.approx(solve(deck).eigenvalue, rel=1e-6)
-
-    state = (resumed.directory / STATE).read_bytes()
-    refused = solve.again(resumed.directory, "--until", 260, check=False)
+    state = (double.directory / STATE).read_bytes()
+    refused = solve.again(double.directory, "--set", "SINGLE_PRECISION_FLAG=1", check=False)
     assert refused.returncode == 3
     assert "at t = 250, and is too large for single precision" in refused.stderr
-    assert (resumed.directory / STATE).read_bytes() == state
+    assert (double.directory / STATE).read_bytes() == state
 
 
 def test_the_smallest_amplitude_keeps_its_digits(solve):
