@@ -22,7 +22,7 @@ func measure(folder string) space {
 }
 
 // holds reports whether a file fits, and leaves enough for a job to begin.
-func (s space) holds(bytes int64) bool { return s.free-bytes >= min(1<<20, s.total/32) }
+func (s space) holds(bytes int64) bool { return s.free-bytes >= min(1<<20, s.total/8) }
 
 // CheckRoom returns the system's error, with no path in it, unless files can be made in the folder.
 // It makes one, because a quota does not show in the free space.
