@@ -212,6 +212,9 @@ func (f *follower) conclude(ctx context.Context) (done bool, err error) {
 		}
 		f.tally.writeTo(record)
 		record.Launch.GPUs, record.Answer = nil, answer
+		if answer != nil && !f.tally.hasStarted() {
+			record.Progress.SimulatedTime = answer.GetSimulatedTime() // no step of this launch has told it
+		}
 		return f.queue.Policy.judge(record, lastWords)
 	})
 	return err == nil && record.GetState() != job.Deleting, err
