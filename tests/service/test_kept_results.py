@@ -1,4 +1,4 @@
-"""Resuming, extending and retrying a job lose no finished row, and leave it with the right answer."""
+"""Resuming, extending and retrying a job lose no finished row, and give the right answer."""
 
 import json
 import os

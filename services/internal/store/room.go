@@ -49,7 +49,7 @@ func (s *Store) blameDisk(err error) error {
 		return err
 	}
 	if cause := disk.CheckRoom(s.folder); rundir.IsOutOfRoom(cause) {
-		return fmt.Errorf("the database's disk is full (%w) and its reserve is spent: remove some other file from that disk", cause)
+		return fmt.Errorf("the database's disk is full (%w) and it has no reserve left: remove some other file from that disk", cause)
 	}
 	return err
 }
