@@ -7,6 +7,7 @@
 
 #include "analysis/history.hpp"
 #include "analysis/summarize.hpp"
+#include "testing/stopping_row.hpp"
 
 namespace larmor {
 namespace {
@@ -16,6 +17,8 @@ namespace fs = std::filesystem;
 // The turbulence case's ion energy flux over 200 < t <= 500, with the error of six blocks.
 constexpr double reference_flux = 11.6;
 constexpr double reference_error = 0.5;
+// From 176 of Larmor's runs, of which one alone is about 16% off at t = 500.
+constexpr double long_run_flux = 11.0;
 
 fs::path reference(const fs::path& name) {
   const char* folder = std::getenv("LARMOR_REFERENCE");
@@ -30,22 +33,17 @@ TEST(Reference, TheTurbulentFluxAgreesWithinItsError) {
   const TimeAverage& average = fluxes.total_energy.average;
   EXPECT_NEAR(average.mean, reference_flux, average.standard_error);
   EXPECT_NEAR(average.standard_error, reference_error, reference_error / 2);
+  EXPECT_LT(average.low, long_run_flux);
+  EXPECT_GT(average.high, long_run_flux);
 }
 
-TEST(Reference, AToleranceOf15PercentWouldHaveEndedTheTurbulenceEarly) {
+TEST(Reference, TheTurbulenceIsTooShortToBeKnownWithin15Percent) {
   const fs::path directory = reference("turbulence/itg/expected");
   const RunSetup setup = read_run_setup(directory);
   const std::vector<double> time = read_times(directory);
   FluxFile file(directory, setup, time.size(), {});
   const std::vector<double> energy = read_flux_history(time, file, setup).total_energy(1);
-  for (std::size_t rows = 1; rows < energy.size(); ++rows) {
-    const Series series = Series{time, energy}.first(rows);
-    if (!is_time_to_decide(rows) || !is_known_within(series, 0.15)) continue;
-    RecordProperty("stop", std::to_string(series.time.back()));
-    EXPECT_NEAR(find_steady_state(series).average.mean, reference_flux, 0.15 * reference_flux);
-    return;
-  }
-  ADD_FAILURE() << "it ran to its end";
+  EXPECT_EQ(stopping_row({time, energy}, 0.15), 0U);
 }
 
 TEST(Reference, EveryCaseIsReadWhole) {

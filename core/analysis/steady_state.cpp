@@ -12,6 +12,11 @@ using Verdict = SteadyState::Verdict;
 // In fewer, a slow variation too easily passes for a steady mean.
 constexpr std::size_t fewest_rows_to_stop = 128;
 
+// Linear modes that beat as they slowly grow or decay would pass every other test. A stop is asked
+// for again and again, so its limit is lower.
+constexpr double most_trend = 4;
+constexpr double most_trend_to_stop = 2;
+
 // The share of the series, at most half, whose removal gives the rest's mean the least naive
 // error: White's marginal standard error rule.
 double transient_share(const std::vector<double>& blocks) {
@@ -67,17 +72,35 @@ double growth_share(const std::vector<double>& blocks) {
   return static_cast<double>(onset - blocks.begin()) / static_cast<double>(blocks.size());
 }
 
-Verdict judge(const Series& kept, const TimeAverage& average, double transient) {
+// Turbulence carries energy one way, and waves carry it to and fro.
+bool alternates(std::span<const double> values) {
+  return 2 * std::abs(mean_of(values)) < magnitude(values);
+}
+
+// A plasma that was made stable loses its flux ever more slowly, and what lingers can look steady.
+// So the further the flux has fallen since the series began, the more it has to show.
+bool is_remnant(const Series& whole, double level, const TimeAverage& average) {
+  constexpr double least_turbulence = 1e-4;  // gyroBohm, and far below that of electron scales
+  const double start = magnitude(whole.value.first(4));
+  return level < least_turbulence || start > 1000 * level ||
+         (start > 10 * level && average.correlation_times < ample_correlation_times);
+}
+
+Verdict judge(const Series& whole, const Series& kept, const TimeAverage& average,
+              double transient) {
   if (kept.rows() < fewest_rows / 2 || kept.duration() == 0) return Verdict::few_rows;
   // An exponential is nearly zero for most of its length, which looks like a short correlation.
   constexpr double most_change = 4;
   const double earlier = magnitude(kept.value.first(kept.rows() / 2));
-  const double later = magnitude(kept.value.subspan(kept.rows() / 2));
+  const std::span<const double> later_half = kept.value.subspan(kept.rows() / 2);
+  const double later = magnitude(later_half);
   if (std::ranges::min(kept.value) == std::ranges::max(kept.value)) return Verdict::constant;
   if (later > most_change * earlier) return Verdict::growing;
-  if (earlier > most_change * later) return Verdict::decaying;
+  if (earlier > most_change * later || is_remnant(whole, later, average)) return Verdict::decaying;
   if (transient > 0.4) return Verdict::unsettled;
-  return average.correlation_times < fewest_correlation_times ? Verdict::brief : Verdict::steady;
+  if (alternates(kept.value) || alternates(later_half)) return Verdict::alternating;
+  if (average.correlation_times < fewest_correlation_times) return Verdict::brief;
+  return average.trend > most_trend ? Verdict::drifting : Verdict::steady;
 }
 
 }  // namespace
@@ -92,16 +115,19 @@ SteadyState find_steady_state(const Series& series) {
       std::clamp(growth_share(blocks), first_excursion_share(blocks, transient_share(blocks)), 0.5);
   // There the transient sinks into the fluctuations. Its tail still biases the mean, so as much
   // again goes, up to a quarter of the rest.
-  const std::size_t first = row_at(series, transient + std::min(transient, (1 - transient) / 4));
+  const double with_tail = transient + std::min(transient, (1 - transient) / 4);
+  // After a small change of the plasma the fluctuations hide all of it, but it still takes time.
+  const double memory = 2 / correlation_times_in(series.from(row_at(series, with_tail)));
+  const std::size_t first = row_at(series, std::max(with_tail, std::min(memory, 0.1)));
   const Series kept = series.from(first);
   const TimeAverage average = time_average(kept);
-  return {judge(kept, average, transient), first, average};
+  return {judge(series, kept, average, transient), first, average};
 }
 
 SteadyState steady_state_from(const Series& series, std::size_t first_row) {
   const Series kept = series.from(first_row);
   const TimeAverage average = time_average(kept);
-  return {judge(kept, average, 0), first_row, average};
+  return {judge(series, kept, average, 0), first_row, average};
 }
 
 bool is_time_to_decide(std::size_t rows) {
@@ -117,13 +143,16 @@ bool is_known_within(const Series& series, double relative_error) {
   const Series kept = series.from(state.first_row);
 
   // A young run has not met its slow variations, and only its transient shows how slow they are.
-  const bool is_mature = 3 * kept.duration() >= 2 * series.duration();
-  // Linear modes that beat as they grow slowly would pass every other test.
-  constexpr double most_trend = 3;
-  // Asking again and again would find a moment at which one estimate is low by chance.
+  const bool is_mature = 3 * kept.duration() >= 2 * series.duration() &&
+                         average.correlation_times >= ample_correlation_times;
+  // Asking again and again would find a moment at which one estimate is low by chance. The interval
+  // allows for a quiet spell, in which both of the others are low.
   const double from_scatter = std::sqrt(variance_of(kept.value) / average.correlation_times);
-  return state.verdict == Verdict::steady && is_mature && average.trend <= most_trend &&
-         std::max(average.standard_error, from_scatter) <= relative_error * std::abs(average.mean);
+  const double from_interval =
+      std::max(average.high - average.mean, average.mean - average.low) / 2;
+  const double error = std::max({average.standard_error, from_scatter, from_interval});
+  return state.verdict == Verdict::steady && is_mature && average.trend <= most_trend_to_stop &&
+         error <= relative_error * std::abs(average.mean);
 }
 
 }  // namespace larmor

@@ -4,10 +4,11 @@
 
 namespace larmor {
 
-// What is left of a series when its start-up transient is dropped.
+// What is left of an energy flux, in gyroBohm units, when its transient is dropped. That may be the
+// growth from noise, or the adjustment to a changed plasma.
 struct SteadyState {
   // All but the first are reasons why `average` has no errors worth giving.
-  enum class Verdict { steady, few_rows, constant, growing, decaying, unsettled, brief };
+  enum class Verdict { steady, few_rows, constant, growing, decaying, unsettled, alternating, brief, drifting };
 
   Verdict verdict = Verdict::few_rows;
   std::size_t first_row = 0;

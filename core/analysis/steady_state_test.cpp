@@ -5,6 +5,8 @@
 #include <cmath>
 #include <functional>
 
+#include "testing/recorded_flux.hpp"
+#include "testing/stopping_row.hpp"
 #include "testing/synthetic_flux.hpp"
 
 namespace larmor {
@@ -46,14 +48,6 @@ struct Tally {
   }
 };
 
-// The number of rows at which FLUX_TOL would end the run, or 0.
-std::size_t stopping_row(const Series& series, double tolerance) {
-  for (std::size_t rows = 1; rows <= series.rows(); ++rows) {
-    if (is_time_to_decide(rows) && is_known_within(series.first(rows), tolerance)) return rows;
-  }
-  return 0;
-}
-
 class Coverage : public testing::TestWithParam<Case> {};
 
 TEST_P(Coverage, The95PercentIntervalCoversTheTruthIn90To99PercentOfTrials) {
@@ -77,7 +71,7 @@ TEST_P(Coverage, AnEarlyStopKeepsItsPromise) {
   Tally tally;
   double within_twice = 0;
   for (int seed = 0; seed < trials; ++seed) {
-    const SyntheticFlux flux(GetParam().recipe, 5000, 20'000 + seed);
+    const SyntheticFlux flux(GetParam().recipe, 12'000, 20'000 + seed);
     const std::size_t rows = stopping_row(flux.all(), tolerance);
     ASSERT_GT(rows, 2 * GetParam().recipe.saturation_time) << "seed " << seed;
     const TimeAverage average = find_steady_state(flux.all().first(rows)).average;
@@ -120,6 +114,66 @@ TEST(SteadyState, SlowGrowthUnderABeatNeverStopsARun) {
   for (const double rate : {0.005, 0.01, 0.03}) {
     const auto beat = [=](double t) { return std::exp(rate * t) * (1 + 0.9 * std::cos(t / 2)); };
     EXPECT_EQ(stopping_row(sampled(beat, 2000).all(), 0.3), 0U) << rate;
+  }
+}
+
+// Every window too, since one that starts late sees only what lingers.
+void expect_never_an_answer(const Series& series) {
+  EXPECT_EQ(stopping_row(series, 0.9), 0U);
+  for (std::size_t rows = 1; rows <= series.rows(); rows += 1 + rows / 50) {
+    EXPECT_NE(find_steady_state(series.first(rows)).verdict, Verdict::steady) << rows;
+    for (std::size_t first = 0; first < rows; first += 1 + rows / 4) {
+      EXPECT_NE(steady_state_from(series.first(rows), first).verdict, Verdict::steady)
+          << first << " to " << rows;
+    }
+  }
+}
+
+TEST(SteadyState, ARealPlasmaThatWasMadeStableHasNoEstimate) {
+  const std::vector<RecordedFlux> runs = recorded_fluxes("made_stable");
+  ASSERT_EQ(runs.size(), 3U);
+  for (const RecordedFlux& run : runs) {
+    expect_never_an_answer(run.all());
+    EXPECT_EQ(find_steady_state(run.all()).verdict, Verdict::decaying);
+  }
+}
+
+TEST(SteadyState, WhatLingersInAStablePlasmaHasNoEstimate) {
+  const std::function<double(double)> remnants[] = {
+      [](double t) { return 1e-3 * (2 + std::cos(t)); },
+      [](double t) { return 0.5 * (0.2 + std::cos(t)); },
+      [](double t) { return (1 + 0.5 * std::cos(t)) * 100 / (100 + t * t); },
+  };
+  for (const auto& remnant : remnants) {
+    const auto flux = [&](double t) { return 10 * std::exp(-t / 10) + remnant(t); };
+    expect_never_an_answer(sampled(flux, 2000).all());
+  }
+}
+
+TEST(SteadyState, ASlowDriftHasNoEstimate) {
+  SyntheticFlux flux({.correlation_time = 1}, 2000, 1);
+  for (std::size_t row = 0; row < 2000; ++row) flux.value[row] *= 1 + flux.time[row] / 4000;
+  EXPECT_EQ(steady_state_from(flux.all(), 200).verdict, Verdict::drifting);
+}
+
+TEST(SteadyState, TheAdjustmentToAChangedPlasmaIsDropped) {
+  constexpr int trials = 200;
+  constexpr double change = 900;
+  for (const double before : {0.2, 0.9, 1.5, 5.0, 50.0}) {
+    Tally tally;
+    for (int seed = 0; seed < trials; ++seed) {
+      SyntheticFlux flux({.saturation_time = 1e-9, .overshoot = 0}, 1500, seed);
+      for (std::size_t row = 0; row < flux.time.size(); ++row) {
+        flux.value[row] *= 1 + (before - 1) * std::exp(-flux.time[row] / 20);
+        flux.time[row] += change;
+      }
+      const SteadyState state = find_steady_state(flux.all());
+      EXPECT_GT(flux.time[state.first_row], change + 15) << before << ", seed " << seed;
+      if (state.verdict == Verdict::steady) tally.add(state.average);
+    }
+    EXPECT_GE(tally.trials, 0.9 * trials) << before;
+    EXPECT_GE(tally.covered, 0.9 * tally.trials) << before;
+    EXPECT_LE(std::abs(tally.bias / tally.trials), 0.01) << before;
   }
 }
 

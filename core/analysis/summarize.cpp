@@ -101,7 +101,9 @@ void follow(const Physics& physics, RunSetup& setup) {
 }
 
 bool is_saturated(const FluxAnswer& fluxes) {
-  return fluxes.is_estimated() || fluxes.total_energy.verdict == SteadyState::Verdict::brief;
+  const SteadyState::Verdict verdict = fluxes.total_energy.verdict;
+  return fluxes.is_estimated() || verdict == SteadyState::Verdict::brief ||
+         verdict == SteadyState::Verdict::drifting;
 }
 
 // Works out one summary.

@@ -72,6 +72,10 @@ std::string why_not_estimated(const FluxAnswer& fluxes) {
       return "the energy flux is dying away, so the plasma may be stable, or between bursts";
     case unsettled:
       return "the run is too short, as the transient takes up most of it";
+    case alternating:
+      return "the energy flux keeps changing its sign, so the plasma may be stable";
+    case drifting:
+      return "the energy flux is still rising or falling, so it has no steady mean yet";
     case brief:
       return fmt::format(
           "the run is too short, with {:.1f} correlation times after the transient and {:g} needed",

@@ -53,13 +53,28 @@ double student_t(int degrees) {
   return 1.959964 + x * (2.372271 + x * (2.822499 + x * (2.555850 + x * 1.589534)));
 }
 
+// How far from zero the long-run mean may lie beyond that of a quiet spell, which looks like a run
+// with a short correlation time and a small error. The numbers come from ensembles of bursty ITG
+// turbulence: see docs/answers.md.
+double unseen_bursts(const TimeAverage& average, double scatter) {
+  const double most = std::min(2.25 * scatter, 0.45 * std::abs(average.mean));
+  return most * std::min(1.0, ample_correlation_times / average.correlation_times);
+}
+
 }  // namespace
+
+double correlation_times_in(const Series& series) {
+  std::vector<double> deviations = block_means(series);
+  const double mean = mean_of(deviations);
+  for (double& value : deviations) value -= mean;
+  return static_cast<double>(deviations.size()) / correlation_time(deviations);
+}
 
 TimeAverage time_average(const Series& series) {
   std::vector<double> deviations = block_means(series);
   TimeAverage average{.mean = mean_of(deviations)};
   for (double& value : deviations) value -= average.mean;
-  average.correlation_times = static_cast<double>(deviations.size()) / correlation_time(deviations);
+  average.correlation_times = correlation_times_in(series);
 
   const int cosines = std::clamp(static_cast<int>(std::pow(average.correlation_times, 2.0 / 3)),
                                  fewest_cosines, most_cosines);
@@ -73,13 +88,19 @@ TimeAverage time_average(const Series& series) {
   if (variance > 0) average.trend = std::sqrt(powers[0] / mean_of(std::span(powers).subspan(1)));
   average.standard_error = std::sqrt(variance);
 
-  // A run that missed the rare bursts has both a low mean and a low error. So the interval reaches
-  // further on their side, by the first term of the Edgeworth series.
-  const double t = student_t(cosines);
+  // A flux of either sign, such as momentum's, has long spells that its fast changes hide.
+  const double scatter = std::sqrt(variance_of(deviations));
+  const double t = student_t(cosines) * (2 * std::abs(average.mean) < scatter ? 1.2 : 1);
+
+  // A run that met few of the rare bursts has both a low mean and a low error. So the interval
+  // reaches further on their side, by the first term of the Edgeworth series.
   const double lean =
       skewness(deviations) / std::sqrt(average.correlation_times) * (2 * t * t + 1) / 6;
   average.low = average.mean - (t - std::min(lean, 0.0)) * average.standard_error;
   average.high = average.mean + (t + std::max(lean, 0.0)) * average.standard_error;
+  const double reach = unseen_bursts(average, scatter);
+  if (average.mean > 0) average.high = std::max(average.high, average.mean + reach);
+  if (average.mean < 0) average.low = std::min(average.low, average.mean - reach);
 
   const auto rows = static_cast<double>(series.rows());
   average.effective_samples =

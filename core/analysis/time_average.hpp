@@ -23,6 +23,10 @@ struct TimeAverage {
   double trend = 0;
 };
 
+// In fewer, a quiet spell between bursts can fill the whole series.
+inline constexpr double ample_correlation_times = 20;
+
+double correlation_times_in(const Series& series);
 TimeAverage time_average(const Series& series);
 
 }  // namespace larmor

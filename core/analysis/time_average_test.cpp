@@ -41,6 +41,16 @@ TEST(TimeAverage, TheErrorIsThatOfAnAutoregressiveSeries) {
   EXPECT_NEAR(std::sqrt(variance), exact, 0.05 * exact);
 }
 
+TEST(TimeAverage, AnInwardFluxHasTheMirroredInterval) {
+  SyntheticFlux flux(steady, 400, 1);
+  const TimeAverage outward = time_average(flux.all());
+  for (double& value : flux.value) value = -value;
+  const TimeAverage inward = time_average(flux.all());
+  EXPECT_GT(outward.high - outward.mean, 2 * (outward.mean - outward.low));
+  EXPECT_DOUBLE_EQ(inward.low, -outward.high);
+  EXPECT_DOUBLE_EQ(inward.high, -outward.low);
+}
+
 TEST(TimeAverage, ThinningTheLaterRowsChangesLittle) {
   const SyntheticFlux flux(steady, 4000, 1);
   std::vector<double> time;

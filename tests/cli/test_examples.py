@@ -47,3 +47,4 @@ def test_the_turbulence_example_grows_and_saturates(solve):
     assert heat_flux[0] < 0.01
     # The run is chaotic, so rounding changes this mean by a tenth or two.
     assert 5 < np.mean(heat_flux[len(heat_flux) // 2 :]) < 20
+    assert run.summary["fluxes"]["estimated"]

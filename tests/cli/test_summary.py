@@ -51,7 +51,7 @@ def turbulence(solve):
 
 @pytest.fixture(scope="module")
 def stopped_early(solve):
-    return solve(SATURATING | {"FLUX_TOL": 0.2}, "--until", 2000)
+    return solve(SATURATING | {"FLUX_TOL": 0.2}, "--until", 4000)
 
 
 def test_turbulence_ends_with_its_mean_flux_and_an_error(turbulence):
@@ -166,7 +166,7 @@ def test_a_window_takes_the_place_of_the_search_for_the_transient(solve, turbule
     np.testing.assert_allclose(means(within("100, 500")), expected, atol=1e-10)
     assert within(f"{turbulence.summary['fluxes']['startTime']},") == turbulence.summary
     assert within(",2")["fluxes"]["rows"] == 1
-    assert within("700,")["answer"] == ["no answer: no row lies in the window"]
+    assert within("1600,")["answer"] == ["no answer: no row lies in the window"]
     for bad in ["100", "5,1", "a,b", "nan,", "1,2,3"]:
         run = solve.again(turbulence.directory, "--summarize", "--window", bad, check=False)
         assert run.returncode == 2
@@ -232,7 +232,7 @@ def test_no_damage_makes_summarize_fail(solve, turbulence, tmp_path):
 def test_flux_tol_ends_a_run_once_the_flux_is_known(stopped_early):
     summary, total = stopped_early.summary, stopped_early.summary["fluxes"]["totalEnergy"]
     assert summary["outcome"] == stopped_early.finished["outcome"] == "OUTCOME_CONVERGED"
-    assert summary["simulatedTime"] < 2000
+    assert summary["simulatedTime"] < 4000
     assert total["standardError"] <= 0.2 * total["mean"]
     assert stopped_early.text("out.cgyro.info").endswith("EXIT: (CGYRO) Normal\n")
 
@@ -242,7 +242,7 @@ def test_a_resumed_run_stops_at_the_same_time_with_the_same_summary(solve, stopp
     first = solve(SATURATING | {"FLUX_TOL": 0.2}, "--until", end - 10.5)
     assert first.finished["message"].endswith("without meeting FLUX_TOL")
     for _ in range(2):
-        run = solve.again(first.directory, "--until", 2000)
+        run = solve.again(first.directory, "--until", 4000)
         assert run.text("summary.json") == stopped_early.text("summary.json")
 
     tighter = solve.again(first.directory, "--until", end + 20, "--set", "FLUX_TOL=0.001")
@@ -253,5 +253,5 @@ def test_several_ranks_stop_together_at_the_same_time(solve, stopped_early):
     # Turbulence makes rounding grow, so they take over near the end.
     end = stopped_early.summary["simulatedTime"]
     directory = solve(SATURATING | {"FLUX_TOL": 0.2}, "--until", end - 10).directory
-    summary = solve.on(3).again(directory, "--until", 2000).summary
+    summary = solve.on(3).again(directory, "--until", 4000).summary
     assert (summary["outcome"], summary["simulatedTime"]) == ("OUTCOME_CONVERGED", end)

@@ -81,7 +81,7 @@ SATURATING: dict[str, float] = {
     "DELTA_T": 0.1,
     "PRINT_STEP": 20,
     "RESTART_STEP": 100,
-    "MAX_TIME": 600,
+    "MAX_TIME": 1500,
 }
 
 SINGLE = {"SINGLE_PRECISION_FLAG": 1}
