@@ -60,6 +60,7 @@ MEDDLINGS: dict[str, Meddling] = {
     "an edited deck": run_with_edited_deck,
     "a deck put back": run_with_deck_put_back,
     "CGYRO": lambda _, point: sign_as_cgyro(point),
+    "output removed": lambda _, point: [file.unlink() for file in point.glob("*.cgyro.*")],
 }
 
 
@@ -136,6 +137,15 @@ def test_a_points_other_profile_is_never_tabulated(
     (directory / "input.gacode").write_text(input_gacode(2))
     refused = larmor("scan", directory, *VARY, check=False)
     assert (refused.returncode, "input.gacode differs" in refused.stderr) == (2, True)
+
+
+def test_a_point_that_ends_before_its_first_row_is_not_repeated(
+    larmor: Larmor, solve: Solver
+) -> None:
+    directory = solve.prepare(LINEAR | {"MAX_TIME": 0.1})
+    larmor("scan", directory, *VARY)
+    assert "2 done already" in larmor("scan", directory, *VARY).stderr
+    assert rows(directory / "scan")[0]["message"] == "it ended before its first row of output"
 
 
 def test_the_rows_of_a_failed_point_outlast_a_mended_deck(larmor: Larmor, solve: Solver) -> None:
@@ -276,6 +286,20 @@ def test_an_answer_of_the_first_release_with_other_keys_is_not_taken(
     assert "KY=0.2 starts again" in larmor("scan", stored, *STORED_VARY).stderr
     assert growth_rates(stored / "scan") == pytest.approx(STORED_GROWTH_RATES, rel=1e-5)
     assert len(Run(events.with_name("earlier-001")).table("time")) == 17
+
+
+def test_a_landau_point_of_the_first_release_is_run_with_todays_operator(
+    larmor: Larmor, stored: Path
+) -> None:
+    point = stored / "scan/points/KY=0.2"
+    for deck in stored.rglob("input.cgyro"):
+        edit(deck, "COLLISION_MODEL=1", "COLLISION_MODEL=6")
+    landau = '"COLLISION_MODEL":6.0,"LANDAU_CORRECTION_FLAG":0.0'
+    edit(point / "events.jsonl", '"COLLISION_MODEL":1.0', landau)
+    done = larmor("scan", stored, "--vary", "KY=0.2", "--until", 4)
+    assert "LANDAU_CORRECTION_FLAG was 0 and is 1" in done.stderr
+    assert Run(point).summary["parameters"]["LANDAU_CORRECTION_FLAG"] == 1
+    assert len(Run(point / "earlier-001").table("time")) == 17
 
 
 def test_an_edit_of_the_first_releases_deck_is_refused(larmor: Larmor, stored: Path) -> None:

@@ -3,11 +3,13 @@ package scan
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
+	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 )
@@ -49,10 +51,19 @@ func (e *Examiner) Examine(ctx context.Context, dir rundir.Dir, deck *v1.Deck) (
 		standing.Departure = "it had another deck: " + ListChanges(Changes(present, deck))
 	case standing.Summary.GetSolver() == "cgyro":
 		standing.Departure = "CGYRO has run there"
+	case hasLostItsAnswer(standing.Summary):
+		standing.Departure = "its output has been removed or damaged"
 	case len(standing.Summary.GetStretches()) > 0:
 		return standing, e.compareKeys(ctx, dir, deck, &standing)
 	}
 	return standing, nil
+}
+
+// hasLostItsAnswer is for a run whose events say that it ended, but whose other files no longer show how.
+func hasLostItsAnswer(summary *v1.RunSummary) bool {
+	isDamaged := slices.ContainsFunc(summary.GetWarnings(), func(doubt *v1.Doubt) bool { return doubt.GetCode() == "damaged_output" })
+	hasNumbers := len(summary.GetEigenvalues()) > 0 || summary.GetFluxes() != nil
+	return job.IsAnswer(summary.GetOutcome()) && !hasNumbers && (isDamaged || len(summary.GetStretches()) == 0)
 }
 
 // compareKeys is for a directory that has the point's deck. Its rows may still be from --set, from a deck

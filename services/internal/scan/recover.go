@@ -64,10 +64,11 @@ func recordedDeckOf(path, label string) *v1.Deck {
 func recoverPoint(point *v1.ScanPoint, standing Standing) {
 	stretches := standing.Summary.GetStretches()
 	predatesChange := len(stretches) > 1 && point.GetAnswer().GetRows() <= stretches[0].GetRows()
+	mayBeAnothers := len(stretches) > 1 || (len(stretches) == 1 && standing.Departure != "")
 	switch {
 	case standing.Departure == "" && job.IsAnswer(standing.Summary.GetOutcome()):
 		Answer(point, standing.Summary)
-	case IsUnvouched(point.GetAnswer()) && !predatesChange && (standing.Departure != "" || len(stretches) > 1):
+	case IsUnvouched(point.GetAnswer()) && mayBeAnothers && !predatesChange:
 		point.State, point.Answer, point.Outcome, point.Fraction = Stopped, nil, v1.Outcome_OUTCOME_UNSPECIFIED, 0
 		point.Message = standing.Departure
 	case point.GetState() == Stopped:
