@@ -142,6 +142,8 @@ def test_another_scan_moves_aside_whole(service: Service, tmp_path: Path) -> Non
     assert sorted(path.name for path in (tmp_path / "points").iterdir()) == ["KY=0.4", "KY=0.5"]
     assert [path.name for path in tmp_path.rglob("replaced-*")] == ["replaced-001"]
     assert rows(tmp_path)[0] != rows(tmp_path / "replaced-001")[1]
+    refused = service.larmor("download", service.submit(LINEAR), tmp_path, "--force", check=False)
+    assert (refused.returncode, "holds a scan" in refused.stderr) == (2, True)
 
 
 def test_a_scans_lost_point_is_an_error_and_the_others_come(

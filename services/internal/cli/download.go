@@ -42,6 +42,9 @@ A scan comes with its table, its plot and its points' directories, as ` + "`larm
 		ctx, stop := interruptible(command)
 		defer stop()
 		target := args[0]
+		if _, err := scan.Load(target); err == nil {
+			return badInput("%s holds a scan: name another directory for a job", target)
+		}
 		found, err := service.jobs.GetJob(ctx, &v1.GetJobRequest{Name: name})
 		if err != nil {
 			return err

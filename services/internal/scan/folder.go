@@ -23,7 +23,7 @@ const (
 	PlotFile     = "plot.html"
 	PointsFolder = "points"
 	// DeckFolder has the deck that `larmor scan` was last given, which tells a change of it from an edit of a point's.
-	DeckFolder = "deck"
+	DeckFolder = ".deck"
 	// LockFile is locked by `larmor scan` and by its solvers, until the last of them has ended.
 	LockFile = ".lock"
 )
