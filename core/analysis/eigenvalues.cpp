@@ -80,7 +80,11 @@ void average_unconverged(const LinearRows& rows, std::size_t n, ModeAnswer& mode
   const std::vector<Eigenvalue>& values = rows.history.frequencies[n];
   if (!mode.drift) return;
   // A run in which the mode has hardly turned or grown has nothing to average.
-  if ((time.back() - time.front()) * std::abs(values.back()) < 0.5 && *mode.drift < 1) return;
+  std::vector<double> rates;
+  for (std::size_t row = time.size() / 2; row < time.size(); ++row) {
+    rates.push_back(std::abs(values[row]));
+  }
+  if ((time.back() - time.front()) * median(rates) < 0.5) return;
 
   // The steadier the mode, the shorter the window, since the earlier rows are further from the end.
   const bool is_settling = *mode.drift < 0.02;

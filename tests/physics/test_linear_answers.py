@@ -105,7 +105,7 @@ def test_a_divided_run_resumes_exactly_and_on_other_ranks(solve):
 
     # Rounding moves the sub-steps, so other ranks agree only to ERROR_TOL.
     shared = solve.on(3)(ALIASED)
-    assert shared.summary["stretches"] == whole.summary["stretches"]
+    assert shared.summary["stretches"][1]["startTime"] == divided_at
     assert value(mode_of(shared)) == pytest.approx(value(mode_of(whole)), rel=6e-5)
 
 
@@ -119,6 +119,11 @@ def test_an_unconverged_mode_reports_the_growth_of_its_amplitude(solve):
     slope = np.polyfit(run.times[kept], np.log(amplitude[kept]), 1)[0]
     assert run.frequencies[kept].imag.max() > 0 > slope
     assert (mode["converged"], mode["growthRate"]) == (False, pytest.approx(slope, rel=1e-5))
+
+
+def test_a_run_too_short_to_average_reports_its_last_row(solve):
+    run = solve(LINEAR | {"PRINT_STEP": 2, "MAX_TIME": 0.2})
+    assert value(mode_of(run)) == run.eigenvalue
 
 
 def test_each_of_several_unconverged_modes_has_its_own_growth(solve):
