@@ -41,8 +41,12 @@ def test_it_serves_the_dashboard(installed):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as service:
         try:
             url = service.stdout.readline().strip()
-            page = HTTP.open(f"{url}/jobs").read().decode()
-            script = HTTP.open(url + re.search(r'<script[^>]* src="([^"]+)"', page)[1])
+            # In Debian the service runs under another account than this test.
+            token = installed("larmor", "token", "create", "test", "--data", "data").strip()
+            signed = {"Authorization": f"Bearer {token}"}
+            page = HTTP.open(urllib.request.Request(f"{url}/jobs", headers=signed)).read().decode()
+            source = re.search(r'<script[^>]* src="([^"]+)"', page)[1]
+            script = HTTP.open(urllib.request.Request(url + source, headers=signed))
             assert "javascript" in script.headers["Content-Type"]
             assert b"listJobs" in script.read()
 

@@ -104,6 +104,8 @@ def test_a_stranger_with_a_token_has_its_role(stranger, solve):
     assert "is not valid" in submit("larmor_wrong").stderr
     assert "can only read" in submit(stranger.token("viewer")).stderr
     assert json.loads(submit(stranger.token("user")).stdout)["owner"] == "guest"
+    signed = ("-H", f"Authorization: Bearer {stranger.token('viewer')}")
+    assert curl(stranger.under, stranger.service.url + "/jobs", *signed)[0] == 200
 
 
 def test_a_strangers_prometheus_needs_a_viewers_token(stranger, tmp_path_factory):
