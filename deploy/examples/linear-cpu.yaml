@@ -26,8 +26,8 @@ data:
     Q=1.4
     S=0.8
 
-    # Weak pitch-angle scattering
-    COLLISION_MODEL=1
+    # Weak pitch-angle scattering that conserves momentum. The ions' rate is NU_EE/61.
+    COLLISION_MODEL=2
     NU_EE=0.05
 
     # Deuterium, with R/Ln = 2.2 and R/LT = 6.9
