@@ -8,7 +8,17 @@ namespace larmor {
 // growth from noise, or the adjustment to a changed plasma.
 struct SteadyState {
   // All but the first are reasons why `average` has no errors worth giving.
-  enum class Verdict { steady, few_rows, constant, growing, decaying, unsettled, alternating, brief, drifting };
+  enum class Verdict {
+    steady,
+    few_rows,
+    constant,
+    growing,
+    decaying,
+    unsettled,
+    alternating,
+    brief,
+    drifting
+  };
 
   Verdict verdict = Verdict::few_rows;
   std::size_t first_row = 0;
