@@ -53,6 +53,20 @@ def test_signal_stops_the_run_with_a_checkpoint(solve, number):
     finish_and_compare(solve, directory, SHEARED)
 
 
+@pytest.mark.parametrize(("disposition", "stops"), [("default", True), ("ignore", False)])
+def test_a_hangup_stops_the_run_except_under_nohup(solve, disposition, stops):
+    directory = solve.prepare(PLAIN | {"RESTART_STEP": 0})
+    command = ["env", f"--{disposition}-signal=HUP", *solve.command(directory, "--until", NEVER)]
+    with Attempt(command, directory) as attempt:
+        attempt.wait_for("report")
+        attempt.process.send_signal(signal.SIGHUP)
+        if stops:
+            assert attempt.wait() == 75
+        else:
+            attempt.wait_for("report", len(Run(directory).events_of("report")) + 3)
+    assert (directory / RESTART).exists() == stops
+
+
 def test_interrupted_run_keeps_its_end(solve):
     directory = solve.prepare(PLAIN)
     with launch(solve, directory) as attempt:

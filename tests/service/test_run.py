@@ -61,6 +61,29 @@ def test_a_signal_stops_it_with_a_checkpoint(larmor, solve, ranks, number):
     assert_same_to_rounding(run, solve(ENDLESS, "--until", end))
 
 
+@pytest.mark.parametrize("ranks", [1, 2])
+def test_the_solvers_check_can_be_passed_through(larmor, solve, ranks):
+    directory = solve.prepare(NONLINEAR)
+    printed = larmor("run", directory, "-n", ranks, "--", "--check", "--json").stdout
+    assert json.loads(printed)["plan"]["ranks"] == ranks
+    assert [path.name for path in directory.iterdir()] == ["input.cgyro"]
+
+
+def test_check_foresees_what_run_does_with_the_same_flags(larmor, solve):
+    directory = solve(LINEAR).directory
+    changed = [directory, "--set", "KY=0.5", "--until", 2]
+    for command in ("check", "run"):
+        refused = larmor(command, *changed, check=False)
+        assert (refused.returncode, "KY from 0.3 to 0.5" in refused.stderr) == (2, True)
+    assert "starts again from t = 0 to 2" in larmor("check", *changed, "--start-again").stdout
+    larmor("run", *changed, "--start-again")
+    assert Run(directory / "earlier-001").summary["parameters"]["KY"] == 0.3
+    larmor("run", directory, "--overwrite")
+    assert [path.name for path in directory.glob("earlier-*")] == ["earlier-001"]
+    assert larmor("run", directory, "--overwrite", "--start-again", check=False).returncode == 2
+    larmor("plan", directory, "--set", "N_THETA=16", "--machine", "summit")
+
+
 def test_the_solver_does_not_outlive_it_and_keeps_others_out(larmor, solve):
     directory = solve.prepare(ENDLESS)
     with endless(larmor, directory, 1) as process:

@@ -58,11 +58,12 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 			launch.Args = append(launch.Args, "--set="+override)
 		}
 		launch.Args = append(launch.Args, course()...)
-		console := command.OutOrStdout()
+		console, complaints := command.OutOrStdout(), command.ErrOrStderr()
 		if *asJSON {
-			console = command.ErrOrStderr()
+			console = complaints
 		}
-		finished, err := runInForeground(program, launch, dir, console, command.ErrOrStderr())
+		outliveReaders(command)
+		finished, err := runInForeground(program, launch, dir, console, complaints)
 		if err == nil && *asJSON {
 			err = printJSON(command.OutOrStdout(), finished)
 		}
