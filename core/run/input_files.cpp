@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "input/conditions.hpp"
+#include "output/file.hpp"
 #include "parallel/failure.hpp"
 #include "plasma/radial_profiles.hpp"
 
@@ -10,8 +11,12 @@ namespace larmor {
 
 InputFiles::InputFiles(const Communicator& ranks, const Options& options)
     : ranks_(ranks), directory_(options.directory) {
-  on_root(ranks, [&] {
+  // A rank that has no deck has another directory, and could write no checkpoint.
+  on_each(ranks, [&] {
+    refresh(directory_);
     deck_text_ = read_deck_text(directory_);
+  });
+  on_root(ranks, [&] {
     earlier = read_provenance(directory_);
     settings =
         merge_settings(deck_text_, options.begins_anew() ? KeptSettings{} : earlier.record.kept,
