@@ -68,7 +68,6 @@ void RungeKutta::advance_adaptively(Registers& registers, const Slope& slope, do
                                     Complex* norms) {
   constexpr int max_attempts = 1000;
   constexpr double floor = 2e-12;
-  constexpr double max_growth_of_state = 10;
   const StepControl& control = tableau_.control;
   const double step = options_.step;
   const double tolerance = options_.error_tolerance;
@@ -98,9 +97,12 @@ void RungeKutta::advance_adaptively(Registers& registers, const Slope& slope, do
     device_.set_communicating(true);
     ranks_.sum({&sums, 1});
     device_.set_communicating(false);
-    // A sub-step that exploded must not excuse its error by its own size.
-    const double relative = sums.re / (std::min(sums.im, max_growth_of_state * state_size) + floor);
-    if (std::isfinite(sums.im) && std::sqrt(squared_error + relative * relative) < tolerance) {
+    const double relative = sums.re / (sums.im + floor);
+    // An estimate that leaves out the last stage can be dwarfed by that stage's explosion. Growth
+    // alone is no sign of one: electrons that start from nothing soon outweigh the seed.
+    const bool exploded =
+        !std::isfinite(sums.im) || (tableau_.error.back() == 0 && sums.re > state_size);
+    if (!exploded && std::sqrt(squared_error + relative * relative) < tolerance) {
       state_size = sums.im;
       accept(registers);
       covered += length;
