@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -42,7 +43,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 		if err := checkOutputPath(path, ".html", ".htm"); err != nil {
 			return err
 		}
-		switch err := writeReport(command.Context(), dir, path, *title, findSolver); {
+		switch err := writeReport(command.Context(), dir, path, *title, findSolver, command.ErrOrStderr()); {
 		case errors.Is(err, report.ErrNoRun):
 			return badInput("%s holds no run's output and no scan: name the directory that has out.cgyro.time or scan.json", args[0])
 		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
@@ -56,7 +57,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 	return command
 }
 
-func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSolver func() (solver.Program, error)) error {
+func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSolver func() (solver.Program, error), stderr io.Writer) error {
 	if found, err := scan.Recover(ctx, string(dir), findSolver); err == nil {
 		found.DisplayName = strings.ToValidUTF8(cmp.Or(title, found.GetDisplayName()), "\uFFFD")
 		return report.WriteScan(path, found)
@@ -73,6 +74,9 @@ func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSo
 	})
 	if err != nil {
 		return err
+	}
+	if damage := report.Damage(run.GetSummary()); damage != "" {
+		fmt.Fprintln(stderr, "warning:", damage)
 	}
 	if errSolver == nil {
 		run.InputChanges = report.InputChanges(ctx, dir, program)

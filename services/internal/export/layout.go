@@ -1,8 +1,11 @@
 package export
 
 import (
+	"errors"
+	"io/fs"
 	"math"
 
+	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
 )
 
@@ -45,14 +48,21 @@ func (c *contents) gatherHistories(a axes) {
 	if name == "out.cgyro.freq" {
 		realBytes = 8
 	}
+	if errors.Is(err, fs.ErrNotExist) && !c.IsZonalTest {
+		c.Warn(name + " is absent, so the frequencies are left out")
+	}
 	c.series(c.opened(name, realBytes, frequencies, err), []dimension{a.time, a.ky}, 1,
 		quantity{"frequency", "c_s/a", "real frequency"},
 		quantity{"growth_rate", "c_s/a", "growth rate"})
-	c.series(c.text(rundir.TimesFile, 4), []dimension{a.time}, 1,
+	times, substep := c.text(rundir.TimesFile, 4), quantity{"substep", "a/c_s", "length of a sub-step"}
+	if values, _ := times.reals.(results.List); len(values) >= 4 && math.IsNaN(values[3]) {
+		substep = quantity{} // CGYRO added this column in January 2020
+	}
+	c.series(times, []dimension{a.time}, 1,
 		quantity{},
 		quantity{"field_error", "1", "estimated error of the fields"},
 		quantity{"integration_error", "1", "estimated error of a step"},
-		quantity{"substep", "a/c_s", "length of a sub-step"})
+		substep)
 	c.series(c.text("out.cgyro.prec", 1), []dimension{a.time}, 1, quantity{"checksum", "1", "checksum"})
 }
 
@@ -69,6 +79,12 @@ func (c *contents) gatherFluxes(a axes) {
 		{"bin.cgyro.ky_cflux", "_central", " in the centre of the box"},
 	} {
 		file := c.binary(region.file, c.RealBytes)
+		if file.reals == nil && region.name == "" {
+			c.Warn(region.file + " is absent, so the fluxes are left out")
+		}
+		if file.reals == nil && region.name != "" && !c.hasHarmonicShape() {
+			return // before this file came, in February 2019, the harmonics had another layout
+		}
 		if file.reals == nil {
 			continue
 		}

@@ -2,6 +2,7 @@ package export
 
 import (
 	"fmt"
+	"math"
 
 	"larmor/services/internal/export/netcdf"
 	"larmor/services/internal/results"
@@ -36,7 +37,7 @@ func normalisedNumbers() []quantity {
 	addHarmonics("sin", 3)
 	addHarmonics("cos", 0)
 	return append(numbers, []quantity{
-		{"rho", "1", "rho_s/a, with the sign of B_unit"},
+		{"rho", "1", "numerical scale ky*rmin/q of the fields, with the sign of B_unit; not the plasma's rho_s/a"},
 		{}, // KY, which the coordinate gives
 		{"betae_unit", "1", "electron beta"},
 		{"beta_star", "1/a", "gradient of beta"},
@@ -82,13 +83,19 @@ var geometryRows = []struct {
 	{12, quantity{"integrated_shear", "1", "integrated magnetic shear"}},
 }
 
+// hasHarmonicShape says whether the layout is that of October 2019 or a later one.
+func (c *contents) hasHarmonicShape() bool {
+	const firstHarmonic = 13
+	return !math.IsNaN(c.Equilibrium[firstHarmonic])
+}
+
 func (c *contents) gatherPlasma(a axes) {
 	numbers := normalisedNumbers()
 	if c.Equilibrium[len(numbers)] > 0 {
 		numbers = append(numbers, physicalUnits...)
 	}
 	for i, q := range numbers {
-		if q.name != "" {
+		if q.name != "" && !math.IsNaN(c.Equilibrium[i]) {
 			c.list(q, c.Equilibrium[i:i+1])
 		}
 	}
@@ -104,8 +111,10 @@ func (c *contents) gatherPlasma(a axes) {
 		return
 	}
 	rows := geometry.reals.Len() / a.theta.length
+	// Before that shape came, the row of G_theta held a weight.
+	hasMetric := c.hasHarmonicShape()
 	for _, g := range geometryRows {
-		if g.row < rows {
+		if g.row < rows && (hasMetric || g.name != "g_theta") {
 			c.variables = append(c.variables, variable{
 				quantity: g.quantity, dimensions: []dimension{a.theta}, kind: geometry.kind,
 				values: interleaved{geometry.reals, g.row, rows, a.theta.length},

@@ -43,6 +43,9 @@ func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.Sto
 		}
 	}
 	if index.GetRows().GetCount() == 0 && summary.GetSolver() == "" {
+		if damage := Damage(summary); damage != "" {
+			return nil, fmt.Errorf("%w: %s", results.ErrMalformed, damage)
+		}
 		return nil, ErrNoRun
 	}
 
@@ -59,6 +62,16 @@ func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.Sto
 		r.readLinear(ctx)
 	}
 	return r.run, ctx.Err()
+}
+
+// Damage names the file that a summary found absent or unreadable, if any.
+func Damage(summary *v1.RunSummary) string {
+	for _, warning := range summary.GetWarnings() {
+		if warning.GetCode() == "damaged_output" {
+			return warning.GetMessage()
+		}
+	}
+	return ""
 }
 
 // InputChanges returns how a run of the directory's present input would differ from its last rows. An

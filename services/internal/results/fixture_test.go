@@ -43,6 +43,8 @@ func newFixture(tb testing.TB, rows int, changes ...func(*fixture)) *fixture {
 	grids = append(grids, 1, 0)
 	grids = append(grids, series(f.theta*f.radial, func(i int) float64 { return float64(i) })...)
 	grids = append(grids, series(f.toroidal, func(n int) float64 { return -0.25 * float64(n) })...)
+	grids = append(grids, make([]float64, f.toroidal+f.radial/2*2)...)
+	grids = append(grids, float64(f.realBytes/8))
 	f.writeLines("out.cgyro.grids", grids)
 
 	equilibrium := make([]float64, 57+9*f.species)

@@ -22,6 +22,8 @@ type grid struct {
 	nGlobal float64
 	// ky is |ky·ρs| for each toroidal mode.
 	ky []float64
+	// hasDoublePrecision is HIPREC_FLAG, which reached the binary files and this one in December 2024.
+	hasDoublePrecision bool
 }
 
 // isZonalTest says whether the run follows ky = 0 alone, whose radial modes do not join into a field line.
@@ -85,6 +87,8 @@ func readGrid(dir rundir.Dir) (grid, error) {
 	for n, ky := range g.ky {
 		g.ky[n] = math.Abs(ky)
 	}
+	filters := g.nToroidal + g.nRadial/2*2
+	g.hasDoublePrecision = filters < len(rest) && rest[filters] == 1
 	if g.thetaPlot > g.nTheta || math.Abs(first) > float64(g.nRadial) || slices.ContainsFunc(values[:needed], math.IsNaN) {
 		return grid{}, fmt.Errorf("%w: %s does not describe a grid", ErrMalformed, name)
 	}

@@ -3,6 +3,7 @@ package results
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
@@ -17,32 +18,60 @@ type plasma struct {
 	// realBytes is the size of a real in the binary files.
 	realBytes int
 	// equilibrium has the numbers before the species', and speciesNumbers those as [species][number].
+	// What the file's layout lacks is NaN.
 	equilibrium, speciesNumbers []float64
 }
 
-// Places in out.cgyro.equilibrium.
+// Places in out.cgyro.equilibrium, as CGYRO has written it since November 2022.
 const (
 	rhoIndex          = 35
+	kyIndex           = 36
 	exbShearIndex     = 40
 	firstSpeciesIndex = 54
 	numbersPerSpecies = 7
 )
 
-func readPlasma(dir rundir.Dir, nSpecies int) (plasma, error) {
+// earlierLayouts lack these places, each given from its first to before its end: the harmonics of the
+// shape until October 2019, those above the third until November 2022, and B_gs2 for a day longer.
+var earlierLayouts = [][][2]int{
+	{{13, 35}, {45, 46}},
+	{{15, 21}, {29, 35}, {45, 46}},
+	{{45, 46}},
+}
+
+// inLatestLayout puts NaN where the file's layout has no number. Nothing names the layout, so the
+// length has to tell. A later file that was cut short may have the length of an earlier one, but has
+// other numbers where that has KY and the first charge.
+func inLatestLayout(values []float64, g *grid) []float64 {
+	lowestKy := g.ky[min(1, len(g.ky)-1)]
+	for _, gaps := range earlierLayouts {
+		widened := slices.Clone(values)
+		for _, gap := range gaps {
+			widened = slices.Insert(widened, min(gap[0], len(widened)), slices.Repeat([]float64{math.NaN()}, gap[1]-gap[0])...)
+		}
+		if len(widened) == firstSpeciesIndex+numbersPerSpecies*g.nSpecies &&
+			math.Abs(math.Abs(widened[kyIndex])-lowestKy) < 1e-3*lowestKy && widened[firstSpeciesIndex] != 0 {
+			return widened
+		}
+	}
+	return values
+}
+
+func readPlasma(dir rundir.Dir, g *grid) (plasma, error) {
 	const name = "out.cgyro.equilibrium"
 	values, err := readColumns(dir, name, 1)
 	if err != nil {
 		return plasma{}, err
 	}
-	speciesEnd := firstSpeciesIndex + numbersPerSpecies*nSpecies
+	values = inLatestLayout(values, g)
+	speciesEnd := firstSpeciesIndex + numbersPerSpecies*g.nSpecies
 	if len(values) < speciesEnd {
 		return plasma{}, fmt.Errorf("%w: %s has %d numbers, and %d species need %d",
-			ErrMalformed, name, len(values), nSpecies, speciesEnd)
+			ErrMalformed, name, len(values), g.nSpecies, speciesEnd)
 	}
 	p := plasma{rho: math.Abs(values[rhoIndex]), sheared: math.Abs(values[exbShearIndex]) > 0, realBytes: 4}
 	p.equilibrium, p.speciesNumbers = values[:firstSpeciesIndex], values[firstSpeciesIndex:speciesEnd]
-	// Older versions of CGYRO end the file before HIPREC_FLAG.
-	if flag := speciesEnd + 2*nSpecies + 2; flag < len(values) && values[flag] == 1 {
+	if g.hasDoublePrecision {
 		p.realBytes = 8
 	}
 	uses := map[string]int{}

@@ -26,6 +26,7 @@ type Raw struct {
 	// Fields are their parts of the files' names.
 	Fields []string
 	// Equilibrium is out.cgyro.equilibrium up to the species, and SpeciesNumbers the next [species][number].
+	// They are in the latest layout, with NaN for what the file's own lacks.
 	Equilibrium, SpeciesNumbers []float64
 	// RealBytes is the size of a real in the binary files.
 	RealBytes int
@@ -119,6 +120,9 @@ func (r *Raw) OpenFrequencies() (Reals, string, error) {
 		}
 	}
 	file, err := r.OpenBinary(binary, r.RealBytes)
+	if len(r.Ky) == 1 && errors.Is(err, fs.ErrNotExist) {
+		return nil, text, err
+	}
 	return file, binary, err
 }
 

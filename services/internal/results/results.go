@@ -66,7 +66,7 @@ func openRun(dir rundir.Dir) (*run, error) {
 	if r.grid, err = readGrid(dir); err != nil {
 		return nil, err
 	}
-	if r.plasma, err = readPlasma(dir, r.nSpecies); err != nil {
+	if r.plasma, err = readPlasma(dir, &r.grid); err != nil {
 		return nil, err
 	}
 	return r, nil
