@@ -153,7 +153,7 @@ void Summarizer::summarize() {
 
   if (run_.record.stretches.empty()) {
     summary_.physics = deck_;
-    summary_.nonlinear = deck_.is_set("NONLINEAR_FLAG");
+    summary_.nonlinear = deck_.is_nonlinear();
     return;
   }
   try {
@@ -199,7 +199,7 @@ void Summarizer::summarize_events() {
         std::ranges::upper_bound(history.time, stretch.start_time) - history.time.begin();
   }
   select(history.time);
-  summary_.nonlinear = selection_.physics.is_set("NONLINEAR_FLAG");
+  summary_.nonlinear = selection_.physics.is_nonlinear();
   add_answer(history, setup);
 }
 
@@ -208,12 +208,14 @@ void Summarizer::summarize_files() {
   select(run_.times);
   summary_.rows = 0;
   summary_.nonlinear = selection_.physics.has_all_parameters
-                           ? selection_.physics.is_set("NONLINEAR_FLAG")
-                           : run_.log.nonlinear.value_or(deck_.is_set("NONLINEAR_FLAG"));
+                           ? selection_.physics.is_nonlinear()
+                           : run_.log.nonlinear.value_or(deck_.is_nonlinear());
   if (run_.rows == 0 && bytes_in(directory / "out.cgyro.equilibrium") == 0) return;
   RunSetup setup = read_run_setup(directory);
   if (run_.rows > 0) require_output(directory, "out.cgyro.time");
-  if (!run_.log.nonlinear && !likely("NONLINEAR_FLAG")) summary_.nonlinear = setup.ky.size() > 1;
+  if (setup.ky.size() == 1 || (!run_.log.nonlinear && !likely("NONLINEAR_FLAG"))) {
+    summary_.nonlinear = setup.ky.size() > 1;
+  }
   if (selection_.physics.has_all_parameters) follow(selection_.physics, setup);
 
   if (summary_.nonlinear) {
@@ -235,6 +237,9 @@ void Summarizer::summarize_files() {
   }
   // One row may be on its way, or have been cut by a kill.
   if (std::cmp_less(summary_.rows + 1, run_.rows) || (summary_.rows == 0 && run_.rows > 0)) {
+    require_output(directory, summary_.nonlinear    ? "bin.cgyro.ky_flux"
+                              : setup.ky.size() > 1 ? "bin.cgyro.freq"
+                                                    : "out.cgyro.freq");
     throw DamagedOutput(
         fmt::format("only the first {} of the {} rows are whole, finite and in order",
                     summary_.rows, run_.rows));

@@ -11,7 +11,7 @@ namespace {
 // What turns a correlation into the reported flux.
 double normalisation(const Model& model, const std::vector<Complex>& fields, int n, int kind) {
   const SpectralGrid& spectrum = model.spectrum;
-  if (model.parameters.nonlinear || spectrum.toroidal_number(n) == 0) {
+  if (model.parameters.nonlinear_flag || spectrum.toroidal_number(n) == 0) {
     return (kind == energy_exchange ? 1 : spectrum.ky(n) * spectrum.rho) / square(spectrum.rho);
   }
   double intensity = 0;

@@ -10,7 +10,7 @@ using P = const Parameters&;
 
 constexpr bool is_local(P p) { return p.profile_model == ProfileModel::local; }
 constexpr bool is_miller(P p) { return p.equilibrium.model == EquilibriumModel::miller; }
-constexpr bool is_global(P p) { return p.nonlinear && p.profile_shear.global; }
+constexpr bool is_global(P p) { return p.nonlinear_flag && p.profile_shear.global; }
 
 constexpr bool is_lorentz(P p) {
   return p.collisions.model == CollisionModel::lorentz ||
@@ -24,6 +24,16 @@ constexpr bool uses_given_charge(P p) {
 constexpr bool is_landau(P p) {
   return p.collisions.model == CollisionModel::landau ||
          p.collisions.model == CollisionModel::galerkin_sugama;
+}
+
+// docs/landau.md describes the faults. Measured species all but always meet them.
+constexpr bool meets_landau_faults(P p) {
+  const bool temperatures_matter = p.collisions.model == CollisionModel::landau;
+  for (int s = 0; is_local(p) && s < p.resolution.n_species; ++s) {
+    if (p.species[s].density != 1) return true;
+    if (temperatures_matter && p.species[s].temperature != p.species[0].temperature) return true;
+  }
+  return !is_local(p);
 }
 
 inline constexpr Condition local{"PROFILE_MODEL=1", is_local};
@@ -40,13 +50,17 @@ inline constexpr Condition local_adiabatic{"PROFILE_MODEL=1 and adiabatic electr
                                              return is_local(p) && p.adiabatic_electrons;
                                            }};
 
-inline constexpr Condition nonlinear{"NONLINEAR_FLAG=1", [](P p) { return p.nonlinear; }};
+inline constexpr Condition nonlinear{"NONLINEAR_FLAG=1", [](P p) { return p.nonlinear_flag; }};
+
+inline constexpr Condition turbulent{"NONLINEAR_FLAG=1 and N_TOROIDAL above 1", [](P p) {
+                                       return p.nonlinear_flag && p.resolution.n_toroidal > 1;
+                                     }};
 
 inline constexpr Condition local_nonlinear{"PROFILE_MODEL=1 and NONLINEAR_FLAG=1",
-                                           [](P p) { return is_local(p) && p.nonlinear; }};
+                                           [](P p) { return is_local(p) && p.nonlinear_flag; }};
 
-inline constexpr Condition experimental_nonlinear{"PROFILE_MODEL=2 and NONLINEAR_FLAG=1",
-                                                  [](P p) { return !is_local(p) && p.nonlinear; }};
+inline constexpr Condition experimental_nonlinear{
+    "PROFILE_MODEL=2 and NONLINEAR_FLAG=1", [](P p) { return !is_local(p) && p.nonlinear_flag; }};
 
 inline constexpr Condition many_modes{"N_TOROIDAL above 1",
                                       [](P p) { return p.resolution.n_toroidal > 1; }};

@@ -64,11 +64,14 @@ bool has_profile_source(const Parameters& p) {
 
 void check_kind_of_run(const Parameters& p, Review& review) {
   const bool zonal = p.initial.zonal_test != ZonalTest::none;
-  if (zonal && p.nonlinear) {
+  if (zonal && p.nonlinear_flag) {
     review.refuse({"ZF_TEST_MODE", "NONLINEAR_FLAG"},
                   "ZF_TEST_MODE is a linear test and needs NONLINEAR_FLAG=0");
-  } else if (p.nonlinear && p.resolution.n_toroidal == 1) {
-    review.refuse({"NONLINEAR_FLAG", "N_TOROIDAL"}, "NONLINEAR_FLAG=1 needs N_TOROIDAL above 1");
+  } else if (p.nonlinear_flag && !p.nonlinear) {
+    review.warn(
+        {"NONLINEAR_FLAG", "N_TOROIDAL"},
+        "with N_TOROIDAL=1 the nonlinear term is zero, so this is a linear run; "
+        "NONLINEAR_FLAG=1 only lets shear act on it, and leaves its fluxes undivided by |φ|²");
   }
   if (zonal && p.resolution.n_toroidal > 1) {
     review.refuse({"ZF_TEST_MODE", "N_TOROIDAL"}, "ZF_TEST_MODE needs N_TOROIDAL=1");
@@ -149,22 +152,12 @@ void check_precision(const Parameters& p, Review& review) {
                   tolerance, noise));
 }
 
-// docs/landau.md describes the faults. The species of input.gacode are not yet known here, but
-// measured ones all but always meet them.
 void check_landau_faults(const Parameters& p, Review& review) {
   if (!conditions::is_landau(p) || p.collisions.correct_landau) return;
-  const bool temperatures_matter = p.collisions.model == CollisionModel::landau;
-  bool affected = !is_local(p);
-  for (int s = 0; s < p.resolution.n_species; ++s) {
-    affected = affected || p.species[s].density != 1 ||
-               (temperatures_matter && p.species[s].temperature != p.species[0].temperature);
-  }
-  if (!affected) return;
-  review.warn({"COLLISION_MODEL", "LANDAU_CORRECTION_FLAG"},
-              fmt::format("COLLISION_MODEL={} reproduces CGYRO's operator, which is wrong unless "
-                          "every density is 1{}; LANDAU_CORRECTION_FLAG=1 corrects it",
-                          static_cast<int>(p.collisions.model),
-                          temperatures_matter ? " and all temperatures are equal" : ""));
+  if (!conditions::meets_landau_faults(p)) return;
+  review.warn({"LANDAU_CORRECTION_FLAG", "COLLISION_MODEL"},
+              "LANDAU_CORRECTION_FLAG=0 reproduces CGYRO's operator, which is wrong for these "
+              "species and can drive a mode: use it only to compare with CGYRO");
 }
 
 // Returns whether the species are a plasma: all with a density, and with electrons of one kind.

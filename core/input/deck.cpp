@@ -7,6 +7,7 @@
 
 #include "input/consistency.hpp"
 #include "input/former_keys.hpp"
+#include "input/inert_keys.hpp"
 #include "input/review.hpp"
 #include "input/spelling.hpp"
 #include "input/text.hpp"
@@ -54,12 +55,6 @@ void match_keys(const std::vector<Assignment>& assignments, Review& review) {
   }
 }
 
-struct Setting {
-  const Key* key;
-  double value;
-  Place place;
-};
-
 // The keys whose values are numbers of the right type, in the order of the table.
 std::vector<Setting> read_values(Review& review) {
   std::vector<Setting> settings;
@@ -86,6 +81,7 @@ Parameters to_parameters(const std::vector<Setting>& settings) {
     if (setting.key->allows(setting.value)) setting.key->set(parameters, setting.value);
   }
   if (parameters.resolution.n_species == 1) parameters.adiabatic_electrons = true;
+  parameters.nonlinear = parameters.nonlinear_flag && parameters.resolution.n_toroidal > 1;
   EnergyBoundary& boundary = parameters.resolution.energy_boundary;
   boundary = std::max(boundary, EnergyBoundary::none);
   return parameters;
@@ -106,40 +102,6 @@ void check_ranges(const std::vector<Setting>& settings, const Parameters& parame
   }
 }
 
-// Why a setting has no effect; empty if it has, or if it only restates a default.
-std::string reason_for_no_effect(const Setting& setting, const Parameters& parameters) {
-  const Key& key = *setting.key;
-  const int n_species = parameters.resolution.n_species;
-  if (key.kind == KeyKind::no_effect) return "in Larmor";
-  if (key.species > n_species) return fmt::format("for species above N_SPECIES={}", n_species);
-  if (key.has_effect(parameters) || setting.value == key.default_value) return "";
-  return fmt::format("except with {}", key.condition.text);
-}
-
-// One message for each reason, since a deck may hold dozens of keys that share it.
-void report_unused(const std::vector<Setting>& settings, const Parameters& parameters,
-                   Review& review) {
-  struct Group {
-    std::string reason;
-    const Setting* first;
-    std::vector<std::string> names;
-  };
-  std::vector<Group> groups;
-  for (const Setting& setting : settings) {
-    const std::string reason = reason_for_no_effect(setting, parameters);
-    if (reason.empty()) continue;
-    auto group = std::find_if(groups.begin(), groups.end(),
-                              [&](const Group& other) { return other.reason == reason; });
-    if (group == groups.end()) group = groups.insert(group, {reason, &setting, {}});
-    group->names.push_back(setting.key->name);
-  }
-  for (const auto& [reason, first, names] : groups) {
-    Findings& findings = first->key->kind == KeyKind::no_effect ? review.notes : review.warnings;
-    findings.add(first->place, fmt::format("{} {} no effect {}", join(names, ", "),
-                                           names.size() == 1 ? "has" : "have", reason));
-  }
-}
-
 }  // namespace
 
 Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides) {
@@ -151,8 +113,10 @@ Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides
   check_ranges(settings, parameters, review);
   check_consistency(parameters, review);
   review.errors.throw_if_any();
-  report_unused(settings, parameters, review);
-  return {parameters, review.warnings.list(), review.notes.list()};
+  Deck deck{parameters, review.warnings.list(), review.notes.list(), settings, {}};
+  report_inert_keys(
+      deck, [&](const Setting& setting) { return judge_by_kind_of_run(setting, parameters); });
+  return deck;
 }
 
 std::string read_deck_text(const std::filesystem::path& directory) {

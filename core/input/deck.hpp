@@ -1,19 +1,28 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "input/findings.hpp"
-#include "input/parameters.hpp"
+#include "input/parameter_table.hpp"
 
 namespace larmor {
+
+struct Setting {
+  const Key* key;
+  double value;
+  Place place;
+};
 
 struct Deck {
   Parameters parameters;
   std::vector<Finding> warnings;  // what the user may not have meant
   std::vector<Finding> notes;     // what is harmless but worth knowing
+  std::vector<Setting> settings;  // the keys that it gives, in the order of the table
+  std::map<std::string, std::string> inert_keys;  // those of them with no effect, and why
 };
 
 // Reads input.cgyro in `directory`, applies the overrides ("KEY=VALUE") and validates the result.

@@ -94,7 +94,6 @@ TEST(Deck, RefusesEachMistakeOnceWithItsLine) {
       {"THETA_PLOT=5", "divide N_THETA"},
       {"PX0=0.1\nBOX_SIZE=2", "BOX_SIZE=1"},
       {"H_PRINT_FLAG=1\nBOX_SIZE=2", "BOX_SIZE=1"},
-      {"NONLINEAR_FLAG=1", "N_TOROIDAL above 1"},
       {"ZF_TEST_MODE=1\nN_TOROIDAL=2", "N_TOROIDAL=1"},
       {"ZF_TEST_MODE=1\nNONLINEAR_FLAG=1", "NONLINEAR_FLAG=0"},
       {"N_RADIAL=2\nNONLINEAR_FLAG=1\nN_TOROIDAL=2\nGAMMA_E=0.1", "at least 4"},
@@ -213,14 +212,13 @@ TEST(Deck, WarnsWhereTheLandauOperatorHasCgyrosFaults) {
         "COLLISION_MODEL=7\nZ_1=2\nDENS_1=0.5", "COLLISION_MODEL=7\nPROFILE_MODEL=2"}) {
     const std::string deck = plasma + lines;
     const auto warns = [&](const std::string& more) {
-      return contains(text_of(parse_deck(deck + more).warnings),
-                      "LANDAU_CORRECTION_FLAG=1 corrects it");
+      return contains(text_of(parse_deck(deck + more).warnings), "reproduces CGYRO's operator");
     };
-    EXPECT_TRUE(warns("")) << lines;
-    EXPECT_FALSE(warns("\nLANDAU_CORRECTION_FLAG=1")) << lines;
+    EXPECT_FALSE(warns("")) << lines;
+    EXPECT_TRUE(warns("\nLANDAU_CORRECTION_FLAG=0")) << lines;
   }
-  for (const char* lines : {"COLLISION_MODEL=6", "COLLISION_MODEL=7\nTEMP_1=2", "TEMP_1=2"}) {
-    EXPECT_TRUE(parse_deck(plasma + lines).warnings.empty()) << lines;
+  for (const char* lines : {"COLLISION_MODEL=6", "COLLISION_MODEL=7\nTEMP_1=2"}) {
+    EXPECT_TRUE(parse_deck(plasma + lines, {"LANDAU_CORRECTION_FLAG=0"}).warnings.empty()) << lines;
   }
 }
 
@@ -235,6 +233,15 @@ TEST(Deck, NotesFormerKeysThatChangeNothing) {
   const Deck deck = parse_deck(plasma + "NONLINEAR_METHOD=1\nDEALIAS=0.0\nDLNTDR_2_SCALE=1");
   EXPECT_EQ(values(deck), values(parse_deck(plasma)));
   EXPECT_EQ(deck.notes.size(), 3U);
+}
+
+TEST(Deck, NamesTheKeysOfCgyrosBranchesAndHintsAtNoOther) {
+  for (const std::string key :
+       {"MOMENTUM_PRINT_FLAG", "TRIAD_PRINT_FLAG", "STRESS_PRINT_FLAG", "HYPER_FLAG"}) {
+    const std::string error = input_error_of([&] { parse_deck(plasma, {key + "=1"}); });
+    EXPECT_TRUE(contains(error, "in a branch of CGYRO only; only 0 is accepted"));
+    EXPECT_EQ(parse_deck(plasma, {key + "=0"}).notes.size(), 1U);
+  }
 }
 
 TEST(Deck, ReadsItsFileWithinALimit) {

@@ -18,15 +18,18 @@ std::string text_of(const std::vector<Finding>& findings) {
   return text;
 }
 
+void insert_in_order(std::vector<Finding>& findings, Finding finding) {
+  const auto later = std::ranges::find_if(
+      findings, [&](const Finding& other) { return other.place.order > finding.place.order; });
+  findings.insert(later, std::move(finding));
+}
+
 void Findings::add(const Place& place, std::string_view message) {
   if (full()) {
     ++omitted_;
     return;
   }
-  const auto later = std::find_if(entries_.begin(), entries_.end(), [&](const Finding& entry) {
-    return entry.place.order > place.order;
-  });
-  entries_.insert(later, {place, std::string(message)});
+  insert_in_order(entries_, {place, std::string(message)});
 }
 
 std::vector<Finding> Findings::list() const {

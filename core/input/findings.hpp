@@ -33,6 +33,9 @@ struct Finding {
 // One to a line.
 std::string text_of(const std::vector<Finding>& findings);
 
+// Keeps the findings in the order of the input.
+void insert_in_order(std::vector<Finding>& findings, Finding finding);
+
 // Bad input whose problems can be shown each at its place.
 class RefusedInput : public InputError {
  public:

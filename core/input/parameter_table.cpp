@@ -47,7 +47,8 @@ void add_resolution(TableBuilder& t) {
 void add_time_stepping(TableBuilder& t) {
   const TimeStepping& time = t.prototype.time;
   t.group("Time stepping");
-  t.flag("NONLINEAR_FLAG", t.prototype.nonlinear, 0, "Include the nonlinear term.");
+  t.flag("NONLINEAR_FLAG", t.prototype.nonlinear_flag, 0,
+         "Include the nonlinear term, and let E×B shear and profile curvature act.");
   t.choice("DELTA_T_METHOD", time.integrator, 0,
            {{0, "RK4"}, {1, "Cash-Karp"}, {2, "Bogacki-Shampine"}, {3, "Verner"}},
            "Integrator of the explicit terms. All but RK4 take adaptive sub-steps.");
@@ -63,7 +64,7 @@ void add_time_stepping(TableBuilder& t) {
   t.real("MAX_TIME", time.max_time, 100, non_negative, "a/cs", "Time to simulate.");
   t.real("FREQ_TOL", time.frequency_tolerance, 0.001, any, "",
          "A single linear mode stops once its frequency varies by less than this fraction.");
-  t.when(conditions::nonlinear);
+  t.when(turbulent);
   t.real("FLUX_TOL", time.flux_tolerance, 0, {.low = 0, .high = 1, .excludes_high = true}, "",
          "Stop once the mean energy flux's standard error is below this fraction of it, such as "
          "0.05. With 0, never. Larmor's own key.");
@@ -225,9 +226,9 @@ void add_collisions(TableBuilder& t) {
             "Highest Legendre degree in the field-particle operator. Below −1 sets no limit.");
   t.integer("COLLISION_TEST_MAX_L", c.test_particle_max_degree, -2, {-1e6, 1e6},
             "Highest Legendre degree in the test-particle operator. Below −1 sets no limit.");
-  t.flag("LANDAU_CORRECTION_FLAG", c.correct_landau, 0,
+  t.flag("LANDAU_CORRECTION_FLAG", c.correct_landau, 1,
          "Correct three faults of CGYRO's operator, which matter unless every density is 1 and all "
-         "temperatures are equal. Larmor's own key: 0 gives CGYRO's answer.");
+         "temperatures are equal. Larmor's own key: 0 is only for comparing with CGYRO.");
   t.when(lorentz);
   t.choice("Z_EFF_METHOD", c.effective_charge_method, 2, {{1, "as given"}, {2, "from the ions"}},
            "Where the effective charge of electron-ion collisions comes from.");
@@ -300,7 +301,7 @@ void add_scales(TableBuilder& t) {
   t.real("SCALE_STREAM", terms.streaming, 1, any, "", "Factor on its parallel streaming.");
   t.real("SCALE_TRAP", terms.trapping, 1, any, "", "Factor on its mirror force.");
   t.real("SCALE_DRIFT", terms.drift, 1, any, "", "Factor on its magnetic drifts.");
-  t.when(nonlinear);
+  t.when(turbulent);
   t.real("ZF_SCALE", terms.zonal_nonlinearity, 1, any, "",
          "Factor on the nonlinear drive of the zonal modes.");
 }

@@ -203,7 +203,8 @@ struct Parameters {
   TimeStepping time;
   Dissipation dissipation;
   InitialCondition initial;
-  bool nonlinear{};
+  bool nonlinear_flag{};  // which also lets shear act on a single mode
+  bool nonlinear{};       // that flag, and modes to couple
   bool single_precision{};
   Equilibrium equilibrium;
   ProfileModel profile_model{};

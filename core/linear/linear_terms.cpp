@@ -146,7 +146,7 @@ LinearTerms::LinearTerms(const PhaseSpace& space) : space_(space), kernel_{} {
   }
   wave_ = {device, wave};
 
-  if (parameters.nonlinear && parameters.profile_shear.global) {
+  if (parameters.nonlinear_flag && parameters.profile_shear.global) {
     curvature_ = space.theta_table(
         n_pairs, [&](int t, int i) { return curvature_coefficients(model, t, space.velocity(i)); });
   }
@@ -183,8 +183,9 @@ void LinearTerms::evaluate(const Snapshot& state, Batch batch, StatePointer out)
   if (!curvature_.empty()) {
     device.begin_phase(Phase::shear);
     const TriangleWave wave{static_cast<int>(wave_.size()), wave_.data()};
-    device.launch(AddProfileCurvature{space_.view(), state, batch, curvature_.data(), wave,
-                                      space_.block.toroidal.first, out});
+    device.launch(AddProfileCurvature{
+        space_.view(), state, batch, curvature_.data(), wave,
+        space_.model.spectrum.toroidal_number(space_.block.toroidal.first), out});
   }
 }
 

@@ -133,8 +133,8 @@ double Model::parallel_speed(VelocityIndex v) const {
 }
 
 double Model::shearing_rate() const {
-  // A single ballooning mode has no steady state under shear, so only nonlinear runs have it.
-  if (!parameters.nonlinear || std::abs(plasma.flow.exb_shear) <= 1e-10) return 0;
+  // A single ballooning mode has no steady state under shear, so it must ask for it.
+  if (!parameters.nonlinear_flag || std::abs(plasma.flow.exb_shear) <= 1e-10) return 0;
   return spectrum.toroidal_wavenumber * spectrum.length * plasma.flow.exb_shear / (2 * pi);
 }
 

@@ -174,7 +174,7 @@ void CgyroFiles::finish(Outcome outcome) const {
   if (outcome == Outcome::stopped) return append(info_file, "INFO: (LARMOR) Stopped on request\n");
   std::string message = "Linear terminated at max time";
   if (outcome == Outcome::converged) message = "Linear converged";
-  if (model_.parameters.nonlinear) message = "Normal";
+  if (model_.parameters.nonlinear_flag) message = "Normal";
   if (outcome == Outcome::stable) message = "Linear mode decayed to underflow (stable)";
   append(info_file, "EXIT: (CGYRO) " + message + '\n');
 }

@@ -94,6 +94,7 @@ std::string describe_check_as_json(const Verdict& verdict, const CheckResult* re
     answer["problem"] = json_of_problem(result->model);
     answer["plan"] = json_of_plan(*result);
     if (result->course) answer["course"] = json_of_course(*result->course);
+    if (!verdict.inert_keys.empty()) answer["inertKeys"] = verdict.inert_keys;
   }
   return text_of(answer, indent);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,7 @@ struct Verdict {
   std::vector<Finding> errors;
   std::vector<Finding> warnings;
   std::vector<Finding> notes;
+  std::map<std::string, std::string> inert_keys;
 };
 
 std::string describe_check(const CheckResult& result);

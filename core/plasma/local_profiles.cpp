@@ -7,6 +7,7 @@
 #include "input/conditions.hpp"
 #include "input/findings.hpp"
 #include "plasma/physical_units.hpp"
+#include "plasma/profile_remarks.hpp"
 #include "plasma/radial_calculus.hpp"
 #include "support/math.hpp"
 
@@ -186,16 +187,24 @@ double combine_curvatures(std::vector<Species>& all, double rho_star) {
 }
 
 void apply_scales(Plasma& plasma, const ExperimentScales& scales) {
+  const auto scale = [&](double& quantity, double factor, const std::string& key) {
+    // The slope of a flat profile is zero but for rounding.
+    if (std::abs(quantity) < 1e-11) plasma.scales_of_zero.push_back(key);
+    quantity *= factor;
+  };
   for (int s = 0; s < plasma.n_species(); ++s) {
-    plasma.species[s].density_gradient *= scales.density_gradient[s];
-    plasma.species[s].temperature_gradient *= scales.temperature_gradient[s];
+    Species& species = plasma.species[s];
+    scale(species.density_gradient, scales.density_gradient[s],
+          fmt::format("DLNNDR_SCALE_{}", s + 1));
+    scale(species.temperature_gradient, scales.temperature_gradient[s],
+          fmt::format("DLNTDR_SCALE_{}", s + 1));
   }
   plasma.electron.collision_frequency *= scales.collision_frequency;
   plasma.electron_beta *= scales.electron_beta;
   plasma.debye_length *= scales.debye_length;
-  plasma.flow.exb_shear *= scales.exb_shear;
-  plasma.flow.parallel_shear *= scales.parallel_shear;
-  plasma.flow.mach *= scales.mach;
+  scale(plasma.flow.exb_shear, scales.exb_shear, "GAMMA_E_SCALE");
+  scale(plasma.flow.parallel_shear, scales.parallel_shear, "GAMMA_P_SCALE");
+  scale(plasma.flow.mach, scales.mach, "MACH_SCALE");
 }
 
 }  // namespace
@@ -248,6 +257,7 @@ Plasma plasma_from_profiles(const Parameters& parameters, const RadialProfiles& 
     plasma.electron_index = plasma.n_species() - 1;
   }
   apply_scales(plasma, parameters.experiment);
+  remark_on_profiles(plasma, parameters, profiles);
   return plasma;
 }
 

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "input/findings.hpp"
 #include "input/parameters.hpp"
 
 namespace larmor {
@@ -45,6 +47,11 @@ struct Plasma {
   double effective_charge{};
   Flow flow;
   PhysicalUnits units;
+
+  // About input.gacode.
+  std::vector<Finding> warnings;
+  std::vector<Finding> notes;
+  std::vector<std::string> scales_of_zero;  // the scale keys whose quantity it gives as zero
 
   int n_species() const { return static_cast<int>(species.size()); }
   bool adiabatic_electrons() const { return !electron_index.has_value(); }

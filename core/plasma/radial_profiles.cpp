@@ -17,6 +17,12 @@ constexpr int max_radii = 10'000;
 constexpr int max_ions = 100;
 constexpr double default_electron_mass = 5.44887413e-4;
 
+// The other sections that GACODE writes.
+constexpr std::string_view unneeded_sections =
+    "shot time name type ze rcentr bcentr current polflux ptot fpol johm jbs jrf jnb jbstor "
+    "sigmapar vpol vtor qohme qbeame qbeami qrfe qrfi qfuse qfusi qbrem qsync qline qei qione "
+    "qioni qcxi qpar qpar_beam qpar_wall qmom";
+
 // Each line and word takes memory, so a file of nothing else would take 50 times its size.
 void require_few_words(std::string_view text) {
   constexpr int max_lines = 1'000'000;
@@ -74,6 +80,8 @@ class ProfileReader {
     errors_.throw_if_any();
     check_values(p);
     errors_.throw_if_any();
+    p.absent_sections = absent_;
+    p.skipped_sections = sections_.skipped(split_words(unneeded_sections));
     return p;
   }
 
@@ -104,6 +112,7 @@ class ProfileReader {
   Profile required(std::string_view name) { return table(name, 1); }
   Profile optional(std::string_view name) {
     if (sections_.has(name)) return required(name);
+    absent_.emplace_back(name);
     return Profile(n_radii_);
   }
 
@@ -142,6 +151,7 @@ class ProfileReader {
 
   Findings errors_;
   SectionReader sections_;
+  std::vector<std::string> absent_;
   std::size_t n_radii_ = 0;
   std::size_t n_ions_ = 0;
 };

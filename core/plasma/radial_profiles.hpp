@@ -2,10 +2,12 @@
 
 #include <array>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <valarray>
 #include <vector>
 
+#include "input/findings.hpp"
 #include "input/parameters.hpp"
 
 namespace larmor {
@@ -39,6 +41,9 @@ struct RadialProfiles {
   Profile effective_charge;  // zero if the file has none
   SpeciesProfiles electron;
   std::vector<SpeciesProfiles> ions;
+
+  std::vector<std::string> absent_sections;  // those that stand as zero above
+  std::vector<Finding> skipped_sections;     // but for those that no local simulation uses
 };
 
 // Both throw InputError with every problem found, one to a line.

@@ -108,6 +108,25 @@ void SectionReader::check_ending(std::size_t rows) {
   }
 }
 
+std::vector<Finding> SectionReader::skipped(const std::vector<std::string_view>& expected) const {
+  Findings findings;
+  for (const Section& section : sections_) {
+    const bool is_comment = section.end == section.heading + 1;
+    if (is_comment || asked_for_.contains(&section) ||
+        std::ranges::find(expected, section.name) != expected.end()) {
+      continue;
+    }
+    const bool is_superseded = std::ranges::any_of(asked_for_, [&](const Section* read) {
+      return read != nullptr && read->name == section.name;
+    });
+    findings.add(place_of(section.heading),
+                 fmt::format("section {} was skipped: {}", quote(section.name),
+                             is_superseded ? "a later one has the same name"
+                                           : "GACODE has no section of that name"));
+  }
+  return findings.list();
+}
+
 void SectionReader::refuse(std::string_view name, std::string_view message) {
   if (const Section* section = require(name)) add_error(section->heading, name, message);
 }
@@ -124,6 +143,7 @@ const SectionReader::Section* SectionReader::require(std::string_view name) {
   if (section == nullptr) {
     errors_.add({std::string(profile_file_name)}, fmt::format("section \"{}\" is missing", name));
   }
+  asked_for_.insert(section);
   return section;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,6 +29,9 @@ class SectionReader {
 
   // Reports a file that stops within a section, even one that nobody asks for.
   void check_ending(std::size_t rows);
+
+  // Names each section with data that nobody has asked for, unless its name is `expected`.
+  std::vector<Finding> skipped(const std::vector<std::string_view>& expected) const;
 
   // Adds an error at a section's heading.
   void refuse(std::string_view name, std::string_view message);
@@ -56,6 +60,7 @@ class SectionReader {
 
   std::vector<std::string_view> lines_;
   std::vector<Section> sections_;
+  std::set<const Section*> asked_for_;
   bool ends_with_newline_;
   Findings& errors_;
 };

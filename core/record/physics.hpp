@@ -24,6 +24,8 @@ struct Physics {
   // From either map.
   std::optional<double> value(const std::string& key) const;
   bool is_set(const std::string& key) const { return value(key).value_or(0) != 0; }
+  // A single mode has no nonlinear term, whatever the flag says.
+  bool is_nonlinear() const { return is_set("NONLINEAR_FLAG") && value("N_TOROIDAL") != 1; }
 };
 
 Physics physics_of(const Parameters& parameters, const Plasma& plasma);

@@ -5,6 +5,7 @@
 #include "output/console.hpp"
 #include "output/plan_report.hpp"
 #include "parallel/failure.hpp"
+#include "plasma/remarks.hpp"
 #include "run/commands.hpp"
 #include "run/course.hpp"
 #include "run/directory_lock.hpp"
@@ -95,10 +96,17 @@ ExitStatus check(const World& world, const Options& options) {
     require_expected_world(world, options);
     const InputFiles input(world.ranks(), options);
     if (const auto inherited = input.inherited_settings()) verdict.notes.push_back(*inherited);
-    const Deck deck = input.deck();
-    std::ranges::copy(deck.warnings, std::back_inserter(verdict.warnings));
-    std::ranges::copy(deck.notes, std::back_inserter(verdict.notes));
+    Deck deck = input.deck();
+    const std::vector<Finding> inherited_notes = verdict.notes;
+    const auto take_findings = [&] {
+      verdict = {{}, deck.warnings, inherited_notes, deck.inert_keys};
+      std::ranges::copy(deck.notes, std::back_inserter(verdict.notes));
+    };
+    take_findings();  // for a plasma that is refused
     const Model model(deck.parameters, input.plasma(deck.parameters));
+    add_remarks(deck, model.plasma);
+    add_possible_departures(deck);
+    take_findings();
     if (const auto warning = warn_of_long_step(model)) verdict.warnings.push_back(*warning);
     std::optional<Foresight> course;
     on_root(world.ranks(), [&] { course = foresee(options, input, model, verdict); });

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "parallel/failure.hpp"
+#include "plasma/remarks.hpp"
 #include "record/earlier_results.hpp"
 #include "run/commands.hpp"
 #include "run/directory_lock.hpp"
@@ -36,10 +37,11 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   const Communicator& ranks = world.ranks();
   const InputFiles input(ranks, options);
   if (const auto inherited = input.inherited_settings()) reporter.notice(false, inherited->text());
-  const Deck deck = input.deck();
+  Deck deck = input.deck();
+  Model model(deck.parameters, input.plasma(deck.parameters));
+  add_remarks(deck, model.plasma);
   for (const Finding& finding : deck.warnings) reporter.notice(true, finding.text());
   for (const Finding& finding : deck.notes) reporter.notice(false, finding.text());
-  Model model(deck.parameters, input.plasma(deck.parameters));
 
   // Whatever can be settled from the files is settled before set-up, which may take minutes.
   const CheckpointStore store(options.directory, model.parameters.output.restart_preservation);

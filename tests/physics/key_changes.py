@@ -126,7 +126,7 @@ CHANGES = {
     "landau": {
         "COLLISION_FIELD_MAX_L": 0,
         "COLLISION_TEST_MAX_L": 1,
-        "LANDAU_CORRECTION_FLAG": 1,
+        "LANDAU_CORRECTION_FLAG": 0,
     },
     "scaled": {"SCALE_INDEX": 3, "SCALE_STREAM": 0.3, "SCALE_TRAP": 0.3, "SCALE_DRIFT": 0.3},
     "sheared": {"GAMMA_E": -0.5, "SHEAR_METHOD": 1, "N_WAVE": 1, "NU_GLOBAL": -2, "ZF_SCALE": 0.3},

@@ -36,6 +36,8 @@ _SUBSTEPS = {"DELTA_T": 0.2, "PRINT_STEP": 2, "MAX_TIME": 1.2, "ERROR_TOL": 1e-5
 _HELIUM = Species(z=2, mass=2, dens=0.05, temp=1.6, dlnndr=0.9, dlntdr=1.0)
 
 # Each deck is a base, and then its own keys.
+CGYROS_LANDAU = LANDAU | {"LANDAU_CORRECTION_FLAG": 0}
+
 _DECKS = {
     "shaped sonic mode": (
         KINETIC | _SHAPED | FLOWS | _ALL_OUTPUT,
@@ -62,9 +64,9 @@ _DECKS = {
         "ZF_TEST_MODE=2 N_RADIAL=1 KY=0.1 COLLISION_ION_MODEL=1 COLLISION_ENE_RESTORE=0"
         " ROTATION_MODEL=3 E_FIX=1",
     ),
-    "landau": (KINETIC | LANDAU, "NU_EE=1 COLLISION_FIELD_MAX_L=2 ALPHA_POLY=1"),
+    "landau": (KINETIC | CGYROS_LANDAU, "NU_EE=1 COLLISION_FIELD_MAX_L=2 ALPHA_POLY=1"),
     "galerkin sugama": (
-        KINETIC | TURBULENT | LANDAU,
+        KINETIC | TURBULENT | CGYROS_LANDAU,
         "COLLISION_MODEL=7 NU_EE=1 COLLISION_TEST_MAX_L=3 N_FIELD=2",
     ),
     "four species under shear": (

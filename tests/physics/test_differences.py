@@ -5,6 +5,7 @@ import pytest
 
 from physics.decks import ADIABATIC, EXPERIMENTAL, FLOWS, KINETIC, LANDAU, MANY_MODES, TURBULENT
 from physics.measures import ROUNDING, SIGNIFICANT, difference, run_difference
+from physics.profiles import input_gacode
 
 MOMENTUM, EXCHANGE = 2, 3
 
@@ -67,8 +68,60 @@ def test_nu_ee_scale_reaches_the_landau_operator(simulate):
     assert run_difference(collisionless, simulate(deck | {"NU_EE_SCALE": 1})) > SIGNIFICANT
 
 
-def test_uncorrected_landau_operator_is_announced(solve):
-    assert "LANDAU_CORRECTION_FLAG=1" in solve(KINETIC | LANDAU).stderr
+def test_the_landau_operator_is_corrected_unless_cgyros_is_asked_for(solve):
+    deck = KINETIC | LANDAU
+    default, faulty = solve(deck), solve(deck | {"LANDAU_CORRECTION_FLAG": 0})
+    assert run_difference(default, solve(deck | {"LANDAU_CORRECTION_FLAG": 1})) < ROUNDING
+    assert run_difference(default, faulty) > SIGNIFICANT
+    assert "reproduces CGYRO's operator, which is wrong" in faulty.stderr
+
+
+SHEARED = KINETIC | TURBULENT | {"GAMMA_E": 0.3}
+CORRECTED = {"LANDAU_CORRECTION_FLAG": 1}
+
+
+# Each deck meets a row of docs/differences.md, and no longer does with the last column's change.
+@pytest.mark.parametrize(
+    ("deck", "words", "harmless"),
+    [
+        (KINETIC | {"DELTA_T_METHOD": 3}, "stale state", {"DELTA_T_METHOD": 0}),
+        (KINETIC | {"DELTA_T_METHOD": 1}, "may differ", {"DELTA_T_METHOD": 0}),
+        (KINETIC | {"DELTA_T_METHOD": 2}, "if one explodes", {"DELTA_T_METHOD": 1}),
+        (KINETIC | {"UP_ALPHA": 1, "IPCCW": 1}, "damping of UP_ALPHA", {"BTCCW": 1}),
+        (SHEARED | {"SHEAR_METHOD": 1, "GLOBAL_FLAG": 1}, "shear twice", {"GAMMA_E": 0}),
+        (SHEARED | {"SDLNTDR_4": 1}, "rate that NU_GLOBAL sets", {"NU_GLOBAL": -1}),
+        (KINETIC | {"EXCH_FLAG": 1, "PRINT_STEP": 2}, "first two steps", {"PRINT_STEP": 3}),
+        (KINETIC | LANDAU, "Landau operator is wrong", {"LANDAU_CORRECTION_FLAG": 0}),
+        (KINETIC | LANDAU | CORRECTED, "Landau operator is wrong", {"NU_EE": 0}),
+        (KINETIC | LANDAU | {"BTCCW": 1}, "gives NaN", {"BTCCW": -1}),
+        (EXPERIMENTAL | LANDAU | {"NU_EE_SCALE": 2}, "ignores NU_EE_SCALE", {"NU_EE_SCALE": 1}),
+        (KINETIC | {"N_THETA": 1, "NUP_THETA": 1, "ROTATION_MODEL": 2}, "outside", {"N_THETA": 2}),
+        (EXPERIMENTAL | {"N_SPECIES": 10}, "over 9 species", {"N_SPECIES": 9}),
+        (EXPERIMENTAL, "drops the gradients of ion 2 because its density", {"N_SPECIES": 2}),
+    ],
+)
+def test_check_tells_of_a_departure_that_this_deck_meets(solve, deck, words, harmless):
+    def said(keys):
+        directory = solve.prepare(keys)
+        (directory / "input.gacode").write_text(input_gacode(n_ions=10, ions_end_at=0.9))
+        return solve.again(directory, "--check").stderr
+
+    assert words in said(deck)
+    assert words not in said(deck | harmless)
+
+
+# The electrons start from nothing, and outweigh the seed many times within the first sub-step.
+def test_true_growth_of_the_state_is_not_taken_for_an_explosion(solve):
+    run = solve(
+        {"N_ENERGY": 4, "N_XI": 6, "N_THETA": 12, "N_RADIAL": 6, "KY": 0.09, "Q": 1.4, "S": 0.5}
+        | {"N_SPECIES": 2, "DENS_1": 1, "DLNTDR_1": 3, "DENS_2": 1, "DLNTDR_2": 3}
+        | {"Z_2": -1, "MASS_2": 0.000272, "N_FIELD": 3, "BETAE_UNIT": 0.008}
+        | {"DELTA_T_METHOD": 1, "ERROR_TOL": 1e-5, "DELTA_T": 0.05}
+        | {"PRINT_STEP": 1, "MAX_TIME": 0.25}
+    )
+    # From CGYRO with its integrator's two faults corrected.
+    assert run.table("time")[0, 3] == 0.025
+    assert run.checksums[-1] == pytest.approx(0.2596291231, abs=1e-10)
 
 
 def test_ion_that_vanishes_at_the_edge_keeps_its_gradients(simulate):

@@ -18,15 +18,14 @@ from physics.measures import ROUNDING, difference
 # Otherwise the twist's phase exp(2πi·n·q) makes the initial conditions differ.
 WHOLE_Q = {"Q": 2}
 
-CORRECTED = LANDAU | {"LANDAU_CORRECTION_FLAG": 1}
 COLLISIONS = {
     "lorentz": {"COLLISION_MODEL": 1},
     "connor": {"COLLISION_MODEL": 2},
     "sugama": {"COLLISION_MODEL": 4},
     "sugama, sonic": {"COLLISION_MODEL": 4, "ROTATION_MODEL": 2},
     "simple": {"COLLISION_MODEL": 5},
-    "landau": CORRECTED,
-    "galerkin sugama": CORRECTED | {"COLLISION_MODEL": 7},
+    "landau": LANDAU,
+    "galerkin sugama": LANDAU | {"COLLISION_MODEL": 7},
 }
 
 

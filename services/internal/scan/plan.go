@@ -20,6 +20,19 @@ const mostWarnings = 20
 // Planner is executor.Plan for a solver and a machine.
 type Planner func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error)
 
+func (plan Planner) inScratch(ctx context.Context, deck *v1.Deck, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
+	dir, err := rundir.Scratch(deck)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer dir.Remove() //nolint:errcheck // it is among the temporary files
+	return plan(ctx, dir, resources)
+}
+
+func cannotRun(err error) bool {
+	return errors.As(err, new(*executor.InvalidDeckError)) || errors.As(err, new(executor.Refusal))
+}
+
 // Task is a point that can run.
 type Task struct {
 	Point      *v1.ScanPoint
@@ -32,27 +45,27 @@ type Task struct {
 func (t Task) Deck() *v1.Deck { return DeckOf(t.varied, t.Point.GetLabel()) }
 
 // Plan checks and sizes some of a scan's points, and fails those that cannot run. It is an error if
-// those are all the points that the scan has. The scan takes note of the solver's warnings.
+// those are all the points that the scan has, or if a key that it varies has no effect at any point.
+// The scan takes note of the solver's warnings.
 func Plan(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint, plan Planner) ([]Task, error) {
 	tasks, validations, refusals := make([]Task, len(points)), make([]*v1.Validation, len(points)), make([]error, len(points))
-	checks, ctx := errgroup.WithContext(ctx)
+	checks, checking := errgroup.WithContext(ctx)
 	checks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, point := range points {
 		checks.Go(func() error {
 			tasks[i] = Task{Point: point, varied: deck}
-			dir, err := rundir.Scratch(tasks[i].Deck())
-			if err != nil {
-				return err
-			}
-			defer dir.Remove() //nolint:errcheck // it is among the temporary files
-			validations[i], tasks[i].Allocation, err = plan(ctx, dir, scan.GetResources())
-			if errors.As(err, new(*executor.InvalidDeckError)) || errors.As(err, new(executor.Refusal)) {
+			var err error
+			validations[i], tasks[i].Allocation, err = plan.inScratch(checking, tasks[i].Deck(), scan.GetResources())
+			if cannotRun(err) {
 				refusals[i], err = err, nil
 			}
 			return err
 		})
 	}
 	if err := checks.Wait(); err != nil {
+		return nil, err
+	}
+	if err := requireEffect(ctx, scan, deck, points, validations, plan); err != nil {
 		return nil, err
 	}
 	var runnable []Task
@@ -78,7 +91,6 @@ func Plan(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPo
 
 func noteWarnings(scan *v1.Scan, validation *v1.Validation) {
 	for _, finding := range validation.GetFindings() {
-		// Such a note says that the key has no effect, so that all the points would be the same.
 		isOnAxis := slices.Contains(Keys(scan.GetAxes()), finding.GetKey())
 		text := solver.Describe(finding)
 		if (finding.GetSeverity() == v1.Severity_SEVERITY_WARNING || isOnAxis) && len(scan.GetWarnings()) < mostWarnings && !slices.Contains(scan.GetWarnings(), text) {

@@ -153,7 +153,10 @@ type Validation struct {
 	// What it takes to run.
 	Plan *Plan `protobuf:"bytes,5,opt,name=plan,proto3" json:"plan,omitempty"`
 	// What a run with the same flags would do in the directory. If it would refuse, that is an error.
-	Course        *Course `protobuf:"bytes,6,opt,name=course,proto3" json:"course,omitempty"`
+	Course *Course `protobuf:"bytes,6,opt,name=course,proto3" json:"course,omitempty"`
+	// The keys that the deck gives and that have no effect on this run's solution, each with a sentence
+	// that says why. A key is here even if it has its default value, of which no finding tells.
+	InertKeys     map[string]string `protobuf:"bytes,7,rep,name=inert_keys,json=inertKeys,proto3" json:"inert_keys,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -226,6 +229,13 @@ func (x *Validation) GetPlan() *Plan {
 func (x *Validation) GetCourse() *Course {
 	if x != nil {
 		return x.Course
+	}
+	return nil
+}
+
+func (x *Validation) GetInertKeys() map[string]string {
+	if x != nil {
+		return x.InertKeys
 	}
 	return nil
 }
@@ -829,7 +839,7 @@ var File_larmor_v1_plan_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\n" +
-	"\x14larmor/v1/plan.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xea\x01\n" +
+	"\x14larmor/v1/plan.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xed\x02\n" +
 	"\n" +
 	"Validation\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
@@ -837,7 +847,12 @@ const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\bfindings\x18\x03 \x03(\v2\x12.larmor.v1.FindingR\bfindings\x12,\n" +
 	"\aproblem\x18\x04 \x01(\v2\x12.larmor.v1.ProblemR\aproblem\x12#\n" +
 	"\x04plan\x18\x05 \x01(\v2\x0f.larmor.v1.PlanR\x04plan\x12)\n" +
-	"\x06course\x18\x06 \x01(\v2\x11.larmor.v1.CourseR\x06course\"\xf2\x02\n" +
+	"\x06course\x18\x06 \x01(\v2\x11.larmor.v1.CourseR\x06course\x12C\n" +
+	"\n" +
+	"inert_keys\x18\a \x03(\v2$.larmor.v1.Validation.InertKeysEntryR\tinertKeys\x1a<\n" +
+	"\x0eInertKeysEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xf2\x02\n" +
 	"\x06Course\x122\n" +
 	"\tbeginning\x18\x01 \x01(\x0e2\x14.larmor.v1.BeginningR\tbeginning\x12\x1d\n" +
 	"\n" +
@@ -919,7 +934,7 @@ func file_larmor_v1_plan_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_plan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_larmor_v1_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 8)
+var file_larmor_v1_plan_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
 var file_larmor_v1_plan_proto_goTypes = []any{
 	(Beginning)(0),      // 0: larmor.v1.Beginning
 	(Severity)(0),       // 1: larmor.v1.Severity
@@ -930,31 +945,33 @@ var file_larmor_v1_plan_proto_goTypes = []any{
 	(*FluxSurface)(nil), // 6: larmor.v1.FluxSurface
 	(*Plan)(nil),        // 7: larmor.v1.Plan
 	(*PhaseWork)(nil),   // 8: larmor.v1.PhaseWork
-	nil,                 // 9: larmor.v1.Course.KeptSettingsEntry
-	(*KeyChange)(nil),   // 10: larmor.v1.KeyChange
-	(*Grid)(nil),        // 11: larmor.v1.Grid
-	(*ProcessGrid)(nil), // 12: larmor.v1.ProcessGrid
-	(*Traffic)(nil),     // 13: larmor.v1.Traffic
+	nil,                 // 9: larmor.v1.Validation.InertKeysEntry
+	nil,                 // 10: larmor.v1.Course.KeptSettingsEntry
+	(*KeyChange)(nil),   // 11: larmor.v1.KeyChange
+	(*Grid)(nil),        // 12: larmor.v1.Grid
+	(*ProcessGrid)(nil), // 13: larmor.v1.ProcessGrid
+	(*Traffic)(nil),     // 14: larmor.v1.Traffic
 }
 var file_larmor_v1_plan_proto_depIdxs = []int32{
 	4,  // 0: larmor.v1.Validation.findings:type_name -> larmor.v1.Finding
 	5,  // 1: larmor.v1.Validation.problem:type_name -> larmor.v1.Problem
 	7,  // 2: larmor.v1.Validation.plan:type_name -> larmor.v1.Plan
 	3,  // 3: larmor.v1.Validation.course:type_name -> larmor.v1.Course
-	0,  // 4: larmor.v1.Course.beginning:type_name -> larmor.v1.Beginning
-	10, // 5: larmor.v1.Course.changes:type_name -> larmor.v1.KeyChange
-	9,  // 6: larmor.v1.Course.kept_settings:type_name -> larmor.v1.Course.KeptSettingsEntry
-	1,  // 7: larmor.v1.Finding.severity:type_name -> larmor.v1.Severity
-	11, // 8: larmor.v1.Problem.grid:type_name -> larmor.v1.Grid
-	6,  // 9: larmor.v1.Problem.flux_surface:type_name -> larmor.v1.FluxSurface
-	12, // 10: larmor.v1.Plan.process_grid:type_name -> larmor.v1.ProcessGrid
-	13, // 11: larmor.v1.Plan.traffic_per_step:type_name -> larmor.v1.Traffic
-	8,  // 12: larmor.v1.Plan.least_work:type_name -> larmor.v1.PhaseWork
-	13, // [13:13] is the sub-list for method output_type
-	13, // [13:13] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	9,  // 4: larmor.v1.Validation.inert_keys:type_name -> larmor.v1.Validation.InertKeysEntry
+	0,  // 5: larmor.v1.Course.beginning:type_name -> larmor.v1.Beginning
+	11, // 6: larmor.v1.Course.changes:type_name -> larmor.v1.KeyChange
+	10, // 7: larmor.v1.Course.kept_settings:type_name -> larmor.v1.Course.KeptSettingsEntry
+	1,  // 8: larmor.v1.Finding.severity:type_name -> larmor.v1.Severity
+	12, // 9: larmor.v1.Problem.grid:type_name -> larmor.v1.Grid
+	6,  // 10: larmor.v1.Problem.flux_surface:type_name -> larmor.v1.FluxSurface
+	13, // 11: larmor.v1.Plan.process_grid:type_name -> larmor.v1.ProcessGrid
+	14, // 12: larmor.v1.Plan.traffic_per_step:type_name -> larmor.v1.Traffic
+	8,  // 13: larmor.v1.Plan.least_work:type_name -> larmor.v1.PhaseWork
+	14, // [14:14] is the sub-list for method output_type
+	14, // [14:14] is the sub-list for method input_type
+	14, // [14:14] is the sub-list for extension type_name
+	14, // [14:14] is the sub-list for extension extendee
+	0,  // [0:14] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_plan_proto_init() }
@@ -970,7 +987,7 @@ func file_larmor_v1_plan_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_plan_proto_rawDesc), len(file_larmor_v1_plan_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   8,
+			NumMessages:   9,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,0 +1,49 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	v1 "larmor/services/gen/larmor/v1"
+)
+
+// requireEffect refuses a scan that would repeat one answer under each value of a key. The key need
+// only act at one point, which may be outside those that have been checked.
+func requireEffect(ctx context.Context, scan *v1.Scan, deck *v1.Deck, checked []*v1.ScanPoint, validations []*v1.Validation, plan Planner) error {
+	var suspects []string
+	for _, axis := range scan.GetAxes() {
+		if len(axis.GetValues()) > 1 {
+			suspects = append(suspects, axis.GetKey())
+		}
+	}
+	var reasons map[string]string
+	weigh := func(validation *v1.Validation) {
+		if validation.GetValid() {
+			reasons = validation.GetInertKeys()
+			suspects = slices.DeleteFunc(suspects, func(key string) bool { return reasons[key] == "" })
+		}
+	}
+	isChecked := map[string]bool{}
+	for i, point := range checked {
+		isChecked[point.GetLabel()] = true
+		weigh(validations[i])
+	}
+	for _, point := range scan.GetPoints() {
+		if len(reasons) == 0 || len(suspects) == 0 {
+			break
+		}
+		if isChecked[point.GetLabel()] {
+			continue
+		}
+		validation, _, err := plan.inScratch(ctx, DeckOf(deck, point.GetLabel()), scan.GetResources())
+		if err != nil && !cannotRun(err) {
+			return err
+		}
+		weigh(validation)
+	}
+	if len(reasons) == 0 || len(suspects) == 0 {
+		return nil
+	}
+	return &InvalidError{fmt.Errorf("%s, so a scan over it would only repeat its answers", reasons[suspects[0]])}
+}
