@@ -167,7 +167,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
     return ExitStatus::bad_input;
   }
   if (is_answered) return ExitStatus::finished;
-  if (!directory->empty()) refresh_run_directory(options.directory);
+  if (!directory->empty() && ranks.is_root()) refresh_run_directory(options.directory);
   if (!summarizing->empty()) return print_summary(world, options);
   if (!directory->empty() && checking->empty()) return solve(world, options);
   stop_listening();

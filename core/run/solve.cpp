@@ -3,6 +3,7 @@
 #include <chrono>
 #include <thread>
 
+#include "output/file.hpp"
 #include "parallel/failure.hpp"
 #include "plasma/remarks.hpp"
 #include "record/earlier_results.hpp"
@@ -139,6 +140,7 @@ ExitStatus solve(const World& world, const Options& options) {
   return guard(world, work, [&](const Error& error) {
     console.failed(error.what());
     if (!lock && attempt == 0) return;
+    if (!ranks.is_root()) refresh_run_directory(options.directory);
     // The directory may be missing, full or read-only, which the console has just been told.
     try_to([&] { summarize_failure(options, error); });
     try_to([&] {
