@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <chrono>
+#include <future>
+#include <optional>
 #include <random>
 
 #include "checkpoint/checkpointer.hpp"
@@ -30,12 +32,16 @@ class StagedFile {
   using Share = std::function<Checksum(const SharedFile&)>;
 
   // Returns the sum of the ranks' checksums.
-  Checksum write_records(const Share& write) const {
+  Checksum write_records(const Share& write) {
     Checksum share = 0;
     clients_.in_turn([&] {
-      const SharedFile file = open_to_write();
+      SharedFile file = open_to_write();
       share = write(file);
-      file.flush();
+      if (clients_.are_several()) {
+        file.flush();
+      } else {
+        unflushed_.emplace(std::move(file));
+      }
     });
     return ranks_.wrapping_sum(share);
   }
@@ -44,11 +50,21 @@ class StagedFile {
     on_root(ranks_, [&] {
       const SharedFile file = open_to_write();
       file.write(0, header);
-      file.flush();
+      if (!unflushed_) file.flush();
     });
   }
 
-  // Reads it all back. Throws ResourceError unless it is as it was written.
+  // Returns once it is on the disk, and has been read back as it was written. Throws ResourceError.
+  void finish(const std::string& header, Offset size, Checksum checksum, const Share& hash) const {
+    // A single client reads from its cache, so it can do that while it waits for the disk.
+    std::future<void> flushing = std::async(std::launch::async | std::launch::deferred, [&] {
+      if (unflushed_) unflushed_->flush();
+    });
+    verify(header, size, checksum, hash);
+    on_each(ranks_, [&] { flushing.get(); });
+  }
+
+ private:
   void verify(const std::string& header, Offset size, Checksum checksum, const Share& hash) const {
     on_root(ranks_, [&] {
       const SharedFile file(path_, SharedFile::Access::read);
@@ -67,7 +83,6 @@ class StagedFile {
     if (ranks_.wrapping_sum(share) != checksum) refuse("it fails its checksum");
   }
 
- private:
   SharedFile open_to_write() const {
     SharedFile file = open_matching(path_, SharedFile::Access::write, mark_);
     distrust_cache(file);
@@ -89,6 +104,7 @@ class StagedFile {
   const Clients& clients_;
   std::filesystem::path path_;
   Fingerprint mark_;
+  std::optional<SharedFile> unflushed_;
 };
 
 }  // namespace
@@ -100,8 +116,8 @@ Offset Checkpointer::save(const Position& position) {
   const Clients clients(ranks_, store_.staged.restart.parent_path());
   try {
     on_root(ranks_, [&] { store_.begin(unique_mark()); });
-    const StagedFile state(ranks_, clients, store_.staged.restart);
-    const StagedFile history(ranks_, clients, store_.staged.sidecar);
+    StagedFile state(ranks_, clients, store_.staged.restart);
+    StagedFile history(ranks_, clients, store_.staged.sidecar);
     sidecar.state_checksum =
         state.write_records([&](const SharedFile& file) { return io_.write_state(file, header); });
     sidecar.history_checksum = history.write_records(
@@ -109,9 +125,9 @@ Offset Checkpointer::save(const Position& position) {
     state.write_header(encode(header));
     history.write_header(encode(sidecar));
 
-    state.verify(encode(header), header.file_size(), sidecar.state_checksum,
+    state.finish(encode(header), header.file_size(), sidecar.state_checksum,
                  [&](const SharedFile& file) { return io_.hash_state(file, header); });
-    history.verify(encode(sidecar), sidecar.file_size(), sidecar.history_checksum,
+    history.finish(encode(sidecar), sidecar.file_size(), sidecar.history_checksum,
                    [&](const SharedFile& file) { return io_.hash_history(file, sidecar); });
 
     const Tag tag{position.rows, position.time(), sidecar.substep, sidecar.state_checksum};
