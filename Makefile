@@ -13,7 +13,7 @@ SOLVER := $(BUILD)/bin/larmor-solve
 LARMOR := $(BUILD)/bin/larmor
 
 .PHONY: setup build run serve install uninstall package generate
-.PHONY: test test-solver test-service test-web test-cluster test-install
+.PHONY: test test-solver test-service test-web test-cluster test-install test-nfs
 .PHONY: benchmark-service benchmark-web sanitize lint dependencies clean
 
 # What scripts/setup installs where the system has no Go.
@@ -79,6 +79,18 @@ test-cluster:
 test-install:
 	@scripts/setup install-test
 	.venv/bin/python -m pytest tests/install $(PYTEST_FLAGS)
+
+# The emulated processor has no AVX-512, so a machine that has it needs a solver that does not assume it.
+ifeq ($(shell grep -sc avx512f /proc/cpuinfo),0)
+test-nfs: NFS_BUILD = $(BUILD)
+else
+test-nfs: NFS_BUILD = build-nfs/portable
+test-nfs: NFS_FLAGS = -DLARMOR_ARCH= -DLARMOR_CUDA=OFF
+endif
+test-nfs:
+	@scripts/setup nfs-test
+	@scripts/build $(NFS_BUILD) larmor-solve $(NFS_FLAGS) $(CMAKE_FLAGS)
+	.venv/bin/python -m pytest --solver=$(NFS_BUILD)/bin/larmor-solve tests/nfs $(PYTEST_FLAGS)
 
 benchmark-web: build
 	@scripts/setup browser
