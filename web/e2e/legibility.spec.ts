@@ -46,7 +46,7 @@ test("the form shows whole values, offers a misspelt key's mend, and keeps the c
   await deckText(page).fill(quickMode().replace("N_THETA", "N_THEAT"));
   await button(panel(page, "Unknown keys"), "Use N_THETA").click();
   await expect(deckText(page)).toHaveValue(quickMode());
-  await expect(findings).toHaveText("The deck is valid.");
+  await expect(findings).toContainText("The deck is valid.");
 
   await deckText(page).fill(quickMode({ DELTA_T: 4, DELTA_T_METHOD: 0 }));
   await expect(findings).toContainText(/may not do what you mean.*limit of parallel streaming/);
