@@ -94,7 +94,7 @@ void average_unconverged(const LinearRows& rows, std::size_t n, ModeAnswer& mode
       has_steady_growth ? time.size() - 2 : start_of_last(is_settling ? 10 : 2, time.size());
   std::vector<double> frequencies;
   std::vector<double> growth_rates;
-  for (std::size_t row = first; row < time.size(); ++row) {
+  for (std::size_t row = first + 1; row < time.size(); ++row) {
     frequencies.push_back(values[row].real());
     growth_rates.push_back(values[row].imag());
   }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/cgyro_record.hpp"
+#include "input/deck.hpp"
 #include "output/earlier_output.hpp"
 
 namespace larmor {
@@ -42,10 +43,9 @@ Physics physics_of_cgyro(const fs::path& directory) {
     const Key& key = *find_key(name);
     if (key.allows(value)) key.set(parameters, value);
   }
-  if (parameters.resolution.n_species == 1) parameters.adiabatic_electrons = true;
   parameters.collisions.correct_landau = false;
   parameters.output.maxwell_stress = !predates_maxwell_stress(directory);
-  Physics physics{resolved_values(parameters), {}};
+  Physics physics{resolved_values(with_implied_values(parameters)), {}};
   if (!changes_between(stated, physics).empty()) return stated;
   for (const char* own : {"SINGLE_PRECISION_FLAG", "FLUX_TOL"}) physics.parameters.erase(own);
   add_local_values(physics, stated);

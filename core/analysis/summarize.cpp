@@ -237,9 +237,6 @@ void Summarizer::summarize_files() {
   }
   // One row may be on its way, or have been cut by a kill.
   if (std::cmp_less(summary_.rows + 1, run_.rows) || (summary_.rows == 0 && run_.rows > 0)) {
-    require_output(directory, summary_.nonlinear    ? "bin.cgyro.ky_flux"
-                              : setup.ky.size() > 1 ? "bin.cgyro.freq"
-                                                    : "out.cgyro.freq");
     throw DamagedOutput(
         fmt::format("only the first {} of the {} rows are whole, finite and in order",
                     summary_.rows, run_.rows));

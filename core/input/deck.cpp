@@ -80,11 +80,7 @@ Parameters to_parameters(const std::vector<Setting>& settings) {
   for (const Setting& setting : settings) {
     if (setting.key->allows(setting.value)) setting.key->set(parameters, setting.value);
   }
-  if (parameters.resolution.n_species == 1) parameters.adiabatic_electrons = true;
-  parameters.nonlinear = parameters.nonlinear_flag && parameters.resolution.n_toroidal > 1;
-  EnergyBoundary& boundary = parameters.resolution.energy_boundary;
-  boundary = std::max(boundary, EnergyBoundary::none);
-  return parameters;
+  return with_implied_values(parameters);
 }
 
 // A key that the run does not use may hold anything: decks keep DENS_3=0 for an absent species.
@@ -103,6 +99,14 @@ void check_ranges(const std::vector<Setting>& settings, const Parameters& parame
 }
 
 }  // namespace
+
+Parameters with_implied_values(Parameters parameters) {
+  if (parameters.resolution.n_species == 1) parameters.adiabatic_electrons = true;
+  parameters.nonlinear = parameters.nonlinear_flag && parameters.resolution.n_toroidal > 1;
+  EnergyBoundary& boundary = parameters.resolution.energy_boundary;
+  boundary = std::max(boundary, EnergyBoundary::none);
+  return parameters;
+}
 
 Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides) {
   Review review;

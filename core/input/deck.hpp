@@ -33,4 +33,7 @@ Deck read_deck(const std::filesystem::path& directory, const std::vector<std::st
 std::string read_deck_text(const std::filesystem::path& directory);
 Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides = {});
 
+// Adds what follows from the keys as they were given.
+Parameters with_implied_values(Parameters parameters);
+
 }  // namespace larmor

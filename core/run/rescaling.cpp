@@ -57,8 +57,9 @@ std::vector<int> rescale_modes(Stepper& stepper, Diagnostics& diagnostics, doubl
 double largest_written_field(const Model& model) {
   const Output& output = model.parameters.output;
   double limit = output.moments ? 1e33 : 1e36;
+  if (model.parameters.nonlinear_flag) limit = 1e15;  // its fluxes are not divided by |φ|²
   if (output.double_precision || output.silent) limit = HUGE_VAL;
-  if (writes_distribution(model)) limit = 1e33;
+  if (writes_distribution(model)) limit = std::min(limit, 1e33);
   return std::min(limit, largest_stepped_field(model));
 }
 

@@ -83,6 +83,7 @@ std::optional<StepTrial::Result> StepTrial::run(double spread, double longest) {
   Result result{{}, division * static_cast<int>(factor)};
 
   state_ = stepper_.registers[0].download(stepper_.space.state_size());
+  if (stepper_.shift) drift_ = stepper_.shift->drift;
   std::vector<std::pair<Buffer<Complex>*, std::vector<Complex>>> past;
   for (Buffer<Complex>& array : stepper_.field_history) past.emplace_back(&array, array.download());
   for (Buffer<Complex>& array : diagnostics_.flux_meter.past_moments) {
@@ -174,6 +175,7 @@ bool StepTrial::advance(Offset steps) {
 void StepTrial::restore_state() {
   stepper_.registers[0].upload(state_);
   stepper_.integrator.substep = substep_;
+  if (stepper_.shift) stepper_.shift->drift = drift_;
   stepper_.start();
 }
 

@@ -40,6 +40,7 @@ class StepTrial {
   std::function<bool()> should_stop_;
 
   std::vector<Complex> state_;
+  std::vector<double> drift_;
   double substep_ = 0;
   Eigenvalues found_;      // by the run itself
   Offset span_steps_ = 1;  // of DELTA_T

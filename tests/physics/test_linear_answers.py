@@ -138,7 +138,11 @@ def test_each_of_several_unconverged_modes_has_its_own_growth(solve):
 EVERY_FILE = {"MOMENT_PRINT_FLAG": 1, "H_PRINT_FLAG": 1, "EXCH_FLAG": 1}
 
 
-@pytest.mark.parametrize("options", [{}, EVERY_FILE, SINGLE], ids=["plain", "every-file", "single"])
+@pytest.mark.parametrize(
+    "options",
+    [{}, EVERY_FILE, SINGLE, {"NONLINEAR_FLAG": 1}],
+    ids=["plain", "every-file", "single", "undivided-fluxes"],
+)
 def test_output_stays_finite(solve, options):
     run = solve(EXPLOSIVE | options)
     assert value(mode_of(run)) == pytest.approx(13.715 + 9.457j, rel=1e-3)
