@@ -83,10 +83,10 @@ func (d *distant) idle() {
 	testkit.Await(d.T, "looks", func() bool { return d.remote.calls.Load() >= enough })
 }
 
-func assertAnswerAt(t *testing.T, until float64, found *v1.Job) {
+func assertAnswerAtTen(t *testing.T, found *v1.Job) {
 	t.Helper()
 	assert.Equal(t, v1.Outcome_OUTCOME_COMPLETED, found.GetOutcome())
-	assert.InDelta(t, until, found.GetAnswer().GetSimulatedTime(), 1e-9)
+	assert.InDelta(t, 10, found.GetAnswer().GetSimulatedTime(), 1e-9)
 	assert.Len(t, found.GetAnswer().GetEigenvalues(), 1)
 	assert.Zero(t, found.GetRestarts())
 }
@@ -110,7 +110,7 @@ func TestAJobsFilesMayComeLateAndInAnyOrder(t *testing.T) {
 			require.False(t, job.HasEnded(d.get(id).GetState()), "before %s", pattern)
 			d.deliver(id, pattern)
 		}
-		assertAnswerAt(t, 10, d.await(id, job.Succeeded))
+		assertAnswerAtTen(t, d.await(id, job.Succeeded))
 		assert.Equal(t, 1, d.starts(id))
 	}
 }
@@ -121,7 +121,7 @@ func TestASummaryThatNeverComesIsWorkedOut(t *testing.T) {
 	d.solve(10)
 	d.deliver(id, "*.cgyro.*", rundir.EventsFile)
 	d.kill(id)
-	assertAnswerAt(t, 10, d.await(id, job.Succeeded))
+	assertAnswerAtTen(t, d.await(id, job.Succeeded))
 }
 
 func TestAJobThatFinishedUnseenIsNotCalledCancelled(t *testing.T) {
@@ -136,7 +136,7 @@ func TestAJobThatFinishedUnseenIsNotCalledCancelled(t *testing.T) {
 	require.NoError(t, err)
 	d.idle()
 	d.deliver(id, "*.cgyro.*", solver.SummaryFile, rundir.EventsFile)
-	assertAnswerAt(t, 10, d.await(id, job.Succeeded))
+	assertAnswerAtTen(t, d.await(id, job.Succeeded))
 }
 
 func TestAnAdoptedJobWaitsForItsOwnSummary(t *testing.T) {
@@ -152,5 +152,5 @@ func TestAnAdoptedJobWaitsForItsOwnSummary(t *testing.T) {
 	assert.Nil(t, d.get("a").GetAnswer())
 	d.deliver("a", solver.SummaryFile, "*.cgyro.*")
 	testkit.Await(t, "an answer", func() bool { return d.get("a").GetAnswer() != nil })
-	assertAnswerAt(t, 10, d.get("a"))
+	assertAnswerAtTen(t, d.get("a"))
 }
