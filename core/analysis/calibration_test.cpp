@@ -58,6 +58,7 @@ class Score {
     if (state.verdict != SteadyState::Verdict::steady) return;
     const TimeAverage& average = state.average;
     covered_ += average.low <= truth_ && truth_ <= average.high ? 1 : 0;
+    standard_errors_.push_back(average.standard_error / truth_);
     squared_errors_.push_back(std::pow(average.mean / truth_ - 1, 2));
     below_.push_back(1 - average.low / average.mean);
     above_.push_back(average.high / average.mean - 1);
@@ -73,18 +74,20 @@ class Score {
     const auto estimated = static_cast<double>(ends_.size());
     ASSERT_GE(estimated, fewest * runs_) << name;
     EXPECT_GE(covered_, 0.9 * estimated) << name;
-    testing::Test::RecordProperty(
+    EXPECT_GE(median_of(standard_errors_), 0.75 * error()) << name;
+    ::testing::Test::RecordProperty(
         name,
-        fmt::format("{} runs, {} estimated, {} covered, -{:.2f} +{:.2f}, error {:.3f}, t = {}",
+        fmt::format("{} runs, {} estimated, {} covered, -{:.2f} +{:.2f}, error {:.3f}, t = {}, "
+                    "standard error {:.3f}",
                     runs_, estimated, covered_, median_of(below_), median_of(above_), error(),
-                    median_of(ends_)));
+                    median_of(ends_), median_of(standard_errors_)));
   }
 
  private:
   double truth_;
   double runs_ = 0;
   double covered_ = 0;
-  std::vector<double> squared_errors_, below_, above_, ends_;
+  std::vector<double> standard_errors_, squared_errors_, below_, above_, ends_;
 };
 
 // `widest` bounds the usual interval over the mean, since an endless one would always cover.

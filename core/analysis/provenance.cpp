@@ -34,7 +34,7 @@ void add_local_values(Physics& physics, const Physics& stated) {
 
 // The deck may have been edited since CGYRO ran. Its copy in input.cgyro.gen has not.
 Physics physics_of_cgyro(const fs::path& directory) {
-  const Physics stated = stated_physics(directory);
+  Physics stated = stated_physics(directory);
   const KeyValues generated = generated_deck(directory);
   if (generated.empty()) return stated;
 

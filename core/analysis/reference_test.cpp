@@ -14,9 +14,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The turbulence case's ion energy flux over 200 < t <= 500, with the error of six blocks.
+// The turbulence case's ion energy flux over 200 < t <= 500, with the error of six blocks, and how
+// much separate runs really scatter.
 constexpr double reference_flux = 11.6;
 constexpr double reference_error = 0.5;
+constexpr double scatter_of_runs = 1.7;
 // From 176 of Larmor's runs, of which one alone is about 16% off at t = 500.
 constexpr double long_run_flux = 11.0;
 
@@ -31,8 +33,8 @@ TEST(Reference, TheTurbulentFluxAgreesWithinItsError) {
   const FluxAnswer fluxes = summary_of(reference("turbulence/itg")).fluxes.value_or(FluxAnswer{});
   ASSERT_TRUE(fluxes.is_estimated());
   const TimeAverage& average = fluxes.total_energy.average;
-  EXPECT_NEAR(average.mean, reference_flux, average.standard_error);
-  EXPECT_NEAR(average.standard_error, reference_error, reference_error / 2);
+  EXPECT_NEAR(average.mean, reference_flux, reference_error);
+  EXPECT_NEAR(average.standard_error, scatter_of_runs, scatter_of_runs / 4);
   EXPECT_LT(average.low, long_run_flux);
   EXPECT_GT(average.high, long_run_flux);
 }

@@ -48,7 +48,7 @@ struct Tally {
   }
 };
 
-class Coverage : public testing::TestWithParam<Case> {};
+class Coverage : public ::testing::TestWithParam<Case> {};
 
 TEST_P(Coverage, The95PercentIntervalCoversTheTruthIn90To99PercentOfTrials) {
   constexpr int trials = 1000;
@@ -87,7 +87,7 @@ TEST_P(Coverage, AnEarlyStopKeepsItsPromise) {
   EXPECT_LE(std::abs(tally.bias / trials), tolerance / 2);
 }
 
-INSTANTIATE_TEST_SUITE_P(SteadyState, Coverage, testing::ValuesIn(kinds_of_flux),
+INSTANTIATE_TEST_SUITE_P(SteadyState, Coverage, ::testing::ValuesIn(kinds_of_flux),
                          [](const auto& each) { return each.param.name; });
 
 SyntheticFlux sampled(const std::function<double(double)>& flux, std::size_t rows) {

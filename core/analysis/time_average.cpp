@@ -102,9 +102,14 @@ TimeAverage time_average(const Series& series) {
   if (average.mean > 0) average.high = std::max(average.high, average.mean + reach);
   if (average.mean < 0) average.low = std::min(average.low, average.mean - reach);
 
+  // Those bursts scatter the means of short runs too, but matter less in a square than in a tail.
+  const double youth = std::min(1.0, ample_correlation_times / average.correlation_times);
+  average.standard_error = std::max(average.standard_error, youth * reach / 3);
+
   const auto rows = static_cast<double>(series.rows());
+  const double squared_error = square(average.standard_error);
   average.effective_samples =
-      variance > 0 ? std::min(variance_of(series.value) / variance, rows) : rows;
+      squared_error > 0 ? std::min(variance_of(series.value) / squared_error, rows) : rows;
   return average;
 }
 

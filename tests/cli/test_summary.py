@@ -62,7 +62,8 @@ def test_turbulence_ends_with_its_mean_flux_and_an_error(turbulence):
     assert (fluxes["estimated"], fluxes["region"], total["unit"]) == (True, "whole_box", "Q_GB")
     expected = time_average(turbulence, turbulence.fluxes, fluxes["startTime"])
     np.testing.assert_allclose(means(summary), expected, atol=1e-10)
-    assert 0 < total["low95"] < total["mean"] - 2 * total["standardError"] < total["mean"]
+    assert 0 < total["low95"] < total["mean"] < total["mean"] + 2 * total["standardError"]
+    assert total["mean"] + 2 * total["standardError"] < total["high95"]
     assert turbulence.stdout.splitlines()[-len(summary["answer"]) :] == summary["answer"]
 
     energy = turbulence.fluxes[..., 1, :].sum(axis=(1, 2, 3))
