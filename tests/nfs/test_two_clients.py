@@ -93,7 +93,9 @@ def guest(solve, tmp_path_factory):
 
 
 def assert_clean(run):
-    complaints = [line for line in run.stderr.splitlines() if not line.startswith("note: ")]
+    # EXCH_FLAG is warned of on any file system, as a departure from CGYRO.
+    expected = ("note: ", "warning: input.cgyro:")
+    complaints = [line for line in run.stderr.splitlines() if not line.startswith(expected)]
     assert (run.returncode, complaints) == (0, [])
 
 
