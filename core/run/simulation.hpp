@@ -28,16 +28,17 @@ class Simulation {
   void begin(const Course& course, const Layout& layout);
   void advance_to_end();
   void take_step();
-  void take_all_but_last_part(Offset steps_to_print);
-  void rescale(double high);
   StepError check_queued_steps();
   void print(Measurement measurement);
   std::optional<Outcome> settled_outcome(const std::vector<Frequency>& frequencies) const;
-  void try_shorter_step();
-  void divide_steps(int division, double error);
   SavedCheckpoint save();
   void publish_times(bool flush = false);
   void drop_times();
+
+  void advance_linearly(Offset steps_to_print);
+  void judge_restored_mode(const Course& course);
+  void try_shorter_step();
+  void divide_steps(int division, double error);
 
   Model& model_;
   Device& device_;

@@ -220,6 +220,18 @@ def test_a_killed_change_is_undone_by_the_old_value(solve):
     assert Run(directory / "earlier-001").summary["parameters"]["DLNTDR_1"] == 4
 
 
+def test_a_converged_mode_is_converged_again_once_a_killed_change_is_undone(solve):
+    first = solve(MODE | {"RESTART_STEP": 10**6}, "--until", 300)
+    directory, summary = first.directory, first.summary
+    change = ["--until", NEVER, "--set", "KY=0.5", "--set", "FREQ_TOL=0"]
+    with Attempt(solve.command(directory, *change), directory) as attempt:
+        attempt.wait_for("report")
+    assert (
+        solve.again(directory, "--until", 300, "--set", "KY=0.3").summary["answer"]
+        == summary["answer"]
+    )
+
+
 def test_a_damaged_record_is_rebuilt_from_the_log(solve, two_plasmas, tmp_path):
     for path in two_plasmas.directory.iterdir():
         (tmp_path / path.name).write_bytes(path.read_bytes())
