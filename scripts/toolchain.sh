@@ -46,10 +46,12 @@ netcdf_package() {
   echo "${name:-libnetcdf-dev}"
 }
 
-# Where web/playwright.config.ts looks for it.
+# Where web/playwright.config.ts looks for them.
 have_chromium() {
   have "${CHROMIUM:-chromium-headless-shell}" || have chromium || have chromium-browser || have google-chrome
 }
+
+have_firefox() { have "${FIREFOX:-firefox-esr}" || have firefox; }
 
 # What scripts/conda-tool installed. Go and Node.js come first, because the system's may be too old.
 PATH=$PWD/.tools/go/bin:$PWD/.tools/node/bin:$PATH:$PWD/.tools/buf/bin:$PWD/.tools/golangci-lint/bin

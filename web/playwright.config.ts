@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
+import { downloadsPath } from "./e2e/support/firefox";
 
 const folders = (process.env.PATH ?? "").split(delimiter);
 const installed = (...names: string[]) =>
@@ -20,13 +21,17 @@ const chromium = {
 const firefox = {
   browserName: "firefox",
   channel: "moz-firefox",
-  launchOptions: { executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox") },
+  launchOptions: {
+    executablePath: process.env.FIREFOX ?? installed("firefox-esr", "firefox"),
+    downloadsPath,
+  },
 } as const;
 
 export default defineConfig({
   testDir: "e2e",
   projects: [
     { name: "chromium", testMatch: "*.spec.ts", use: chromium },
+    // It leaves out those whose time goes into the solver, and one of the two passes of axe.
     { name: "firefox", testMatch: "*.spec.ts", grepInvert: /@chromium/, use: firefox },
     { name: "benchmark", testMatch: "benchmark.ts", use: chromium },
     { name: "screenshots", testMatch: "screenshots.ts", use: chromium },

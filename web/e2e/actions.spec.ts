@@ -51,38 +51,39 @@ test("Extend takes only a later end, from a run that converged or is running", a
 test.describe(() => {
   test.use({ serviceFlags: "--cores 2" });
 
-  test("a job and a scan that no longer fit are resumed on fewer ranks", async ({
-    page,
-    service,
-  }) => {
-    const id = await service.submit("two ranks", endless, 2);
-    await page.goto(`/jobs/${id}`);
-    await expectState(page, "Running");
-    const scan = await service.scans.createScan({
-      deck: { inputCgyro: tiny() },
-      axes: [{ key: "Q", values: [2] }],
-      resources: { ranks: 2 },
-    });
-    await service.scans.cancelScan({ name: scan.name });
-    await button(page, "Suspend").click();
-    await expectState(page, "Suspended");
-    await service.stop();
-    await service.start("--cores", "1");
+  test(
+    "a job and a scan that no longer fit are resumed on fewer ranks",
+    { tag: "@chromium" },
+    async ({ page, service }) => {
+      const id = await service.submit("two ranks", endless, 2);
+      await page.goto(`/jobs/${id}`);
+      await expectState(page, "Running");
+      const scan = await service.scans.createScan({
+        deck: { inputCgyro: tiny() },
+        axes: [{ key: "Q", values: [2] }],
+        resources: { ranks: 2 },
+      });
+      await service.scans.cancelScan({ name: scan.name });
+      await button(page, "Suspend").click();
+      await expectState(page, "Suspended");
+      await service.stop();
+      await service.start("--cores", "1");
 
-    for (const [path, action, state] of [
-      [`/scans/${scan.id}`, "Run what is missing", "Not converged"],
-      [`/jobs/${id}`, "Resume", "Running"],
-    ] as const) {
-      await page.goto(path);
-      await button(page, action).click();
-      await expect(field(page, "Ranks")).toHaveValue("2");
-      await field(page, "Ranks").fill("1");
-      await button(page, "Resume on these").click();
-      await expectState(page, state);
-      await expect(page.getByRole("alert")).toBeHidden();
-    }
-    await expect(fact(page, "Runs on")).toContainText("1 rank");
-  });
+      for (const [path, action, state] of [
+        [`/scans/${scan.id}`, "Run what is missing", "Not converged"],
+        [`/jobs/${id}`, "Resume", "Running"],
+      ] as const) {
+        await page.goto(path);
+        await button(page, action).click();
+        await expect(field(page, "Ranks")).toHaveValue("2");
+        await field(page, "Ranks").fill("1");
+        await button(page, "Resume on these").click();
+        await expectState(page, state);
+        await expect(page.getByRole("alert")).toBeHidden();
+      }
+      await expect(fact(page, "Runs on")).toContainText("1 rank");
+    },
+  );
 });
 
 test("the second half of a double click presses nothing else", async ({ page, service }) => {

@@ -76,31 +76,32 @@ test("a failed run leads with the cause and what to try", async ({ page, service
   await expect(field(page, "DELTA_T")).toHaveValue("5");
 });
 
-test("the list is live, and is searched, filtered and paged by its URL", async ({
-  page,
-  service,
-}) => {
-  await page.goto("/jobs");
-  await expect(page.getByText("No jobs yet")).toBeVisible();
-  await service.submit('the "long" one', endless);
-  const rows = page.locator("tbody tr");
-  await expect(rows).toHaveText([/the "long" one.*Running.*Q = /]);
-  await Promise.all(
-    Array.from({ length: 51 }, (_, index) => service.submit(`scan ${index}`, tiny())),
-  );
-  await expect(page.getByText("1–50 of 52").first()).toBeVisible();
-  await expect(rows.first()).toContainText("No. 51 in queue");
+test(
+  "the list is live, and is searched, filtered and paged by its URL",
+  { tag: "@chromium" },
+  async ({ page, service }) => {
+    await page.goto("/jobs");
+    await expect(page.getByText("No jobs yet")).toBeVisible();
+    await service.submit('the "long" one', endless);
+    const rows = page.locator("tbody tr");
+    await expect(rows).toHaveText([/the "long" one.*Running.*Q = /]);
+    await Promise.all(
+      Array.from({ length: 51 }, (_, index) => service.submit(`scan ${index}`, tiny())),
+    );
+    await expect(page.getByText("1–50 of 52").first()).toBeVisible();
+    await expect(rows.first()).toContainText("No. 51 in queue");
 
-  await button(page.getByRole("navigation", { name: "below the list" }), "Next page").click();
-  await page.reload();
-  await expect(rows).toHaveText([/No. 1 in queue/, /Running/]);
-  await page.goto("/jobs?page=9");
-  await expect(page.getByText("51–52 of 52")).toHaveCount(2);
-  await page.getByLabel("Search jobs").fill('"LONG"');
-  await expect(rows).toHaveText([/Running/]);
-  await button(page, "Queued").click();
-  await expect(page.getByText("No jobs match")).toBeVisible();
-  await page.getByLabel("Search jobs").clear();
-  await page.getByLabel("Kind of run").selectOption("Nonlinear");
-  await expect(page.getByText("1–50 of 51").first()).toBeVisible();
-});
+    await button(page.getByRole("navigation", { name: "below the list" }), "Next page").click();
+    await page.reload();
+    await expect(rows).toHaveText([/No. 1 in queue/, /Running/]);
+    await page.goto("/jobs?page=9");
+    await expect(page.getByText("51–52 of 52")).toHaveCount(2);
+    await page.getByLabel("Search jobs").fill('"LONG"');
+    await expect(rows).toHaveText([/Running/]);
+    await button(page, "Queued").click();
+    await expect(page.getByText("No jobs match")).toBeVisible();
+    await page.getByLabel("Search jobs").clear();
+    await page.getByLabel("Kind of run").selectOption("Nonlinear");
+    await expect(page.getByText("1–50 of 51").first()).toBeVisible();
+  },
+);

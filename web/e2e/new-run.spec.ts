@@ -83,18 +83,23 @@ test("dropped files are submitted as they are, and a clone keeps them", async ({
   await expect(button(page, "Submit")).toBeDisabled();
 });
 
-test("a submission whose answer is lost makes one job", async ({ page, service }) => {
-  await page.goto("/new");
-  await deckText(page).fill(tiny());
-  await page.route(
-    "**/SubmitJob",
-    async (route) => {
-      await route.fetch();
-      await route.abort();
-    },
-    { times: 1 },
-  );
-  await button(page, "Submit").click();
-  await expectState(page, "Not converged");
-  expect((await service.jobs.listJobs({})).totalSize).toBe(1);
-});
+// In Firefox, Playwright cannot pass on the body of a request that it holds.
+test(
+  "a submission whose answer is lost makes one job",
+  { tag: "@chromium" },
+  async ({ page, service }) => {
+    await page.goto("/new");
+    await deckText(page).fill(tiny());
+    await page.route(
+      "**/SubmitJob",
+      async (route) => {
+        await route.fetch();
+        await route.abort();
+      },
+      { times: 1 },
+    );
+    await button(page, "Submit").click();
+    await expectState(page, "Not converged");
+    expect((await service.jobs.listJobs({})).totalSize).toBe(1);
+  },
+);

@@ -34,44 +34,47 @@ function keepCgyroFiles(directory: string) {
   }
 }
 
-test("a nonlinear run's page has the solver's answer and working plots", async ({
-  page,
-  terminal,
-}) => {
-  const directory = terminal.run("turbulence", saturated());
-  const { fluxes, warnings, rows } = summaryIn(directory);
-  await page.goto(terminal.report(directory));
+test(
+  "a nonlinear run's page has the solver's answer and working plots",
+  { tag: "@chromium" },
+  async ({ page, terminal }) => {
+    const directory = terminal.run("turbulence", saturated());
+    const { fluxes, warnings, rows } = summaryIn(directory);
+    await page.goto(terminal.report(directory));
 
-  await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
-  expect(warnings).not.toEqual([]);
-  for (const { message } of warnings)
-    await expect(page.locator(".notice.warning")).toContainText(message.slice(1));
-  const history = panel(page, "Energy flux against time");
-  expect(await exportedRows(history)).toHaveLength(rows);
-  const shares = await exportedRows(panel(page, "Energy flux spectrum"));
-  const total = shares.reduce((sum, [, share = NaN]) => sum + share, 0);
-  expect(total / (fluxes?.totalEnergy?.mean ?? NaN)).toBeCloseTo(1, 6);
-  expect((await exported(history, "PNG")).subarray(1, 4).toString()).toBe("PNG");
+    await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
+    expect(warnings).not.toEqual([]);
+    for (const { message } of warnings)
+      await expect(page.locator(".notice.warning")).toContainText(message.slice(1));
+    const history = panel(page, "Energy flux against time");
+    expect(await exportedRows(history)).toHaveLength(rows);
+    const shares = await exportedRows(panel(page, "Energy flux spectrum"));
+    const total = shares.reduce((sum, [, share = NaN]) => sum + share, 0);
+    expect(total / (fluxes?.totalEnergy?.mean ?? NaN)).toBeCloseTo(1, 6);
+    expect((await exported(history, "PNG")).content.subarray(1, 4).toString()).toBe("PNG");
 
-  // Without the zonal part, the field's mean along y is zero.
-  const picture = panel(page, "Potential in the x–y plane");
-  const zonalShare = async () => {
-    const column = (await exportedRows(picture)).filter(([x]) => x === 0).map(([, , v = NaN]) => v);
-    return Math.abs(column.reduce((a, b) => a + b)) / column.reduce((a, b) => a + Math.abs(b), 0);
-  };
-  expect(await zonalShare()).toBeGreaterThan(1e-3);
-  await page.getByLabel("Zonal part").uncheck();
-  await expect.poll(zonalShare).toBeLessThan(1e-5);
+    // Without the zonal part, the field's mean along y is zero.
+    const picture = panel(page, "Potential in the x–y plane");
+    const zonalShare = async () => {
+      const column = (await exportedRows(picture))
+        .filter(([x]) => x === 0)
+        .map(([, , v = NaN]) => v);
+      return Math.abs(column.reduce((a, b) => a + b)) / column.reduce((a, b) => a + Math.abs(b), 0);
+    };
+    expect(await zonalShare()).toBeGreaterThan(1e-3);
+    await page.getByLabel("Zonal part").uncheck();
+    await expect.poll(zonalShare).toBeLessThan(1e-5);
 
-  await button(page, "Particle flux").click();
-  await expect(panel(page, "Particle flux against time")).toBeVisible();
-  await expectAccessibleEverywhere(page, "results");
-  await button(page, "Performance").click();
-  await expect(fact(page, "Mean time per step")).toHaveText(/\d/);
-  await button(page, "Input").click();
-  await expect(panel(page, "What made the answer")).toContainText("N_RADIAL=12");
-  await expectAccessibleEverywhere(page, "input");
-});
+    await button(page, "Particle flux").click();
+    await expect(panel(page, "Particle flux against time")).toBeVisible();
+    await expectAccessibleEverywhere(page, "results");
+    await button(page, "Performance").click();
+    await expect(fact(page, "Mean time per step")).toHaveText(/\d/);
+    await button(page, "Input").click();
+    await expect(panel(page, "What made the answer")).toContainText("N_RADIAL=12");
+    await expectAccessibleEverywhere(page, "input");
+  },
+);
 
 test("CGYRO's files alone give a linear page, even when they are cut short", async ({
   page,
@@ -138,13 +141,8 @@ test("a failed run's page says why, and users' text stays text", async ({ page, 
   await expect(page.locator("script")).toHaveCount(1);
 });
 
-test("a page works inside a notebook's frame, and gives its answer without scripts", async ({
-  browser,
-  page,
-  terminal,
-}) => {
-  const directory = terminal.run("short", tiny());
-  const url = terminal.report(directory);
+test("a page works inside a notebook's frame", async ({ page, terminal }) => {
+  const url = terminal.report(terminal.run("short", tiny()));
   const html = readFileSync(new URL(url), "utf8")
     .replaceAll("&", "&amp;")
     .replaceAll('"', "&quot;");
@@ -157,31 +155,43 @@ test("a page works inside a notebook's frame, and gives its answer without scrip
   const frame = page.frameLocator("iframe");
   await frame.getByRole("button", { name: "Momentum flux" }).click();
   await expect(frame.getByRole("heading", { name: "Momentum flux against time" })).toBeVisible();
-
-  const plain = await browser.newPage({ javaScriptEnabled: false });
-  await plain.goto(url);
-  expect(await plain.locator("body").innerText()).toContain(summaryIn(directory).answer.at(-1));
-  await plain.close();
 });
 
-test("what is no run is refused, and no other file is replaced", ({ terminal }) => {
-  const deck = tiny();
-  const unrun = terminal.deck("unrun", deck);
-  const run = terminal.run("run", deck);
-  const damaged = terminal.run("damaged", deck);
-  writeFileSync(join(damaged, "out.cgyro.grids"), "1\n");
-  for (const [words, status, complaint] of [
-    [[unrun], 2, "holds no run's output"],
-    [["absent"], 2, "absent: no such file"],
-    [[damaged], 2, "out.cgyro.grids"],
-    [[run, "-o", join(run, "input.cgyro")], 2, "is no .html file"],
-    [[run, "-o", "absent/report.html"], 2, "cannot write in absent"],
-  ] as const) {
-    expect(terminal.larmor("report", ...words)).toMatchObject({
-      status,
-      stdout: "",
-      stderr: expect.stringContaining(complaint),
-    });
-  }
-  expect(readFileSync(join(run, "input.cgyro"), "utf8")).toBe(deck);
-});
+// In Firefox, Playwright cannot turn scripts off.
+test(
+  "a page gives its answer without scripts",
+  { tag: "@chromium" },
+  async ({ browser, terminal }) => {
+    const directory = terminal.run("short", tiny());
+    const plain = await browser.newPage({ javaScriptEnabled: false });
+    await plain.goto(terminal.report(directory));
+    expect(await plain.locator("body").innerText()).toContain(summaryIn(directory).answer.at(-1));
+    await plain.close();
+  },
+);
+
+test(
+  "what is no run is refused, and no other file is replaced",
+  { tag: "@chromium" },
+  ({ terminal }) => {
+    const deck = tiny();
+    const unrun = terminal.deck("unrun", deck);
+    const run = terminal.run("run", deck);
+    const damaged = terminal.run("damaged", deck);
+    writeFileSync(join(damaged, "out.cgyro.grids"), "1\n");
+    for (const [words, status, complaint] of [
+      [[unrun], 2, "holds no run's output"],
+      [["absent"], 2, "absent: no such file"],
+      [[damaged], 2, "out.cgyro.grids"],
+      [[run, "-o", join(run, "input.cgyro")], 2, "is no .html file"],
+      [[run, "-o", "absent/report.html"], 2, "cannot write in absent"],
+    ] as const) {
+      expect(terminal.larmor("report", ...words)).toMatchObject({
+        status,
+        stdout: "",
+        stderr: expect.stringContaining(complaint),
+      });
+    }
+    expect(readFileSync(join(run, "input.cgyro"), "utf8")).toBe(deck);
+  },
+);

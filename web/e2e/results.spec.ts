@@ -144,7 +144,7 @@ test("the mean follows a window that is dragged, moved by keys or named in the U
   await expectMeanFrom(0);
 
   await page.goto(`/jobs/${id}?window=10,15`);
-  await drag(page.getByRole("slider", { name: "Position of the averaging window" }), -2000);
+  await drag(page.getByRole("slider", { name: "Position of the averaging window" }), -450);
   await expect(page).toHaveURL(/window=0,5$/);
   for (const [window, remark] of [
     ["15,10", "The window ends before it starts."],
@@ -157,41 +157,42 @@ test("the mean follows a window that is dragged, moved by keys or named in the U
   await expect(panel(page, "Mean energy flux")).toContainText("No rows in the window");
 });
 
-test("a run that stops early shows the solver's means, window and doubts, and no others", async ({
-  page,
-  service,
-}) => {
-  const id = await service.run("early", saturated());
-  const { fluxes, warnings } = summaryIn(service.directory(id));
-  await page.goto(`/jobs/${id}`);
-  await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
-  await expect(fact(page, "Stopped early")).toHaveText("Within 40%");
-  expect(warnings).not.toEqual([]);
-  await expect(page.locator(".notice.warning p")).toHaveCount(warnings.length);
+test(
+  "a run that stops early shows the solver's means, window and doubts, and no others",
+  { tag: "@chromium" },
+  async ({ page, service }) => {
+    const id = await service.run("early", saturated());
+    const { fluxes, warnings } = summaryIn(service.directory(id));
+    await page.goto(`/jobs/${id}`);
+    await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
+    await expect(fact(page, "Stopped early")).toHaveText("Within 40%");
+    expect(warnings).not.toEqual([]);
+    await expect(page.locator(".notice.warning p")).toHaveCount(warnings.length);
 
-  const means = panel(page, "Mean energy flux");
-  const start = page.getByRole("slider", { name: "Start of the averaging window" });
-  async function expectSolversMeans() {
-    await expect(start).toHaveAttribute("aria-valuenow", String(fluxes?.startTime));
-    await expectMeasurement(means.locator("strong"), fluxes?.species[0]?.energy);
-  }
-  await expectSolversMeans();
-  // The same rows, chosen by hand, have the same error: there is one estimate.
-  await page.getByLabel("Average from").fill(String(fluxes?.startTime));
-  await expect(means).toContainText("This window is yours");
-  await expectSolversMeans();
-  await start.press("Home");
-  await expect(means).toContainText("from t = 1 to");
-  await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
-  await button(page, "Let the solver choose the window").click();
-  await expect(means).not.toContainText("This window is yours");
-  await expectSolversMeans();
+    const means = panel(page, "Mean energy flux");
+    const start = page.getByRole("slider", { name: "Start of the averaging window" });
+    async function expectSolversMeans() {
+      await expect(start).toHaveAttribute("aria-valuenow", String(fluxes?.startTime));
+      await expectMeasurement(means.locator("strong"), fluxes?.species[0]?.energy);
+    }
+    await expectSolversMeans();
+    // The same rows, chosen by hand, have the same error: there is one estimate.
+    await page.getByLabel("Average from").fill(String(fluxes?.startTime));
+    await expect(means).toContainText("This window is yours");
+    await expectSolversMeans();
+    await start.press("Home");
+    await expect(means).toContainText("from t = 1 to");
+    await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
+    await button(page, "Let the solver choose the window").click();
+    await expect(means).not.toContainText("This window is yours");
+    await expectSolversMeans();
 
-  for (const path of ["/jobs", `/compare?jobs=${id}`]) {
-    await page.goto(path);
-    await expectMeasurement(page.getByRole("cell", { name: "±" }), fluxes?.totalEnergy);
-  }
-});
+    for (const path of ["/jobs", `/compare?jobs=${id}`]) {
+      await page.goto(path);
+      await expectMeasurement(page.getByRole("cell", { name: "±" }), fluxes?.totalEnergy);
+    }
+  },
+);
 
 test("single precision is named in the plan and on the job's page", async ({ page }) => {
   await page.goto("/new");
@@ -224,7 +225,7 @@ test("a long history is thinned, and zooming brings back every row", async ({ pa
   await button(plot, "Show all").click();
   await expect(plot.getByRole("img")).toHaveAccessibleName(/from 0 to 30/);
 
-  const image = await exported(plot, "PNG");
+  const { content: image } = await exported(plot, "PNG");
   expect(image.subarray(1, 4).toString()).toBe("PNG");
   expect(image.readUInt32BE(16)).toBeGreaterThan(2000);
 
@@ -239,43 +240,44 @@ test("a long history is thinned, and zooming brings back every row", async ({ pa
 test.describe(() => {
   test.use({ serviceFlags: "--cores 2" });
 
-  test("performance adds up to the solver's own summary, by itself and compared", async ({
-    page,
-    service,
-  }) => {
-    const [one, two] = [
-      await service.run("one rank", tiny()),
-      await service.run("two ranks", tiny({ DLNTDR_1: 2.5, S_KAPPA: 0.1 }), 2),
-    ];
-    const summary = (await service.jobs.getJob({ name: `jobs/${two}` })).progress?.summary;
-    await page.goto(`/jobs/${two}/performance`);
-    expect(await numbersIn(fact(page, "In compute"))).toEqual([
-      expect.closeTo(100 * (summary?.fractionInCompute ?? NaN), 0.9),
-    ]);
-    await expect(
-      panel(page, "Time per step by phase").getByRole("group", { name: "Legend" }),
-    ).toContainText("Nonlinear");
-    await expect(page.getByRole("group", { name: "Messages" })).toContainText("all-");
+  test(
+    "performance adds up to the solver's own summary, by itself and compared",
+    { tag: "@chromium" },
+    async ({ page, service }) => {
+      const [one, two] = [
+        await service.run("one rank", tiny()),
+        await service.run("two ranks", tiny({ DLNTDR_1: 2.5, S_KAPPA: 0.1 }), 2),
+      ];
+      const summary = (await service.jobs.getJob({ name: `jobs/${two}` })).progress?.summary;
+      await page.goto(`/jobs/${two}/performance`);
+      expect(await numbersIn(fact(page, "In compute"))).toEqual([
+        expect.closeTo(100 * (summary?.fractionInCompute ?? NaN), 0.9),
+      ]);
+      await expect(
+        panel(page, "Time per step by phase").getByRole("group", { name: "Legend" }),
+      ).toContainText("Nonlinear");
+      await expect(page.getByRole("group", { name: "Messages" })).toContainText("all-");
 
-    await page.goto("/jobs");
-    await page.getByLabel("Select one rank").check();
-    await page.getByLabel("Select two ranks").check();
-    await page.getByRole("link", { name: "Compare 2" }).click();
-    await expect(page).toHaveURL(`/compare?jobs=${one},${two}`);
-    await expect(
-      panel(page, "Energy flux of D against time").getByRole("group", { name: "Legend" }),
-    ).toHaveText("one ranktwo ranks");
-    await expect(panel(page, "Where the inputs differ").locator("tbody tr")).toHaveText([
-      /^S_KAPPA.*0 \(default\)0.1$/,
-      /^DLNTDR_1.*3.02.5$/,
-    ]);
-    await expect(
-      page.getByRole("group", { name: "The average step" }).locator("tbody tr"),
-    ).toHaveCount(2);
-    const [, compute = NaN, communication = NaN] =
-      (await exportedRows(panel(page, "Compute and communication")))[1] ?? [];
-    expect(compute / (compute + communication)).toBeCloseTo(summary?.fractionInCompute ?? NaN, 4);
-  });
+      await page.goto("/jobs");
+      await page.getByLabel("Select one rank").check();
+      await page.getByLabel("Select two ranks").check();
+      await page.getByRole("link", { name: "Compare 2" }).click();
+      await expect(page).toHaveURL(`/compare?jobs=${one},${two}`);
+      await expect(
+        panel(page, "Energy flux of D against time").getByRole("group", { name: "Legend" }),
+      ).toHaveText("one ranktwo ranks");
+      await expect(panel(page, "Where the inputs differ").locator("tbody tr")).toHaveText([
+        /^S_KAPPA.*0 \(default\)0.1$/,
+        /^DLNTDR_1.*3.02.5$/,
+      ]);
+      await expect(
+        page.getByRole("group", { name: "The average step" }).locator("tbody tr"),
+      ).toHaveCount(2);
+      const [, compute = NaN, communication = NaN] =
+        (await exportedRows(panel(page, "Compute and communication")))[1] ?? [];
+      expect(compute / (compute + communication)).toBeCloseTo(summary?.fractionInCompute ?? NaN, 4);
+    },
+  );
 });
 
 test("linear runs are compared by their eigenvalues", async ({ page, service }) => {

@@ -24,7 +24,7 @@ test("a job named <script>… stays text", async ({ page, service }) => {
   await expect(plot.getByRole("group", { name: "Legend" })).toHaveText(`${name}=1+1`);
   await expect(page.locator("body").locator("script, b")).toHaveCount(0);
 
-  const [heading] = (await exported(plot, "CSV")).toString().trim().split("\r\n");
+  const [heading] = (await exported(plot, "CSV")).content.toString().trim().split("\r\n");
   expect(heading).toBe(`"t [a/c_s]","${name}: Q / Q_GB","'=1+1: Q / Q_GB"`);
 });
 

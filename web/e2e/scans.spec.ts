@@ -127,41 +127,45 @@ test("a scan is followed live, cancelled, run again and deleted", async ({ page,
   await expect(page.getByText("There is no such scan")).toBeVisible();
 });
 
-test("fluxes are marked until a longer run gives them error bars", async ({ page, service }) => {
-  const scan = await service.scan("gradient", saturated({ MAX_TIME: 20 }), { DLNTDR_1: "4.5,5" });
-  await page.goto(`/scans/${scan.id}`);
-  const plot = panel(page, "Energy flux against DLNTDR_1");
-  expect((await exportedCells(plot)).map((row) => row.slice(3))).toEqual(
-    Array(2).fill([NaN, "Not converged"]),
-  );
+test(
+  "fluxes are marked until a longer run gives them error bars",
+  { tag: "@chromium" },
+  async ({ page, service }) => {
+    const scan = await service.scan("gradient", saturated({ MAX_TIME: 20 }), { DLNTDR_1: "4.5,5" });
+    await page.goto(`/scans/${scan.id}`);
+    const plot = panel(page, "Energy flux against DLNTDR_1");
+    expect((await exportedCells(plot)).map((row) => row.slice(3))).toEqual(
+      Array(2).fill([NaN, "Not converged"]),
+    );
 
-  await expectState(page, "Not converged");
-  const answers = await exportedCells(plot);
+    await expectState(page, "Not converged");
+    const answers = await exportedCells(plot);
 
-  // An extension that waits, or is cancelled, leaves each point its last answer.
-  const inTheWay = await service.submit("in the way", endless);
-  await extend(page, 10);
-  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("later than 20");
-  await extend(page, 30);
-  await expect(states(page)).toHaveText(["Waiting", "Waiting"]);
-  expect(await exportedCells(plot)).toEqual(answers);
-  await button(page, "Cancel").click();
-  await expectState(page, "Stopped");
-  expect(await exportedCells(plot)).toEqual(answers);
-  await expect(pointRows(page).first()).toContainText("last answer, from t = 20, provisional");
-  const table = await downloaded(page.getByRole("link", { name: "CSV" }));
-  expect(table.toString()).toContain("its last answer, from t = 20");
-  await service.jobs.deleteJob({ name: `jobs/${inTheWay}`, force: true });
+    // An extension that waits, or is cancelled, leaves each point its last answer.
+    const inTheWay = await service.submit("in the way", endless);
+    await extend(page, 10);
+    await expect(page.getByRole("dialog").getByRole("alert")).toContainText("later than 20");
+    await extend(page, 30);
+    await expect(states(page)).toHaveText(["Waiting", "Waiting"]);
+    expect(await exportedCells(plot)).toEqual(answers);
+    await button(page, "Cancel").click();
+    await expectState(page, "Stopped");
+    expect(await exportedCells(plot)).toEqual(answers);
+    await expect(pointRows(page).first()).toContainText("last answer, from t = 20, provisional");
+    const table = await downloaded(page.getByRole("link", { name: "CSV" }));
+    expect(table.toString()).toContain("its last answer, from t = 20");
+    await service.jobs.deleteJob({ name: `jobs/${inTheWay}`, force: true });
 
-  await extend(page, 20_000);
-  await expect(page.getByRole("dialog")).toBeHidden();
-  await service.ended(scan);
-  await expect(states(page)).toHaveText(["Converged", "Converged"]);
-  const means = scan.points.map(
-    ({ job }) => summaryIn(service.directory(idOf(job))).fluxes?.species[0]?.energy,
-  );
-  expect(await exportedCells(plot)).toEqual(
-    [4.5, 5].map((gradient, i) => ["D", gradient, means[i]?.mean, means[i]?.standardError, ""]),
-  );
-  await expectMeasurement(pointRows(page).last().getByRole("cell").first(), means[1]);
-});
+    await extend(page, 20_000);
+    await expect(page.getByRole("dialog")).toBeHidden();
+    await service.ended(scan);
+    await expect(states(page)).toHaveText(["Converged", "Converged"]);
+    const means = scan.points.map(
+      ({ job }) => summaryIn(service.directory(idOf(job))).fluxes?.species[0]?.energy,
+    );
+    expect(await exportedCells(plot)).toEqual(
+      [4.5, 5].map((gradient, i) => ["D", gradient, means[i]?.mean, means[i]?.standardError, ""]),
+    );
+    await expectMeasurement(pointRows(page).last().getByRole("cell").first(), means[1]);
+  },
+);

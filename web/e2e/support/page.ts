@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
+import { isFirefox, savedByFirefox } from "./firefox";
 import type { Service } from "./service";
 import { expect } from "./test";
 
@@ -67,18 +68,18 @@ export const expectWholeLog = (page: Page, service: Service, id: string) =>
     );
   }).toPass({ timeout: 60_000 });
 
-/** Clicks, and returns the file that the browser saves, with its name. */
-export async function downloaded(link: Locator): Promise<Buffer & { filename: string }> {
+async function saved(link: Locator) {
+  if (isFirefox(link.page())) return savedByFirefox(link);
   const [download] = await Promise.all([link.page().waitForEvent("download"), link.click()]);
-  const content = await readFile(await download.path());
-  return Object.defineProperty(content, "filename", {
-    value: download.suggestedFilename(),
-  }) as Buffer & { filename: string };
+  return { filename: download.suggestedFilename(), content: await readFile(await download.path()) };
 }
+
+/** Clicks, and returns the file that the browser saves. */
+export const downloaded = async (link: Locator) => (await saved(link)).content;
 
 export async function exported(plot: Locator, format: "CSV" | "PNG") {
   await button(plot, "Export").click();
-  return downloaded(plot.page().getByRole("menuitem", { name: format }));
+  return saved(plot.page().getByRole("menuitem", { name: format }));
 }
 
 /** Exports an image, and returns all the text that was drawn on it, and the colour of its corner. */
@@ -128,7 +129,7 @@ export async function dropFiles(page: Page, files: Record<string, string>): Prom
 
 /** The rows of an exported table whose text has no commas, without its heading. */
 export async function exportedCells(plot: Locator): Promise<(string | number)[][]> {
-  const lines = (await exported(plot, "CSV")).toString().trim().split("\r\n");
+  const lines = (await exported(plot, "CSV")).content.toString().trim().split("\r\n");
   const read = (cell: string) => (cell.startsWith('"') ? cell.slice(1, -1) : Number(cell));
   return lines.slice(1).map((line) => line.split(",").map(read));
 }

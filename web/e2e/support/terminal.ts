@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { test as base } from "@playwright/test";
+import { test as base } from "./firefox";
 import { larmor } from "./service";
 import { expect, watchFaults } from "./test";
 
