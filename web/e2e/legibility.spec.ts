@@ -48,9 +48,14 @@ test("the form shows whole values, offers a misspelt key's mend, and keeps the c
   await expect(deckText(page)).toHaveValue(quickMode());
   await expect(findings).toContainText("The deck is valid.");
 
-  await deckText(page).fill(quickMode({ DELTA_T: 4, DELTA_T_METHOD: 0 }));
-  await expect(findings).toContainText(/may not do what you mean.*limit of parallel streaming/);
-  await expect(findings).not.toContainText("valid");
+  for (const [changes, warning] of [
+    [{ MAX_TIME: 1 }, "raise MAX_TIME"],
+    [{ DELTA_T: 4, DELTA_T_METHOD: 0 }, "limit of parallel streaming"],
+  ] as const) {
+    await deckText(page).fill(quickMode(changes));
+    await expect(findings).toContainText(new RegExp(`may not do what you mean.*${warning}`));
+    await expect(findings).not.toContainText("valid");
+  }
 
   await deckText(page).press("Control+End");
   await page.keyboard.type("A=1\nB=1\nC=1\nD=1\nE=1\nF=1\nLAST=1");

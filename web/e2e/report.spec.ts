@@ -6,6 +6,7 @@ import { expectAccessible, screens } from "./support/accessibility";
 import { diverging, quickMode, saturated, tiny } from "./support/decks";
 import {
   button,
+  doubts,
   exported,
   exportedCells,
   exportedRows,
@@ -44,8 +45,7 @@ test(
 
     await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
     expect(warnings).not.toEqual([]);
-    for (const { message } of warnings)
-      await expect(page.locator(".notice.warning")).toContainText(message.slice(1));
+    for (const { message } of warnings) await expect(doubts(page)).toContainText(message.slice(1));
     const history = panel(page, "Energy flux against time");
     expect(await exportedRows(history)).toHaveLength(rows);
     const shares = await exportedRows(panel(page, "Energy flux spectrum"));

@@ -2,6 +2,7 @@ import { quickMode, saturated, tiny } from "./support/decks";
 import {
   button,
   deckText,
+  doubts,
   drag,
   expectState,
   expectToMove,
@@ -167,7 +168,7 @@ test(
     await expectMeasurement(fact(page, "Total energy flux"), fluxes?.totalEnergy);
     await expect(fact(page, "Stopped early")).toHaveText("Within 40%");
     expect(warnings).not.toEqual([]);
-    await expect(page.locator(".notice.warning p")).toHaveCount(warnings.length);
+    await expect(doubts(page).locator("p")).toHaveCount(warnings.length);
 
     const means = panel(page, "Mean energy flux");
     const start = page.getByRole("slider", { name: "Start of the averaging window" });
@@ -190,6 +191,7 @@ test(
     for (const path of ["/jobs", `/compare?jobs=${id}`]) {
       await page.goto(path);
       await expectMeasurement(page.getByRole("cell", { name: "±" }), fluxes?.totalEnergy);
+      await expect(page.getByRole("main")).toContainText(/reasons? to doubt/i);
     }
   },
 );

@@ -29,7 +29,7 @@ reportTest(
     );
     await page.goto(terminal.report(directory));
 
-    const change = "At t = 20: KY 0.3 → 0.5";
+    const change = "At t = 20: KY = 0.3 → 0.5";
     const answer = panel(page, "Answer");
     await expect(answer).toContainText("after t = 20 alone, which were made with KY = 0.5");
     expect(windowStart).toBeGreaterThanOrEqual(20);
@@ -72,7 +72,7 @@ reportTest(
     await expect(panel(page, "Local values from input.gacode")).toContainText(`Q=${Q}`);
     await expect(page.getByRole("row", { name: /^Q from input.gacode/ })).toContainText(String(Q));
 
-    const coarse = terminal.run("coarse", quickMode({ DELTA_T: 4, PRINT_STEP: 1 }));
+    const coarse = terminal.run("coarse", quickMode({ DELTA_T: 20, PRINT_STEP: 1 }));
     const doubt = summaryIn(coarse).warnings.find(({ code }) => code === "time_step");
     await page.goto(terminal.report(coarse));
     await expect(page.getByText(doubt?.message.slice(1) ?? "no such warning")).toBeVisible();
@@ -106,7 +106,7 @@ test("a job's window and means keep to one stretch", async ({ page, service }) =
 
   await page.goto(`/compare?jobs=${id}`);
   await expect(page.getByRole("list", { name: "Changes" })).toHaveText(
-    "edited. At t = 20: DLNTDR_1 3 → 4",
+    "edited. At t = 20: DLNTDR_1 = 3 → 4",
   );
   await expect(means).toContainText("with DLNTDR_1 = 4");
 });

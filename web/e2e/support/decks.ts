@@ -56,6 +56,8 @@ export function profiles(edgeQ = 3): string {
     rmaj: () => 1.7,
     q: (r: number) => 1 + (edgeQ - 1) * r * r,
     kappa: () => 1.5,
+    delta: () => 0.1,
+    w0: () => 0,
     ne: falling,
     te: falling,
     ni: falling,

@@ -11,6 +11,8 @@ export const button = (within: Page | Locator, name: string) =>
 
 export const field = (page: Page, key: string) => page.getByLabel(key, { exact: true });
 
+export const doubts = (page: Page) => page.locator(".notice", { hasText: "Reasons to doubt" });
+
 export const deckText = (page: Page) => page.getByLabel("Text of input.cgyro");
 
 export const expectState = (page: Page, state: string) =>

@@ -53,7 +53,9 @@ export function viewOf(figure: Figure, stacked: readonly Series[], zoom: Zoom): 
       tight ? 0 : 0.05,
     );
   const values = stacked.flatMap((series) =>
-    series.mark === "outline" ? series.y : valuesWithin(series, x),
+    series.mark === "outline"
+      ? series.y
+      : [...valuesWithin(series, x), series.average?.mean ?? NaN],
   );
   return { x, y: zoom.y ?? rangeOf(figure.y, values, 0.06) };
 }

@@ -92,7 +92,9 @@ export function formatDate(date: Date): string {
   return local.toISOString().slice(0, 16).replace("T", " ");
 }
 
-export const capitalise = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A file's name, such as input.cgyro, stays as it is. */
+export const capitalise = (text: string) =>
+  /^\w+\.\w/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A message of the solver or the service, which starts in lower case and has no full stop. */
 export const asSentence = (text: string) => capitalise(text).replace(/(?<=[^.!?\s])$/, ".");

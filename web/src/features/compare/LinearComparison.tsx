@@ -7,7 +7,7 @@ import {
   type EigenvaluePart,
 } from "@/features/physics/figures";
 import { potential, quantities } from "@/features/physics/quantities";
-import { convergenceOf, fastestMode } from "@/features/physics/verdicts";
+import { convergenceOf, fastestMode, qualifierOf } from "@/features/physics/verdicts";
 import { FetchedPlot } from "@/plot/Plot";
 import { formatNumber } from "@/text/format";
 import { math } from "@/text/label";
@@ -82,7 +82,7 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
             return [
               <AnswerName run={run} summary={data} />,
               formatNumber(ky, 3),
-              formatNumber(growthRate),
+              formatNumber(growthRate) + (mode ? qualifierOf(data) : ""),
               formatNumber(frequency),
               convergenceOf(data, isUnderWay(run.job)),
             ];

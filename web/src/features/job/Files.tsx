@@ -18,7 +18,7 @@ export function Files({ job }: { job: Job }) {
       title="Run directory"
       tools={
         <a href={archiveUrl(job.id)} download>
-          Download all as a zip file ({formatBytes(total)})
+          All as a zip ({formatBytes(total)})
         </a>
       }
     >

@@ -18,7 +18,10 @@ export function Overview({ job }: { job: Job }) {
   return (
     <section className="panel overview" aria-label="Overview">
       <dl className="facts">
-        <Fact name="Simulated time" unit={quantities.timeUnit}>
+        <Fact
+          name={job.state === JobState.FAILED ? "Last recorded time" : "Simulated time"}
+          unit={quantities.timeUnit}
+        >
           {timeReached(job)}
         </Fact>
         {wait && <Fact name={job.queuePosition > 0 ? "Waiting" : "Remaining"}>{wait}</Fact>}

@@ -1,7 +1,7 @@
 import { timestampDate } from "@bufbuild/protobuf/wkt";
 import { memo } from "react";
 import { Link } from "wouter";
-import type { Job } from "@/gen/larmor/v1/job_pb";
+import { JobState, type Job } from "@/gen/larmor/v1/job_pb";
 import { formatDate } from "@/text/format";
 import { pathOf, titleOf } from "./state";
 import { Headline, ProgressBar, StateBadge, timeReached, waitOf } from "./status";
@@ -36,7 +36,10 @@ export const JobRow = memo(function JobRow({ job, selected, onSelect }: JobRowPr
       </td>
       <td className="reached">
         <ProgressBar job={job} />
-        <small>{timeReached(job)}</small>
+        <small>
+          {job.state === JobState.FAILED && "recorded: "}
+          {timeReached(job)}
+        </small>
       </td>
       <td className="wait">{waitOf(job)}</td>
       <td className="headline">

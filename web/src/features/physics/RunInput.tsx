@@ -25,7 +25,7 @@ function Listing({ title, text, tools, children }: ListingProps) {
     <Panel title={title} tools={tools}>
       <p className="caption">{text ? children : "The directory does not say."}</p>
       {text && (
-        <div className="deck-frame">
+        <div className="deck-frame short" role="group" aria-label={title} tabIndex={0}>
           <DeckListing text={text} />
         </div>
       )}

@@ -104,14 +104,14 @@ export const modeLabel = (mode: ModeFrequency) => [
   ...math(` = ${formatRound(mode.ky, 4)}`),
 ];
 
-/** An answer that is an average over time shows its window. */
+/** A growth rate that is taken over some time shows that window. */
 export function convergenceFigure(
   history: FrequencyHistory,
   part: EigenvaluePart,
   { stretches, rows, summary }: Pick<RunProps, "stretches" | "rows" | "summary">,
 ): Figure {
   const answer = fastestMode(summary?.eigenvalues);
-  const start = answer?.windowStart;
+  const start = part.key === "growthRate" ? answer?.windowStart : undefined;
   const averaged = start === undefined ? undefined : answer;
   const shown = averaged && historyOf(history, averaged);
   return {

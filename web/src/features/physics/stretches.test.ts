@@ -23,11 +23,11 @@ const { stretches } = create(RunSummarySchema, {
 
 test("each change names its keys and their values", () => {
   expect(changesOf(stretches)).toEqual([
-    { x: 20, text: "At t = 20: KY 0.3 → 0.5" },
+    { x: 20, text: "At t = 20: KY = 0.3 → 0.5" },
     { x: 30, text: "At t = 30: steps of DELTA_T/4" },
     {
       x: 40,
-      text: "At t = 40: Q 2.00000001 → 2.00000002 (input.gacode), NU_EE unused → 0.1, steps of DELTA_T again",
+      text: "At t = 40: Q = 2.00000001 → 2.00000002 (input.gacode), NU_EE = unused → 0.1, steps of DELTA_T again",
     },
   ]);
 });
@@ -50,11 +50,11 @@ test("what is exported names the run, the time and the changes", () => {
   };
   expect(captionOf(heading, figure)).toEqual([
     "Ω/shot 1 · t = 0 to 21.5",
-    "[1] At t = 20: KY 0.3 → 0.5",
+    "[1] At t = 20: KY = 0.3 → 0.5",
   ]);
   expect(filenameOf(heading, figure, "csv")).toBe("ω-shot-1_growth-rate_t-0-to-21.5.csv");
   expect(tableOf(figure).slice(1)).toEqual([
     [20, 1, ""],
-    [21, 2, "At t = 20: KY 0.3 → 0.5"],
+    [21, 2, "At t = 20: KY = 0.3 → 0.5"],
   ]);
 });

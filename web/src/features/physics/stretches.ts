@@ -10,7 +10,7 @@ function describeChange({ key, before, after, fromProfiles }: KeyChange): string
   const [from, to] = [before, after].map((value) =>
     value === undefined ? "unused" : formatRound(value, brief ? 6 : 15),
   );
-  return `${key} ${from} → ${to}${fromProfiles ? " (input.gacode)" : ""}`;
+  return `${key} = ${from} → ${to}${fromProfiles ? " (input.gacode)" : ""}`;
 }
 
 const divisionOf = (stretch?: Stretch) => Math.max(stretch?.stepDivision ?? 1, 1);
