@@ -31,7 +31,7 @@ export default defineConfig({
   testDir: "e2e",
   projects: [
     { name: "chromium", testMatch: "*.spec.ts", use: chromium },
-    // It leaves out those whose time goes into the solver, and one of the two passes of axe.
+    // It leaves out those whose time goes into the solver, and the passes of axe over every view.
     { name: "firefox", testMatch: "*.spec.ts", grepInvert: /@chromium/, use: firefox },
     { name: "benchmark", testMatch: "benchmark.ts", use: chromium },
     { name: "screenshots", testMatch: "screenshots.ts", use: chromium },

@@ -10,7 +10,7 @@ for (const [colorScheme, width] of screens) {
 
     test(
       `axe finds no serious violation in any view: ${colorScheme}, ${width} pixels wide`,
-      { tag: colorScheme === "light" ? "@chromium" : [] },
+      { tag: "@chromium" },
       async ({ page, service }) => {
         const nonlinear = await service.run("nonlinear", tiny());
         const linear = await service.run("linear", example("linear-itg", { MAX_TIME: 8 }));

@@ -20,7 +20,7 @@ export function DeckEditor({ ref, text, remarks, onChange, onProfiles }: DeckEdi
     onProfiles(pasted);
   }
   return (
-    <div className="deck-frame editable">
+    <div className="deck-frame editable" ref={keepCaretInView}>
       <div className="layers">
         <div aria-hidden>
           <DeckListing text={text} remarks={remarks} />
@@ -51,11 +51,26 @@ export function selectLine(editor: HTMLTextAreaElement | null, line: number): vo
   const start = lines.slice(0, line - 1).reduce((offset, text) => offset + text.length + 1, 0);
   editor.focus({ preventScroll: true });
   editor.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-  revealCaret(editor);
+  lineAtCaret(editor)?.scrollIntoView({ block: "nearest" });
 }
 
-/** Brings the line that is being typed into view. */
-export function revealCaret(editor: HTMLTextAreaElement): void {
+function lineAtCaret(editor: HTMLTextAreaElement) {
   const index = editor.value.slice(0, editor.selectionEnd).split("\n").length - 1;
-  editor.parentElement?.querySelectorAll(".line")[index]?.scrollIntoView({ block: "nearest" });
+  return editor.parentElement?.querySelectorAll(".line")[index];
+}
+
+/** Where findings take room from the frame, the line that is being typed moves up with its edge. */
+function keepCaretInView(frame: HTMLDivElement) {
+  let height = frame.clientHeight;
+  const observer = new ResizeObserver(() => {
+    const lost = height - frame.clientHeight;
+    height = frame.clientHeight;
+    const editor = frame.querySelector<HTMLTextAreaElement>("textarea:focus");
+    const line = editor && lineAtCaret(editor);
+    if (!line || lost <= 0) return;
+    const hidden = line.getBoundingClientRect().bottom - frame.getBoundingClientRect().bottom + 2;
+    if (hidden > 0 && hidden < lost + line.clientHeight) frame.scrollTop += hidden;
+  });
+  observer.observe(frame);
+  return () => observer.disconnect();
 }

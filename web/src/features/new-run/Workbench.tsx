@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { useLayoutEffect, useMemo, useRef, type DragEvent } from "react";
+import { useMemo, useRef, type DragEvent } from "react";
 import type { DeckText } from "@/api/decks";
 import { renameKeys } from "@/deck/edit";
 import type { Parameter } from "@/gen/larmor/v1/parameters_pb";
@@ -9,7 +9,7 @@ import { IconButton, RemoveButton } from "@/ui/Icon";
 import { Panel } from "@/ui/Panel";
 import { once } from "@/ui/shield";
 import { Failure } from "@/ui/states";
-import { DeckEditor, revealCaret, selectLine } from "./DeckEditor";
+import { DeckEditor, selectLine } from "./DeckEditor";
 import { forgetDraft, useDraft, type Draft } from "./draft";
 import { readDeckFiles } from "./files";
 import { Findings } from "./Findings";
@@ -37,13 +37,6 @@ export function Workbench({ source, initial, parameters }: WorkbenchProps) {
   const editor = useRef<HTMLTextAreaElement>(null);
   const opening = useMutation({ mutationFn: readDeckFiles, onSuccess: open });
   const setText = (inputCgyro: string, loss?: string) => change({ inputCgyro }, loss);
-
-  // Findings take room, above the field that is being typed in or from the text's own frame.
-  useLayoutEffect(() => {
-    const focused = document.activeElement;
-    if (editor.current && focused === editor.current) revealCaret(editor.current);
-    else if (focused?.matches(".form-panel .value")) focused.scrollIntoView({ block: "nearest" });
-  }, [findings]);
 
   /** Profiles belong to their deck, and leave with it. Those that came before any deck wait for one. */
   function open(files: Partial<DeckText>) {
