@@ -42,6 +42,7 @@ test("Extend takes only a later end, from a run that converged or is running", a
   await expect(dialog).toContainText("Its end time is t = 60000");
   await expect(dialog.getByRole("alert")).toHaveText("The new end time must be later than 60000.");
   await button(dialog, "Close").click();
+  await expect(dialog).toBeHidden();
   await button(page, "Extend").click();
   await expect(page.getByLabel("New end time")).toHaveValue("120000");
   await expect(dialog.getByRole("alert")).toBeHidden();
