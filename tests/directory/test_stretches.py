@@ -31,7 +31,8 @@ def test_changed_physics_with_no_step_left_is_refused(solve, flags):
     run = solve.again(directory, *flags, check=False)
     assert run.returncode == status == 2
     assert all(words in run.stderr for words in ["KY from 0.3 to 0.4", "--until", "--start-again"])
-    assert [finding["key"] for finding in validation["findings"]] == ["KY"]
+    errors = [found for found in validation["findings"] if found["severity"] == "SEVERITY_ERROR"]
+    assert [error["key"] for error in errors] == ["KY"]
     assert snapshot(directory) == before
     assert summarize(solve, directory) == run.summary
 

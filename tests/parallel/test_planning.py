@@ -93,7 +93,6 @@ def test_check_plans_the_largest_deck_for_the_most_ranks(solve, model, flags):
         ("--ranks 2", "--check"),
         ("--json", "--check"),
         ("--expect-ranks 0", "--expect-ranks"),
-        ("--check --expect-nodes 1", "--expect-nodes"),
         ("--benchmark-network", "DIR"),
     ],
 )
@@ -156,3 +155,8 @@ def test_network_benchmark_needs_two_ranks(solve, tmp_path):
     run = benchmark(solve, tmp_path)
     assert run.returncode == 2
     assert "mpirun" in run.stderr
+
+
+def test_a_check_honours_the_expected_world(solve):
+    assert solve(NONLINEAR, "--check", "--expect-nodes", 1).returncode == 0
+    assert solve(NONLINEAR, "--check", "--expect-nodes", 2, check=False).returncode == 4

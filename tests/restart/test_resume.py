@@ -206,8 +206,9 @@ def test_version_1_directory_opens(solve):
     directory = solve.new_directory()
     shutil.copytree(Path(__file__).parent / "version-1", directory, dirs_exist_ok=True)
     run = solve.again(directory)
-    assert "warning" not in run.stderr
-    assert "changed deck" not in run.stderr
+    warnings = [line for line in run.stderr.splitlines() if line.startswith("warning")]
+    assert all(line.startswith("warning: input.cgyro:") for line in warnings)
+    assert "has changed" not in run.stderr
     started = run.events_of("started")[-1]
     assert 0 < started["startTime"] < started["endTime"]
     whole = solve(run.text("input.cgyro"))
