@@ -53,7 +53,7 @@ def test_ten_points_share_one_pod_and_one_that_fails_spoils_nothing(
 
     larmor("download", scan_id, tmp_path)
     last = json.loads((tmp_path / "table.json").read_text())["rows"][-1]
-    alone = solve(deck | {"KY": 1}).events_of("report")[-1]["eigenvalue"]
+    (alone,) = solve(deck | {"KY": 1}).summary["eigenvalues"]
     assert last["frequency"] == pytest.approx(alone["frequency"], rel=1e-5)
 
 
