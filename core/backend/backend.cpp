@@ -1,6 +1,6 @@
 #include "backend/backend.hpp"
 
-#include "support/error.hpp"
+#include "runtime/support/error.hpp"
 
 namespace larmor {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "device/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace larmor {
 

@@ -3,17 +3,17 @@
 #include <typeindex>
 #include <unordered_map>
 
-#include "collisions/collision_kernels.hpp"
-#include "collisions/response_kernels.hpp"
-#include "device/ceiling_kernels.hpp"
-#include "diagnostics/diagnostic_kernels.hpp"
-#include "fields/field_kernels.hpp"
-#include "linear/linear_kernels.hpp"
-#include "linear/mixing_kernels.hpp"
-#include "parallel/parallel_kernels.hpp"
-#include "shear/shear_kernels.hpp"
-#include "stepping/stage_update.hpp"
-#include "stepping/step_kernels.hpp"
+#include "answers/diagnostics/diagnostic_kernels.hpp"
+#include "equation/collisions/collision_kernels.hpp"
+#include "equation/collisions/response_kernels.hpp"
+#include "equation/fields/field_kernels.hpp"
+#include "equation/linear/linear_kernels.hpp"
+#include "equation/linear/mixing_kernels.hpp"
+#include "equation/shear/shear_kernels.hpp"
+#include "equation/state/stage_update.hpp"
+#include "runtime/device/ceiling_kernels.hpp"
+#include "runtime/parallel/parallel_kernels.hpp"
+#include "solvers/stepping/step_kernels.hpp"
 
 namespace larmor {
 

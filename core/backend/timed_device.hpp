@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "device/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace larmor {
 

@@ -1,7 +1,7 @@
 # Keeps the first build short.
 
 # Nothing in these is hot, and their libraries take long to optimise.
-set(unoptimised run/main.cpp output/event_log.cpp output/plan_report.cpp input/schema_json.cpp)
+set(unoptimised run/main.cpp files/output/event_log.cpp run/plan_report.cpp problem/input/schema_json.cpp)
 set_source_files_properties(${unoptimised} PROPERTIES COMPILE_OPTIONS -O0)
 
 # Most of a file's time goes on the standard library and fmt, so each folder is compiled as one unit.

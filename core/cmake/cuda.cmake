@@ -10,9 +10,9 @@ find_package(CUDAToolkit 12.8 REQUIRED)
 
 # NVRTC compiles the bracket for each grid from these headers, which are built into the program.
 set(kernel_headers
-  device/complex.hpp device/state_pointer.hpp device/lanes.hpp
-  fields/phase_space_view.hpp stepping/stage_update.hpp
-  nonlinear/bracket_task.hpp nonlinear/butterfly.hpp backend/cuda/bracket_layout.hpp
+  runtime/device/complex.hpp runtime/device/state_pointer.hpp runtime/device/lanes.hpp
+  equation/state/phase_space_view.hpp equation/state/stage_update.hpp
+  equation/nonlinear/bracket_task.hpp equation/nonlinear/butterfly.hpp backend/cuda/bracket_layout.hpp
   backend/cuda/bracket_schedule.hpp backend/cuda/shared_transform.hpp backend/cuda/float_update.hpp
   backend/cuda/bracket_kernel.hpp backend/cuda/gpu_block.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernel_headers})

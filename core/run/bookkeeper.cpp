@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "analysis/summarize.hpp"
-#include "input/assignments.hpp"
-#include "output/file.hpp"
-#include "plasma/radial_profiles.hpp"
-#include "record/earlier_results.hpp"
+#include "files/analysis/summarize.hpp"
+#include "files/output/file.hpp"
+#include "files/record/earlier_results.hpp"
+#include "problem/input/assignments.hpp"
+#include "problem/plasma/radial_profiles.hpp"
 #include "run/summary_file.hpp"
 
 namespace larmor {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output/cgyro_files.hpp"
+#include "files/output/cgyro_files.hpp"
 #include "run/course.hpp"
 
 namespace larmor {

@@ -2,16 +2,16 @@
 
 #include <iostream>
 
-#include "output/console.hpp"
-#include "output/plan_report.hpp"
-#include "parallel/failure.hpp"
-#include "plasma/remarks.hpp"
+#include "files/output/console.hpp"
+#include "problem/plasma/remarks.hpp"
 #include "run/commands.hpp"
 #include "run/course.hpp"
 #include "run/directory_lock.hpp"
 #include "run/expectation.hpp"
+#include "run/plan_report.hpp"
 #include "run/site.hpp"
-#include "run/stability.hpp"
+#include "runtime/parallel/failure.hpp"
+#include "solvers/evolution/stability.hpp"
 
 namespace larmor {
 namespace {

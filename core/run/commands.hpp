@@ -1,7 +1,7 @@
 #pragma once
 
-#include "parallel/world.hpp"
 #include "run/options.hpp"
+#include "runtime/parallel/world.hpp"
 
 namespace larmor {
 

@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "checkpoint/state_io.hpp"
-#include "input/text.hpp"
-#include "output/earlier_output.hpp"
-#include "record/earlier_results.hpp"
+#include "files/checkpoint/state_io.hpp"
+#include "files/output/earlier_output.hpp"
+#include "files/record/earlier_results.hpp"
+#include "problem/input/text.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "checkpoint/resumption.hpp"
+#include "files/checkpoint/resumption.hpp"
 #include "run/input_files.hpp"
 
 namespace larmor {

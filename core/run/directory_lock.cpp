@@ -9,8 +9,8 @@
 #include <cstring>
 #include <thread>
 
-#include "output/file.hpp"
-#include "support/error.hpp"
+#include "files/output/file.hpp"
+#include "runtime/support/error.hpp"
 
 namespace larmor {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output/reporter.hpp"
+#include "files/output/reporter.hpp"
 #include "run/bookkeeper.hpp"
 
 namespace larmor {

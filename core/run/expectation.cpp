@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "parallel/launch.hpp"
+#include "runtime/parallel/launch.hpp"
 
 namespace larmor {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "input/conditions.hpp"
-#include "output/file.hpp"
-#include "parallel/failure.hpp"
-#include "plasma/radial_profiles.hpp"
+#include "files/output/file.hpp"
+#include "problem/input/conditions.hpp"
+#include "problem/plasma/radial_profiles.hpp"
+#include "runtime/parallel/failure.hpp"
 
 namespace larmor {
 

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "analysis/provenance.hpp"
-#include "input/deck.hpp"
-#include "parallel/communicator.hpp"
-#include "record/kept_settings.hpp"
+#include "files/analysis/provenance.hpp"
+#include "files/record/kept_settings.hpp"
+#include "problem/input/deck.hpp"
 #include "run/options.hpp"
+#include "runtime/parallel/communicator.hpp"
 
 namespace larmor {
 

@@ -3,10 +3,10 @@
 #include <iostream>
 #include <sstream>
 
-#include "input/schema.hpp"
-#include "output/file.hpp"
+#include "files/output/file.hpp"
+#include "problem/input/schema.hpp"
 #include "run/commands.hpp"
-#include "support/stop_signal.hpp"
+#include "runtime/support/stop_signal.hpp"
 
 namespace larmor {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/time_window.hpp"
-#include "plan/planner.hpp"
+#include "files/analysis/time_window.hpp"
+#include "run/plan/planner.hpp"
 
 namespace larmor {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/summarize.hpp"
-#include "parallel/failure.hpp"
+#include "files/analysis/summarize.hpp"
 #include "run/ending.hpp"
-#include "run/rescaling.hpp"
-#include "run/stability.hpp"
+#include "runtime/parallel/failure.hpp"
+#include "solvers/evolution/rescaling.hpp"
+#include "solvers/evolution/stability.hpp"
 
 namespace larmor {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <chrono>
 
-#include "checkpoint/checkpointer.hpp"
-#include "output/reporter.hpp"
+#include "files/checkpoint/checkpointer.hpp"
+#include "files/output/reporter.hpp"
 #include "run/bookkeeper.hpp"
 #include "run/step_clock.hpp"
 

@@ -4,12 +4,12 @@
 
 #include <cmath>
 
-#include "analysis/eigenvalues.hpp"
-#include "parallel/failure.hpp"
-#include "run/rescaling.hpp"
+#include "files/analysis/eigenvalues.hpp"
 #include "run/simulation.hpp"
-#include "run/stability.hpp"
-#include "run/step_trial.hpp"
+#include "runtime/parallel/failure.hpp"
+#include "solvers/evolution/rescaling.hpp"
+#include "solvers/evolution/stability.hpp"
+#include "solvers/evolution/step_trial.hpp"
 
 namespace larmor {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "backend/backend.hpp"
-#include "output/progress.hpp"
-#include "parallel/world.hpp"
+#include "files/output/progress.hpp"
 #include "run/options.hpp"
+#include "runtime/parallel/world.hpp"
 
 namespace larmor {
 

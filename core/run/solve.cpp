@@ -3,10 +3,9 @@
 #include <chrono>
 #include <thread>
 
-#include "output/file.hpp"
-#include "parallel/failure.hpp"
-#include "plasma/remarks.hpp"
-#include "record/earlier_results.hpp"
+#include "files/output/file.hpp"
+#include "files/record/earlier_results.hpp"
+#include "problem/plasma/remarks.hpp"
 #include "run/commands.hpp"
 #include "run/directory_lock.hpp"
 #include "run/ending.hpp"
@@ -14,7 +13,8 @@
 #include "run/simulation.hpp"
 #include "run/site.hpp"
 #include "run/summary_file.hpp"
-#include "support/stop_signal.hpp"
+#include "runtime/parallel/failure.hpp"
+#include "runtime/support/stop_signal.hpp"
 
 namespace larmor {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "checkpoint/position.hpp"
-#include "output/progress.hpp"
-#include "parallel/communicator.hpp"
+#include "files/checkpoint/position.hpp"
+#include "files/output/progress.hpp"
+#include "runtime/parallel/communicator.hpp"
 
 namespace larmor {
 

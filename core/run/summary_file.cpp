@@ -4,12 +4,12 @@
 
 #include <iostream>
 
-#include "analysis/summarize.hpp"
-#include "output/console.hpp"
-#include "output/file.hpp"
-#include "parallel/failure.hpp"
+#include "files/analysis/summarize.hpp"
+#include "files/output/console.hpp"
+#include "files/output/file.hpp"
 #include "run/commands.hpp"
-#include "support/stop_signal.hpp"
+#include "runtime/parallel/failure.hpp"
+#include "runtime/support/stop_signal.hpp"
 
 namespace larmor {
 

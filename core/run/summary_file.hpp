@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/run_summary.hpp"
+#include "files/analysis/run_summary.hpp"
 #include "run/options.hpp"
 
 namespace larmor {

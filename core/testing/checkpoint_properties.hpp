@@ -4,9 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "checkpoint/damage.hpp"
-#include "checkpoint/sidecar.hpp"
-#include "checkpoint/tag.hpp"
+#include "files/checkpoint/damage.hpp"
+#include "files/checkpoint/sidecar.hpp"
+#include "files/checkpoint/tag.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "nonlinear/bracket_task.hpp"
+#include "equation/nonlinear/bracket_task.hpp"
 #include "testing/rig.hpp"
 
 namespace larmor::testing {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/series.hpp"
+#include "answers/statistics/series.hpp"
 
 namespace larmor {
 

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "backend/backend.hpp"
-#include "input/deck.hpp"
-#include "support/math.hpp"
+#include "problem/input/deck.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor::testing {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "fields/phase_space.hpp"
+#include "equation/state/phase_space.hpp"
 
 namespace larmor::testing {
 

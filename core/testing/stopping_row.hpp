@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/steady_state.hpp"
+#include "answers/statistics/steady_state.hpp"
 
 namespace larmor {
 

@@ -4,7 +4,7 @@
 #include <complex>
 #include <random>
 
-#include "support/math.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/series.hpp"
+#include "answers/statistics/series.hpp"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "nonlinear/bracket.hpp"
+#include "equation/nonlinear/bracket.hpp"
 
 namespace larmor {
 

@@ -16,8 +16,8 @@
 #include "backend/cpu/thread_share.hpp"
 #include "backend/kernel_list.hpp"
 #include "backend/timed_device.hpp"
-#include "support/error.hpp"
-#include "support/math.hpp"
+#include "runtime/support/error.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {

@@ -6,7 +6,7 @@
 #include "backend/cpu/instruction_set.hpp"
 #include "backend/cpu/simd_lanes.hpp"
 #include "backend/cpu/thread_share.hpp"
-#include "support/math.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {

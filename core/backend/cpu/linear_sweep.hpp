@@ -1,6 +1,6 @@
 #pragma once
 
-#include "linear/linear_kernels.hpp"
+#include "equation/linear/linear_kernels.hpp"
 
 namespace larmor {
 

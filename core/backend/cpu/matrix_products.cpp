@@ -7,8 +7,8 @@
 #include "backend/cpu/instruction_set.hpp"
 #include "backend/cpu/simd_lanes.hpp"
 #include "backend/cpu/thread_share.hpp"
-#include "support/math.hpp"
-#include "support/matrix.hpp"
+#include "runtime/support/math.hpp"
+#include "runtime/support/matrix.hpp"
 
 namespace larmor {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace larmor {
 

@@ -1,7 +1,7 @@
 #include "backend/cpu/padded_transform.hpp"
 
 #include "backend/cpu/instruction_set.hpp"
-#include "nonlinear/butterfly.hpp"
+#include "equation/nonlinear/butterfly.hpp"
 
 namespace larmor {
 namespace {

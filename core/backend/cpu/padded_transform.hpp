@@ -3,7 +3,7 @@
 #include <type_traits>
 
 #include "backend/cpu/simd_lanes.hpp"
-#include "nonlinear/transform_plan.hpp"
+#include "equation/nonlinear/transform_plan.hpp"
 
 namespace larmor {
 

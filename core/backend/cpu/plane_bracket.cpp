@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "backend/cpu/instruction_set.hpp"
-#include "nonlinear/butterfly.hpp"
-#include "support/math.hpp"
+#include "equation/nonlinear/butterfly.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/cpu/padded_transform.hpp"
-#include "nonlinear/bracket.hpp"
+#include "equation/nonlinear/bracket.hpp"
 
 namespace larmor {
 

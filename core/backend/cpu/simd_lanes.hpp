@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/lanes.hpp"
+#include "runtime/device/lanes.hpp"
 
 namespace larmor {
 

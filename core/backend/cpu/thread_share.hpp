@@ -2,7 +2,7 @@
 
 #include <omp.h>
 
-#include "device/complex.hpp"
+#include "runtime/device/complex.hpp"
 
 namespace larmor {
 

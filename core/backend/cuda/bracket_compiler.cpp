@@ -8,10 +8,10 @@
 #include <memory>
 #include <string>
 
+#include "equation/nonlinear/transform_plan.hpp"
 #include "kernel_headers.hpp"
-#include "nonlinear/transform_plan.hpp"
-#include "support/error.hpp"
-#include "support/math.hpp"
+#include "runtime/support/error.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "backend/cuda/bracket_layout.hpp"
-#include "nonlinear/bracket.hpp"
+#include "equation/nonlinear/bracket.hpp"
 
 namespace larmor {
 

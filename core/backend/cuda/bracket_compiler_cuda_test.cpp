@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "backend/cuda/bracket_compiler.hpp"
-#include "support/error.hpp"
+#include "runtime/support/error.hpp"
 
 namespace larmor {
 namespace {

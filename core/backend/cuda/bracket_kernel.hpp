@@ -3,7 +3,7 @@
 #include "backend/cuda/bracket_schedule.hpp"
 #include "backend/cuda/float_update.hpp"
 #include "backend/cuda/shared_transform.hpp"
-#include "nonlinear/bracket_task.hpp"
+#include "equation/nonlinear/bracket_task.hpp"
 
 namespace larmor {
 

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "backend/backend.hpp"
-#include "nonlinear/transform_plan.hpp"
+#include "equation/nonlinear/transform_plan.hpp"
 #include "testing/plain_bracket.hpp"
 
 // The GPU's bracket, with a host thread for each GPU thread, so that it is tested without a GPU

@@ -1,7 +1,7 @@
 #include "backend/cuda/cuda_bracket.hpp"
 
 #include "backend/cuda/bracket_kernel.hpp"
-#include "nonlinear/transform_plan.hpp"
+#include "equation/nonlinear/transform_plan.hpp"
 
 namespace larmor {
 namespace {

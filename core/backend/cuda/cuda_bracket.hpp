@@ -2,7 +2,7 @@
 
 #include "backend/cuda/bracket_compiler.hpp"
 #include "backend/cuda/cuda_queue.hpp"
-#include "device/state_buffer.hpp"
+#include "runtime/device/state_buffer.hpp"
 
 namespace larmor {
 

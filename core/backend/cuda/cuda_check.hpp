@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "support/error.hpp"
+#include "runtime/support/error.hpp"
 
 namespace larmor {
 

@@ -8,7 +8,7 @@
 #include "backend/cuda/cuda_launch.hpp"
 #include "backend/cuda/cuda_port.hpp"
 #include "backend/timed_device.hpp"
-#include "support/math.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {

@@ -4,7 +4,7 @@
 #include "backend/cuda/cuda_check.hpp"
 #include "backend/cuda/cuda_launch.hpp"
 #include "backend/kernel_list.hpp"
-#include "support/math.hpp"
+#include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {

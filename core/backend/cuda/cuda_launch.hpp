@@ -3,7 +3,7 @@
 #include <typeindex>
 
 #include "backend/cuda/cuda_queue.hpp"
-#include "device/state_pointer.hpp"
+#include "runtime/device/state_pointer.hpp"
 
 namespace larmor {
 

@@ -2,7 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "device/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "stepping/stage_update.hpp"
+#include "equation/state/stage_update.hpp"
 
 namespace larmor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/lanes.hpp"
+#include "runtime/device/lanes.hpp"
 
 // Only NVRTC compiles this. The tests put a block of host threads in its place.
 namespace larmor {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "backend/cuda/bracket_layout.hpp"
-#include "device/state_pointer.hpp"
-#include "nonlinear/butterfly.hpp"
+#include "equation/nonlinear/butterfly.hpp"
+#include "runtime/device/state_pointer.hpp"
 
 namespace larmor {
 

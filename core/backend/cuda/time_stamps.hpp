@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/complex.hpp"
+#include "runtime/device/complex.hpp"
 
 namespace larmor {
 

@@ -1,0 +1,437 @@
+#pragma once
+
+#include "equation/collisions/row_window.hpp"
+#include "equation/fields/field_kernels.hpp"
+
+namespace larmor {
+
+// The low-rank part of the implicit matrix is U·diag(w)·Vᵀ, with a column of U and of V for each
+// term. The fields' terms come first. Kernels take the restoring terms that touch a species a tile
+// at a time: the three kinds, for three other species.
+struct TermTiles {
+  static constexpr int partners = 3;
+  static constexpr int slots = 3 * partners;  // kind·partners + partner, as in RestoringTerm
+
+  int count;
+  bool finite_gyroradius;
+  const int* terms;       // [tile][species][slot]; negative where there is none
+  const double* factors;  // [tile][pair][slot], for ξ > 0 and without the Bessel factor
+
+  LARMOR_INLINE int term(const PhaseSpaceView& space, int tile, int species, int slot) const {
+    return terms[(tile * space.n_species + species) * slots + slot];
+  }
+  LARMOR_INLINE const double* factors_of(const PhaseSpaceView& space, int tile, int pair) const {
+    return factors + (tile * space.n_pairs + pair) * slots;
+  }
+};
+
+// out = 2(I − P)H − U·amplitudes. Without h or without amplitudes, that part is left out.
+struct FormCollisionSource {
+  static constexpr bool walks = true;
+
+  FormNonadiabatic explicit_part;  // (I − P)H: h, or H for the modes whose fields are not in P
+  TermTiles responses;
+  const Complex* amplitudes;  // [term][point]
+  bool implicit_fields;
+  RowWindow window;
+  Complex* out;
+
+  Extent extent() const {
+    const PhaseSpaceView& space = explicit_part.space;
+    return {space.n_radial, window.n_rows, space.n_species};
+  }
+  Precision precision() const { return explicit_part.precision(); }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int species) const {
+    using Value = typename Lanes::Value;
+    struct Amplitudes {
+      Value of[TermTiles::slots];
+    };
+    const PhaseSpaceView& space = explicit_part.space;
+    const int row = window.first_row + y;
+    const int tiles = amplitudes == nullptr ? 0 : responses.count;
+    for (int tile = 0; tile == 0 || tile < tiles; ++tile) {
+      typename Lanes::template Carried<Amplitudes> carried;
+      lanes.each(first_p, carried, [&](int p, Amplitudes& amplitude) {
+        const Contiguous<Lanes> read{row * space.n_radial + p};
+        LARMOR_UNROLL
+        for (int slot = 0; slot < TermTiles::slots; ++slot) {
+          const int term = tile < tiles ? responses.term(space, tile, species, slot) : -1;
+          amplitude.of[slot] = term >= 0 ? read(space.slice(amplitudes, term)) : Value{};
+        }
+      });
+      const int end = (species + 1) * space.pairs_per_species;
+      for (int pair = species * space.pairs_per_species; pair < end; ++pair) {
+        lanes.each(first_p, carried, [&](int p, const Amplitudes& amplitude) {
+          const Contiguous<Lanes> read{row * space.n_radial + p};
+          if (!explicit_part.h.is_null() && pair + 2 < end) {
+            space.prefetch(lanes, explicit_part.h, pair + 2, read.index);
+          }
+          Both<Value> sum =
+              tile == 0 ? unrestored(read, row, pair) : window.load(lanes, out, pair, row, p);
+          if (tile < tiles) {
+            const Both<Value> change = restoration(read, amplitude.of, tile, pair).both();
+            sum = {sum.plus - change.plus, sum.minus - change.minus};
+          }
+          window.store(lanes, out, pair, row, p, sum);
+        });
+      }
+    }
+  }
+
+ private:
+  template <class Lanes>
+  LARMOR_INLINE auto unrestored(Contiguous<Lanes> read, int row, int pair) const {
+    const PhaseSpaceView& space = explicit_part.space;
+    Both<typename Lanes::Value> sum = {};
+    if (!explicit_part.h.is_null()) {
+      const auto value = explicit_part.value(read, row, pair);
+      sum = {2.0 * value.plus, 2.0 * value.minus};
+    }
+    if (amplitudes != nullptr && implicit_fields) {
+      const auto chi = space.potential(read, amplitudes, pair, row / space.n_toroidal).both();
+      sum.plus += space.pairs[pair].coupling * chi.plus;
+      sum.minus += space.pairs[pair].coupling * chi.minus;
+    }
+    return sum;
+  }
+
+  template <class Lanes, class Value>
+  LARMOR_INLINE auto restoration(Contiguous<Lanes> read, const Value (&amplitude)[TermTiles::slots],
+                                 int tile, int pair) const {
+    const PhaseSpaceView& space = explicit_part.space;
+    const double* factors = responses.factors_of(space, tile, pair);
+    Value kinds[3] = {};
+    LARMOR_UNROLL
+    for (int slot = 0; slot < TermTiles::slots; ++slot) {
+      kinds[slot / TermTiles::partners] += factors[slot] * amplitude[slot];
+    }
+    if (!responses.finite_gyroradius) return Potential<Value>{kinds[1], kinds[0]};
+    const auto ring = read(space.slice(space.bessel_zero, pair));
+    const auto disc = read(space.slice(space.bessel_disc, pair));
+    return Potential<Value>{ring * kinds[1] + disc * kinds[2], ring * kinds[0]};
+  }
+};
+
+// Solves (I + (k⊥ρ/B)²·R)·x = b in place by back substitution. R is block upper triangular, with
+// blocks of order 1 or 2 on its diagonal and nothing beyond them unless `triangular`.
+struct SolveShifted {
+  static constexpr bool walks = true;
+
+  PhaseSpaceView space;
+  const double* scaled_wavenumber;
+  int size;  // of R, of which there is one for each θ and block of velocities
+  bool triangular;
+  const double* reduced;  // [block][θ][entry]
+  RowWindow window;
+  Complex* x;
+
+  // Entry (i, j) of R is at i·pitch + j. Unless triangular, only three diagonals are stored.
+  static LARMOR_INLINE int pitch(int size, bool triangular) { return triangular ? size : 2; }
+  static LARMOR_INLINE int entries(int size, bool triangular) {
+    return (size - 1) * pitch(size, triangular) + size;
+  }
+
+  Extent extent() const { return {space.n_radial, window.n_rows, 2 * space.n_pairs / size}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int block) const {
+    using Real = typename Lanes::Real;
+    const int row = window.first_row + y;
+    const double* matrix = reduced + Offset{block * space.n_theta + row / space.n_toroidal} *
+                                         entries(size, triangular);
+    const auto entry = [&](int i, int j) { return matrix[i * pitch(size, triangular) + j]; };
+    const auto unknown = [&](int i, int p) { return window.at(x, block * size + i, row, p); };
+    const auto remainder = [&](int i, int p, const Real& shift, int solved) {
+      constexpr int ahead = 4;
+      if (i >= ahead) Lanes::prefetch(unknown(i - ahead, p));
+      auto value = Lanes::load(unknown(i, p));
+      for (int j = solved; triangular && j < size; ++j)
+        value -= (shift * entry(i, j)) * Lanes::load(unknown(j, p));
+      return value;
+    };
+
+    struct Shift {
+      Real value;
+    };
+    typename Lanes::template Carried<Shift> shifts;
+    lanes.each(first_p, shifts, [&](int p, Shift& shift) {
+      const Real wavenumber = Lanes::load(scaled_wavenumber + row * space.n_radial + p);
+      shift.value = wavenumber * wavenumber;
+    });
+    for (int i = size - 1; i >= 0;) {
+      const bool alone = i == 0 || entry(i, i - 1) == 0;
+      lanes.each(first_p, shifts, [&](int p, const Shift& carried) {
+        const Real shift = carried.value;
+        const auto lower = remainder(i, p, shift, i + 1);
+        const auto d = 1 + shift * entry(i, i);
+        if (alone) return Lanes::store(unknown(i, p), (1 / d) * lower);
+        const auto upper = remainder(i - 1, p, shift, i + 1);
+        const auto a = 1 + shift * entry(i - 1, i - 1);
+        const auto b = shift * entry(i - 1, i);
+        const auto c = shift * entry(i, i - 1);
+        const auto inverse = 1 / (a * d - b * c);
+        Lanes::store(unknown(i, p), inverse * (a * lower - c * upper));
+        Lanes::store(unknown(i - 1, p), inverse * (d * upper - b * lower));
+      });
+      i -= alone ? 1 : 2;
+    }
+  }
+};
+
+// moments = Vᵀ·y
+struct ProjectOntoTerms {
+  static constexpr bool walks = true;
+
+  PhaseSpaceView space;
+  TermTiles tiles;
+  const double* density;  // [θ][species]
+  const double* charge;   // [species]
+  bool implicit_fields;
+  RowWindow window;
+  const Complex* y;
+  Complex* moments;  // [term][point]
+
+  Extent extent() const {
+    return {space.n_radial, window.n_rows, tiles.count > 0 ? tiles.count : 1};
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int row_in_window, int tile) const {
+    const int row = window.first_row + row_in_window;
+    const int theta = row / space.n_toroidal;
+    typename Lanes::template Carried<Sums<Lanes>> carried;
+    lanes.clear(carried);
+    for (int s = 0; s < space.n_species; ++s) {
+      const double local_density = density[theta * space.n_species + s];
+      for (int pair = s * space.pairs_per_species; pair < (s + 1) * space.pairs_per_species;
+           ++pair) {
+        const double weight = space.pairs[pair].weight * local_density * charge[s];
+        lanes.each(first_p, carried, [&](int p, Sums<Lanes>& sums) {
+          add_pair(lanes, tile, pair, weight, theta, row, p, sums);
+        });
+      }
+      lanes.each(first_p, carried, [&](int p, Sums<Lanes>& sums) {
+        Complex* point = moments + row * space.n_radial + p;
+        LARMOR_UNROLL
+        for (int slot = 0; slot < TermTiles::slots; ++slot) {
+          const int term = tile < tiles.count ? tiles.term(space, tile, s, slot) : -1;
+          if (term >= 0) Lanes::store(space.slice(point, term), local_density * sums.terms[slot]);
+          sums.terms[slot] = typename Lanes::Value{};
+        }
+      });
+    }
+    if (!implicit_fields || tile > 0) return;
+    lanes.each(first_p, carried, [&](int p, const Sums<Lanes>& sums) {
+      Complex* point = moments + row * space.n_radial + p;
+      LARMOR_UNROLL
+      for (int f = 0; f < 3; ++f) {
+        if (f < space.n_field) Lanes::store(space.slice(point, f), sums.sources[f]);
+      }
+    });
+  }
+
+ private:
+  template <class Lanes>
+  struct Sums {
+    typename Lanes::Value sources[3];
+    typename Lanes::Value terms[TermTiles::slots];  // of one species
+  };
+
+  template <class Lanes>
+  LARMOR_INLINE void add_pair(Lanes lanes, int tile, int pair, double weight, int theta, int row,
+                              int p, Sums<Lanes>& sums) const {
+    using Value = typename Lanes::Value;
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    if (pair + 2 < space.n_pairs) {
+      Lanes::prefetch(window.at(y, 2 * pair + 4, row, p));
+      Lanes::prefetch(window.at(y, 2 * pair + 5, row, p));
+      Lanes::prefetch(space.slice(space.bessel_zero, pair + 2) + read.index);
+    }
+    const auto [plus, minus] = window.load(lanes, y, pair, row, p);
+    const auto ring = read(space.slice(space.bessel_zero, pair));
+    const Value even = ring * (plus + minus);
+    const Value odd = ring * (plus - minus);
+    const Value disc = read(space.slice(space.bessel_disc, pair)) * (plus + minus);
+
+    sums.sources[0] += weight * even;
+    sums.sources[1] -= (weight * space.pairs[pair].parallel_speed) * odd;
+    sums.sources[2] += (weight * space.compression(pair, theta)) * disc;
+    if (tile >= tiles.count) return;
+
+    const double* factors = tiles.factors_of(space, tile, pair);
+    const Value kinds[3] = {tiles.finite_gyroradius ? odd : plus - minus,
+                            tiles.finite_gyroradius ? even : plus + minus, disc};
+    LARMOR_UNROLL
+    for (int slot = 0; slot < TermTiles::slots; ++slot) {
+      sums.terms[slot] += factors[slot] * kinds[slot / TermTiles::partners];
+    }
+  }
+};
+
+// A real square matrix for each point, with two columns in each complex number:
+// [column / 2][row][point].
+struct PointMatrices {
+  int order;
+  Complex* entries;
+
+  LARMOR_INLINE Complex* column_pair(const PhaseSpaceView& space, int row, int column) const {
+    return space.slice(entries, column / 2 * order + row);
+  }
+};
+
+// Replaces −G = −Vᵀ·M⁻¹·U by Woodbury's (I + w·G)⁻¹·w. Gauss-Jordan, with rows scaled and pivoted.
+struct InvertCapacitance {
+  PhaseSpaceView space;
+  PointMatrices matrices;
+  const double* const* weights;  // for each term, w at every point
+  Complex* scratch;              // [term][point]
+
+  Extent extent() const { return {space.n_radial, space.n_rows(), 1}; }
+
+  LARMOR_INLINE void operator()(OneLane /*lanes*/, int p, int row, int /*z*/) const {
+    const int point = row * space.n_radial + p;
+    const int order = matrices.order;
+    const auto at = [&](int i, int j) -> double& {
+      Complex& both = matrices.column_pair(space, i, j)[point];
+      return j % 2 == 0 ? both.re : both.im;
+    };
+    const auto exchange = [](double& a, double& b) {
+      const double first = a;
+      a = b;
+      b = first;
+    };
+    const auto column_scale = [&](int i) -> double& { return space.slice(scratch, i)[point].re; };
+    const auto pivot_row = [&](int i) -> double& { return space.slice(scratch, i)[point].im; };
+
+    for (int i = 0; i < order; ++i) {
+      const double weight = weights[i][point];
+      double largest = 1;
+      for (int j = 0; j < order; ++j) largest = fmax(largest, fabs(weight * at(i, j)));
+      for (int j = 0; j < order; ++j) at(i, j) = ((i == j ? 1 : 0) - weight * at(i, j)) / largest;
+      column_scale(i) = weight / largest;
+    }
+    for (int k = 0; k < order; ++k) {
+      int best = k;
+      for (int i = k + 1; i < order; ++i) {
+        if (fabs(at(i, k)) > fabs(at(best, k))) best = i;
+      }
+      pivot_row(k) = best;
+      const double inverse = 1 / at(best, k);
+      at(best, k) = 1;
+      for (int j = 0; j < order; ++j) {
+        exchange(at(k, j), at(best, j));
+        at(k, j) *= inverse;
+      }
+      for (int i = 0; i < order; ++i) {
+        const double factor = at(i, k);
+        if (i == k || factor == 0) continue;
+        at(i, k) = 0;
+        for (int j = 0; j < order; j += 2) {
+          matrices.column_pair(space, i, j)[point] -=
+              factor * matrices.column_pair(space, k, j)[point];
+        }
+      }
+    }
+    for (int k = order - 1; k >= 0; --k) {
+      const int other = static_cast<int>(pivot_row(k));
+      for (int i = 0; other != k && i < order; ++i) exchange(at(i, k), at(i, other));
+    }
+    for (int i = 0; i < order; ++i) {
+      for (int j = 0; j < order; ++j) at(i, j) *= column_scale(j);
+    }
+  }
+};
+
+struct ApplyCapacitance {
+  static constexpr int tile = 8;  // rows at once, to share the loads of the moments
+
+  PhaseSpaceView space;
+  PointMatrices matrices;
+  RowWindow window;
+  const Complex* moments;
+  Complex* amplitudes;
+
+  Extent extent() const {
+    return {space.n_radial, window.n_rows, (matrices.order + tile - 1) / tile};
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int y, int z) const {
+    const int row = window.first_row + y;
+    using Value = typename Lanes::Value;
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    Value sums[tile] = {};
+    for (int j = 0; j < matrices.order; j += 2) {
+      const Value first = read(space.slice(moments, j));
+      const Value second = j + 1 < matrices.order ? read(space.slice(moments, j + 1)) : Value{};
+      LARMOR_UNROLL
+      for (int i = 0; i < tile; ++i) {
+        if (z * tile + i >= matrices.order) continue;
+        const Value entries = read(matrices.column_pair(space, z * tile + i, j));
+        sums[i] += entries.re * first + entries.im * second;
+      }
+    }
+    LARMOR_UNROLL
+    for (int i = 0; i < tile; ++i) {
+      const int term = z * tile + i;
+      if (term < matrices.order) Lanes::store(space.slice(amplitudes, term) + read.index, sums[i]);
+    }
+  }
+};
+
+struct ApplyDensePropagator {
+  PhaseSpaceView space;
+  const double* propagators;  // [row][velocity][velocity′][p]
+  RowWindow window;
+  const Complex* source;
+  Complex* out;
+
+  Extent extent() const { return {space.n_radial, space.n_pairs, window.n_rows}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int pair, int z) const {
+    const int row = window.first_row + z;
+    const Offset size = 2 * space.n_pairs;
+    const double* plus = propagators + (row * size + 2 * pair) * size * space.n_radial + p;
+    const double* minus = plus + size * space.n_radial;
+    Both<typename Lanes::Value> sum = {};
+    for (int j = 0; j < size; ++j) {
+      const auto value = Lanes::load(window.at(source, j, row, p));
+      sum.plus += Lanes::load(plus + j * space.n_radial) * value;
+      sum.minus += Lanes::load(minus + j * space.n_radial) * value;
+    }
+    window.store(lanes, out, pair, row, p, sum);
+  }
+};
+
+// With y = H + H′, the new h is h + (I − P)·y − 2(I − P)·H.
+struct FinishCollisions {
+  FormNonadiabatic explicit_part;  // its `out` is h
+  RowWindow window;
+  const Complex* y;
+  const Complex* fields_of_y;  // null if y already holds (I − P)·y
+
+  Extent extent() const { return {window.n_radial, window.n_rows, explicit_part.space.n_pairs}; }
+  Precision precision() const { return explicit_part.precision(); }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int row_in_window, int pair) const {
+    const int row = window.first_row + row_in_window;
+    const PhaseSpaceView& space = explicit_part.space;
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    auto sum = window.load(lanes, y, pair, row, p);
+    if (fields_of_y != nullptr) {
+      const auto chi = space.potential(read, fields_of_y, pair, row / space.n_toroidal).both();
+      sum.plus -= space.pairs[pair].coupling * chi.plus;
+      sum.minus -= space.pairs[pair].coupling * chi.minus;
+    }
+    const auto h = space.distribution(read, explicit_part.h, pair);
+    const auto before = explicit_part.value(read, row, pair);
+    space.store(lanes, explicit_part.out, pair, read.index,
+                {sum.plus + h.plus - 2.0 * before.plus, sum.minus + h.minus - 2.0 * before.minus});
+  }
+};
+
+}  // namespace larmor

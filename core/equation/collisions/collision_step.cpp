@@ -1,0 +1,158 @@
+#include "equation/collisions/collision_step.hpp"
+
+#include <cmath>
+
+#include "equation/collisions/dense_step.hpp"
+#include "equation/collisions/factored_step.hpp"
+#include "equation/collisions/landau/landau_operator.hpp"
+#include "equation/collisions/transposed_step.hpp"
+#include "equation/fields/field_solver.hpp"
+#include "equation/linear/trapping.hpp"
+#include "equation/linear/velocity_mixing.hpp"
+#include "runtime/support/math.hpp"
+
+namespace larmor {
+namespace {
+
+// COLLISION_MODEL=5: the fields stay fixed and the matrix is the same for every (kx, ky).
+class SimpleCollisionStep final : public CollisionStep {
+ public:
+  explicit SimpleCollisionStep(const PhaseSpace& space)
+      : space_(space),
+        change_(space, trapping_block_size(space.model),
+                [&model = space.model, terms = CollisionTerms(space.model)](int t, int s) {
+                  const Matrix implicit =
+                      implicit_species_matrix(model, terms.test_particle(t, s), t, s);
+                  // H′ − H = A⁻¹·Δt·C·H, and Δt·C = 2(I − A).
+                  return solve(implicit, 2 * (Matrix::identity(implicit.rows()) - implicit));
+                }) {}
+
+  // The blocks that other ranks share come last, so that their messages have time to arrive.
+  void apply(Registers& registers, const Complex* fields) override {
+    const PhaseSpaceView& view = space_.view();
+    const Snapshot state{registers.state(), fields, nullptr, nullptr};
+    const Batch interior = change_.interior();
+    const int tail = interior.first + interior.count;
+    change_.share(state);
+    for (const Batch batch :
+         {interior, Batch{0, interior.first}, Batch{tail, view.n_pairs - tail}}) {
+      change_.apply(state, batch, view.slice(state.h, 2 * batch.first),
+                    view.slice(registers[1].data(), 2 * batch.first));
+    }
+    registers.make_state(1);
+  }
+
+ private:
+  const PhaseSpace& space_;
+  VelocityMixing change_;
+};
+
+bool is_dense(const Model& model) {
+  const CollisionModel kind = model.parameters.collisions.model;
+  return kind == CollisionModel::landau || kind == CollisionModel::galerkin_sugama;
+}
+
+bool is_simple(const Model& model) {
+  return model.parameters.collisions.model == CollisionModel::simple_lorentz;
+}
+
+using Factory = TransposedCollisionStep::Factory;
+
+Factory landau_steps(const Model& model) {
+  double largest = 0;
+  model.for_each_point([&](int t, int n, int p, int /*point*/) {
+    largest = std::max(largest, std::abs(model.scaled_wavenumber(t, n, p)));
+  });
+  const Collisions& options = model.parameters.collisions;
+  const auto landau = std::make_shared<const LandauOperator>(
+      options, model.plasma, model.parameters.resolution, largest,
+      options.correct_landau ? LandauVariant::corrected : LandauVariant::cgyro);
+  return [landau](const PhaseSpace& space) {
+    return std::make_unique<DenseCollisionStep>(
+        space, [&](int /*theta*/, double wavenumber) { return landau->matrix(wavenumber); });
+  };
+}
+
+// The operator is built once for all the blocks that it is asked for.
+Factory coupled_steps(const Model& model, Registers& scratch) {
+  if (is_dense(model)) return landau_steps(model);
+  return [&scratch, terms = CollisionTerms(model)](const PhaseSpace& space) {
+    return std::make_unique<FactoredCollisionStep>(space, terms, scratch);
+  };
+}
+
+// On a coarse grid, which has as many: the operator of a fine one takes gigabytes to build.
+double count_restoring_terms(const Model& model) {
+  Parameters coarse = model.parameters;
+  coarse.resolution.n_energy = std::min(coarse.resolution.n_energy, 4);
+  coarse.resolution.n_xi = std::min(coarse.resolution.n_xi, 4);
+  return static_cast<double>(CollisionTerms(Model(coarse, model.plasma)).restoring_terms().size());
+}
+
+}  // namespace
+
+std::unique_ptr<CollisionStep> make_collision_step(const PhaseSpace& space, Registers& scratch) {
+  if (is_simple(space.model)) return std::make_unique<SimpleCollisionStep>(space);
+  const Factory make_step = coupled_steps(space.model, scratch);
+  if (space.team.velocity.size() == 1) return make_step(space);
+  return std::make_unique<TransposedCollisionStep>(space, make_step);
+}
+
+bool collisions_need_fields(const Model& model, const Block& block) {
+  return is_simple(model) || block.toroidal.first < FieldCoupling(model).explicit_modes();
+}
+
+bool collisions_couple_species(const Model& model) { return !is_simple(model); }
+
+Offset register_size(const Model& model, const Decomposition& decomposition, GridPosition at) {
+  const Offset size = decomposition.state(at).size();
+  if (is_simple(model)) return size;
+  return std::max(
+      size, CollisionScratch::register_size(decomposition.collisions(at), precision_of(model)));
+}
+
+CollisionBytes::CollisionBytes(const Model& model) : dense(is_dense(model)) {
+  const double velocities = model.velocity.size();
+  if (is_simple(model)) {
+    per_theta = sizeof(double) * velocities * model.velocity.n_xi;
+  } else if (dense) {
+    per_point = sizeof(double) * square(velocities);
+  } else {
+    const double rank =
+        count_restoring_terms(model) + (FieldCoupling(model).any_implicit() ? model.n_field() : 0);
+    per_point = sizeof(Complex) * rank * (std::ceil(rank / 2) + 2);
+    // Two matrices, and room for the Schur form or the kept responses.
+    per_theta = sizeof(double) * 3 * velocities * model.velocity.per_species();
+  }
+}
+
+Matrix implicit_species_matrix(const Model& model, const Matrix& test_particle, int theta,
+                               int species) {
+  Matrix rate = test_particle;
+  if (!model.parameters.time.explicit_trapping) rate += trapping_matrix(model, theta, species);
+  return Matrix::identity(rate.rows()) - model.time_step() / 2 * rate;
+}
+
+FieldCoupling::FieldCoupling(const Model& model) : model_(model) {
+  if (!model.parameters.collisions.implicit_fields) {
+    explicit_modes_ = model.spectrum.n_toroidal;
+  } else if (model.plasma.adiabatic_electrons() && model.spectrum.has_zonal_modes()) {
+    // The zonal response couples different θ, which the implicit step cannot.
+    explicit_modes_ = 1;
+  }
+}
+
+double FieldCoupling::weight(int field, int theta, int n, int p) const {
+  if (n < explicit_modes_ || model_.spectrum.is_unused(n, p)) return 0;
+  const VacuumTerms vacuum(model_);
+  if (field == 1) return -1 / vacuum.stiffness(theta, n, p);
+  if (field == 2) return -1 / vacuum.magnetic_pressure();
+  double response = vacuum.shielding(theta, n, p);
+  for (int s = 0; s < model_.plasma.n_species(); ++s) {
+    const Species& species = model_.plasma.species[s];
+    response += square(species.charge) * model_.density(theta, s) / species.temperature;
+  }
+  return 1 / response;
+}
+
+}  // namespace larmor

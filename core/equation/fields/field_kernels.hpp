@@ -1,0 +1,318 @@
+#pragma once
+
+#include "equation/state/phase_space_view.hpp"
+
+namespace larmor {
+
+struct TabulateBessel {
+  PhaseSpaceView space;
+  const double* scaled_wavenumber;
+  double* bessel_zero;
+  double* bessel_disc;
+
+  Extent extent() const { return {space.n_points, 1, space.n_pairs}; }
+
+  LARMOR_INLINE void operator()(OneLane /*lanes*/, int point, int /*y*/, int pair) const {
+    const double argument = fabs(scaled_wavenumber[point] * space.pairs[pair].gyroradius);
+    space.slice(bessel_zero, pair)[point] = j0(argument);
+    space.slice(bessel_disc, pair)[point] = argument > 0 ? 2 * j1(argument) / argument : 1;
+  }
+};
+
+// The entries of the inverse of the field equations' matrix at a point. φ and B∥ are coupled.
+enum FieldResponse {
+  phi_per_charge,
+  apar_per_current,
+  bpar_per_pressure,
+  cross_response,
+  responses
+};
+
+// The velocity integrals of Bessel factors in the field equations, over the velocities held here.
+struct SumBesselFactors {
+  // Two real sums to a slice, and then the upwind norm of each species.
+  enum Slice { polarisation_and_skin, cross_and_pressure, first_species };
+
+  PhaseSpaceView space;
+  const double* charge_density;  // z n, [θ][species]
+  Complex* sums;
+
+  Extent extent() const { return {space.n_radial, space.n_rows(), 1}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int /*z*/) const {
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    const int theta = row / space.n_toroidal;
+    typename Lanes::Value diagonal = {};
+    typename Lanes::Value compressional = {};
+    for (int s = 0; s < space.n_species; ++s) {
+      typename Lanes::Value upwind_norm = {};
+      for (int i = space.species_start(s); i < space.species_start(s + 1); ++i) {
+        const VelocityPair& pair = space.pairs[i];
+        const auto ring = read(space.slice(space.bessel_zero, i));
+        const auto disc = read(space.slice(space.bessel_disc, i)) * space.compression(i, theta);
+        const double weight =
+            2 * pair.weight * pair.coupling * charge_density[theta * space.n_species + s];
+        diagonal += {weight * (1 - ring * ring),
+                     weight * pair.parallel_speed * pair.parallel_speed * ring * ring};
+        compressional += {weight * ring * disc, weight * disc * disc};
+        upwind_norm.re += 2 * pair.weight * pair.upwind_weight * ring * ring;
+      }
+      Lanes::store(space.slice(sums, first_species + s) + read.index, upwind_norm);
+    }
+    Lanes::store(space.slice(sums, polarisation_and_skin) + read.index, diagonal);
+    Lanes::store(space.slice(sums, cross_and_pressure) + read.index, compressional);
+  }
+};
+
+struct InvertFieldEquations {
+  PhaseSpaceView space;
+  const Complex* sums;       // those of SumBesselFactors, over all velocities
+  const double* shielding;   // Debye and adiabatic terms, [point]; negative where unused
+  const double* stiffness;   // 2 (k⊥ρ)² n_e T_e / β, [point]
+  double magnetic_pressure;  // 2 n_e T_e / β
+  double* response;          // [FieldResponse][point]
+  double* upwind_scale;      // [species][point]
+
+  Extent extent() const { return {space.n_points, 1, 1}; }
+
+  LARMOR_INLINE void operator()(OneLane /*lanes*/, int point, int /*y*/, int /*z*/) const {
+    for (int s = 0; s < space.n_species; ++s) {
+      const double norm = space.slice(sums, SumBesselFactors::first_species + s)[point].re;
+      space.slice(upwind_scale, s)[point] = norm > 0 ? 1 / norm : 0;
+    }
+    if (shielding[point] < 0) return;
+
+    const Complex diagonal = space.slice(sums, SumBesselFactors::polarisation_and_skin)[point];
+    const Complex compressional = space.slice(sums, SumBesselFactors::cross_and_pressure)[point];
+    const double polarisation = shielding[point] + diagonal.re;
+    space.slice(response, apar_per_current)[point] = 1 / (stiffness[point] + diagonal.im);
+    if (space.n_field < 3) {
+      space.slice(response, phi_per_charge)[point] = 1 / polarisation;
+      return;
+    }
+    const double cross = compressional.re;
+    const double pressure = magnetic_pressure + compressional.im;
+    const double determinant = polarisation * pressure + cross * cross;
+    space.slice(response, phi_per_charge)[point] = pressure / determinant;
+    space.slice(response, bpar_per_pressure)[point] = -polarisation / determinant;
+    space.slice(response, cross_response)[point] = -cross / determinant;
+  }
+};
+
+// Some θ and the first so many toroidal modes, and the moments there, which are kept together to
+// be sent together: [each field's source, then each species' upwind moment][θ][n][p].
+struct MomentWindow {
+  int first_theta;
+  int n_theta;
+  int n_modes;
+  Complex* moments;
+
+  LARMOR_INLINE int n_rows() const { return n_theta * n_modes; }
+  LARMOR_INLINE int theta(int row) const { return first_theta + row / n_modes; }
+  LARMOR_INLINE int point(const PhaseSpaceView& space, int row, int p) const {
+    return space.row_start(theta(row), row % n_modes) + p;
+  }
+  LARMOR_INLINE Complex* moment(const PhaseSpaceView& space, int index, int row, int p) const {
+    return moments + (static_cast<Offset>(index) * n_rows() + row) * space.n_radial + p;
+  }
+};
+
+// Each species' velocities are summed in `chunks` parts, so that small problems fill a GPU too.
+// A part's sums are [upwind moment, then one for each field][point].
+struct PartialMoments {
+  int chunks;
+  Complex* sums;
+
+  LARMOR_INLINE Complex* of(const PhaseSpaceView& space, int part, int moment) const {
+    return space.slice(sums, part * (space.n_field + 1) + moment);
+  }
+};
+
+// Reads the distribution once, and J₀, a quarter of its size.
+struct SumMoments {
+  static constexpr bool walks = true;
+
+  PhaseSpaceView space;
+  MomentWindow window;
+  PartialMoments partial;
+  StatePointer h;
+  Complex* magnitude;  // if not null, Σ|h|, [part][point]
+
+  Extent extent() const {
+    return {space.n_radial, window.n_rows(), space.n_species * partial.chunks};
+  }
+  Precision precision() const { return h.precision(); }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int row, int part) const {
+    const int start = space.species_start(part / partial.chunks);
+    const int count = space.species_start(part / partial.chunks + 1) - start;
+    if (count == 0) return;
+    const int first = start + part % partial.chunks * count / partial.chunks;
+    const int last = start + (part % partial.chunks + 1) * count / partial.chunks;
+
+    struct Sums {
+      typename Lanes::Value moments[4];
+      typename Lanes::Real norm;
+    };
+    typename Lanes::template Carried<Sums> carried;
+    lanes.clear(carried);
+    const int row_start = window.point(space, row, 0);
+    const int theta = window.theta(row);
+    for (int i = first; i < last; ++i) {
+      const VelocityPair pair = space.pairs[i];
+      lanes.each(first_p, carried, [&](int p, Sums& sums) {
+        const Contiguous<Lanes> read{row_start + p};
+        if (i + 2 < last) space.prefetch(lanes, h, i + 2, read.index);
+        const auto [plus, minus] = space.distribution(read, h, i);
+        const auto ring = pair.weight * read(space.slice(space.bessel_zero, i));
+        const auto even = plus + minus;
+        sums.moments[0] += (pair.upwind_speed * ring) * even;
+        sums.moments[1] += ring * even;
+        sums.moments[2] += (pair.parallel_speed * ring) * (plus - minus);
+        if (space.n_field > 2) {
+          const auto disc = read(space.slice(space.bessel_disc, i));
+          sums.moments[3] += (pair.weight * space.compression(i, theta) * disc) * even;
+        }
+        if (magnitude != nullptr) sums.norm += Lanes::abs(plus) + Lanes::abs(minus);
+      });
+    }
+    lanes.each(first_p, carried, [&](int p, const Sums& sums) {
+      const int point = row_start + p;
+      LARMOR_UNROLL
+      for (int m = 0; m < 4; ++m) {
+        if (m <= space.n_field) Lanes::store(partial.of(space, part, m) + point, sums.moments[m]);
+      }
+      if (magnitude == nullptr) return;
+      Lanes::store(space.slice(magnitude, part) + point, typename Lanes::Value{sums.norm, {}});
+    });
+  }
+};
+
+struct CombineMoments {
+  PhaseSpaceView space;
+  MomentWindow window;
+  PartialMoments partial;
+  const double* charge_density;
+
+  Extent extent() const { return {space.n_radial, window.n_rows(), 1}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int /*z*/) const {
+    const Contiguous<Lanes> read{window.point(space, row, p)};
+    typename Lanes::Value sources[3] = {};
+    for (int s = 0; s < space.n_species; ++s) {
+      if (space.species_start(s) == space.species_start(s + 1)) continue;
+      const double density = charge_density[window.theta(row) * space.n_species + s];
+      typename Lanes::Value flow = {};
+      for (int part = s * partial.chunks; part < (s + 1) * partial.chunks; ++part) {
+        flow += read(partial.of(space, part, 0));
+        LARMOR_UNROLL
+        for (int f = 0; f < 3; ++f) {
+          if (f < space.n_field) sources[f] += density * read(partial.of(space, part, f + 1));
+        }
+      }
+      Lanes::store(window.moment(space, space.n_field + s, row, p), flow);
+    }
+    LARMOR_UNROLL
+    for (int f = 0; f < 3; ++f) {
+      if (f < space.n_field) Lanes::store(window.moment(space, f, row, p), sources[f]);
+    }
+  }
+};
+
+struct SolveFields {
+  PhaseSpaceView space;
+  MomentWindow window;
+  const double* response;
+  const double* upwind_scale;
+  Complex* fields;  // either may be null, to leave it as it is
+  Complex* upwind;  // [species][point]
+
+  Extent extent() const { return {space.n_radial, window.n_rows(), 1}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int /*z*/) const {
+    const Contiguous<Lanes> read{window.point(space, row, p)};
+    const auto moment = [&](int index) { return Lanes::load(window.moment(space, index, row, p)); };
+    for (int s = 0; upwind != nullptr && s < space.n_species; ++s) {
+      Lanes::store(space.slice(upwind, s) + read.index,
+                   read(space.slice(upwind_scale, s)) * moment(space.n_field + s));
+    }
+    if (fields == nullptr) return;
+
+    auto phi = read(space.slice(response, phi_per_charge)) * moment(0);
+    if (space.n_field > 1) {
+      Lanes::store(space.slice(fields, 1) + read.index,
+                   read(space.slice(response, apar_per_current)) * moment(1));
+    }
+    if (space.n_field > 2) {
+      const auto cross = read(space.slice(response, cross_response));
+      phi += cross * moment(2);
+      Lanes::store(space.slice(fields, 2) + read.index,
+                   read(space.slice(response, bpar_per_pressure)) * moment(2) + cross * moment(0));
+    }
+    Lanes::store(fields + read.index, phi);
+  }
+};
+
+// Adiabatic electrons respond to φ − ⟨φ⟩. That is a rank-one change to the zonal equation, which
+// this kernel applies to the φ found without it (Sherman-Morrison).
+struct AddZonalResponse {
+  struct Theta {
+    double weight;
+    double electron_response;
+  };
+
+  PhaseSpaceView space;
+  const Theta* thetas;
+  const double* response;
+  Complex* phi;
+
+  Extent extent() const { return {space.n_radial, 1, 1}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int /*y*/, int /*z*/) const {
+    typename Lanes::Value average = {};
+    typename Lanes::Real feedback = {};
+    for (int t = 0; t < space.n_theta; ++t) {
+      const Contiguous<Lanes> read{space.row_start(t, 0) + p};
+      average += thetas[t].weight * read(phi);
+      feedback += thetas[t].weight * thetas[t].electron_response * read(response);
+    }
+    average = (1 / (1 - feedback)) * average;
+    for (int t = 0; t < space.n_theta; ++t) {
+      const Contiguous<Lanes> read{space.row_start(t, 0) + p};
+      Lanes::store(phi + read.index,
+                   read(phi) + (thetas[t].electron_response * read(response)) * average);
+    }
+  }
+};
+
+// H for the first `n_modes` toroidal modes, and h for the rest.
+struct FormNonadiabatic {
+  PhaseSpaceView space;
+  StatePointer h;
+  const Complex* fields;
+  int n_modes;
+  StatePointer out;
+
+  Extent extent() const { return {space.n_radial, space.n_rows(), space.n_pairs}; }
+  Precision precision() const { return h.precision(); }
+
+  template <class Lanes>
+  LARMOR_INLINE auto value(Contiguous<Lanes> read, int row, int pair) const {
+    return row % space.n_toroidal < n_modes
+               ? space.nonadiabatic(read, h, fields, pair, row / space.n_toroidal)
+               : space.distribution(read, h, pair);
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair) const {
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    space.store(lanes, out, pair, read.index, value(read, row, pair));
+  }
+};
+
+}  // namespace larmor

@@ -1,0 +1,344 @@
+#pragma once
+
+#include "equation/state/phase_space_view.hpp"
+
+namespace larmor {
+
+// Consecutive velocity pairs. The right-hand side is formed a batch at a time, so that it never
+// needs the room of a whole distribution.
+struct Batch {
+  int first;
+  int count;
+};
+
+// What the linear terms are evaluated on.
+struct Snapshot {
+  StatePointer h;
+  const Complex* fields;
+  const Complex* upwind_moment;
+  // If not null, what H still has of the zonal modes beyond h + (z/T)χ: [velocity][θ][p]. See
+  // ZonalSource.
+  const Complex* zonal_lag;
+
+  template <class Lanes>
+  LARMOR_INLINE void add_lag(Lanes /*lanes*/, const PhaseSpaceView& space, int pair, int theta,
+                             int n, int p, Both<typename Lanes::Value>& big_h) const {
+    if (zonal_lag == nullptr || n > 0) return;
+    const Offset size = space.n_theta * space.n_radial;
+    const Complex* plus = zonal_lag + 2 * pair * size + theta * space.n_radial + p;
+    big_h.plus += Lanes::load(plus);
+    big_h.minus += Lanes::load(plus + size);
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE auto nonadiabatic(Lanes lanes, const PhaseSpaceView& space, int pair, int row,
+                                  int p) const {
+    const int theta = row / space.n_toroidal;
+    auto big_h =
+        space.nonadiabatic(Contiguous<Lanes>{row * space.n_radial + p}, h, fields, pair, theta);
+    add_lag(lanes, space, pair, theta, row % space.n_toroidal, p, big_h);
+    return big_h;
+  }
+};
+
+// Multiplying by a triangle wave in r, which shear amounts to, couples each radial mode to those an
+// odd distance away.
+struct TriangleWave {
+  int harmonics;
+  const double* amplitude;
+
+  // value(d) is the quantity d radial modes further on.
+  template <class Value>
+  LARMOR_INLINE auto apply(Value value) const {
+    decltype(value(0)) sum = {};
+    for (int l = 0; l < harmonics; ++l) {
+      const auto ahead = value(2 * l + 1);
+      const auto behind = value(-2 * l - 1);
+      sum.plus += amplitude[l] * (ahead.plus - behind.plus);
+      sum.minus += amplitude[l] * (ahead.minus - behind.minus);
+    }
+    return sum;
+  }
+};
+
+// Streaming, drifts, drive, dissipation and E×B shear. A thread walks one radial mode of one
+// velocity pair along the field line and holds the stencil's partial sums in registers, so the
+// distribution is read once and the result written once.
+struct EvaluateLinearTerms {
+  static constexpr int reach = 3;
+
+  // A coefficient that is even ± odd for ξ ≷ 0.
+  struct alignas(16) Parity {
+    double even;
+    double odd;
+  };
+
+  // Each is multiplied by G_θ, which makes the streaming speed constant along the walk.
+  struct alignas(16) Local {
+    Parity toroidal_drift;  // × n
+    Parity radial_drift;    // × kx
+    Parity drive;           // × n
+    double toroidal_damping;
+    double radial_damping;
+    double shear;  // × n
+    double inverse_g_theta;
+  };
+
+  struct Streaming {
+    double speed;
+    double dissipation;
+  };
+
+  struct Toroidal {
+    Complex turn_phase;  // gained in one poloidal turn
+    double number;
+    double damping;
+    int turn_shift;  // in p, in [0, n_radial)
+  };
+
+  PhaseSpaceView space;
+  Snapshot state;
+  Batch batch;
+  const Local* local;          // [θ][pair]
+  const Streaming* streaming;  // [species]
+  const Toroidal* toroidal;    // [n]
+  const double* kx;            // [p]
+  const double* radial_damping;
+  TriangleWave wave;
+  int stencil_reach;
+  double derivative[2 * reach + 1];
+  double filter[2 * reach + 1];
+  StatePointer out;  // [velocity in the batch][point]
+
+  // Pairs vary faster than n, so that they find the fields in cache.
+  Extent extent() const { return {space.n_radial, batch.count, space.n_toroidal}; }
+  Precision precision() const { return out.precision(); }
+
+  // What stays the same along the field line of one velocity pair and toroidal mode.
+  struct Track {
+    int pair;
+    int n;
+    int species;
+    double coupling;
+    double speed;
+    double upwind_strength;
+    double upwind_correction;
+    double number;
+    double toroidal_damping;
+  };
+
+  template <class Value>
+  struct Terms {
+    Both<Value> advected;  // under the θ derivative
+    Both<Value> filtered;  // under the upwind filter
+    Both<Value> local;
+  };
+
+  LARMOR_INLINE Track track_of(int pair_in_batch, int n) const {
+    const int pair = batch.first + pair_in_batch;
+    const VelocityPair& velocity = space.pairs[pair];
+    const Streaming& stream = streaming[velocity.species];
+    return {.pair = pair,
+            .n = n,
+            .species = velocity.species,
+            .coupling = velocity.coupling,
+            .speed = stream.speed * velocity.upwind_speed,
+            .upwind_strength = stream.dissipation * velocity.upwind_speed,
+            .upwind_correction = stream.dissipation * velocity.upwind_weight,
+            .number = toroidal[n].number,
+            .toroidal_damping = toroidal[n].damping};
+  }
+
+  // A CPU takes wide rows in another order; see sweep_linear_terms.
+  template <class Lanes>
+  requires(Lanes::width == 1) LARMOR_INLINE void operator()(Lanes lanes, int p, int pair_in_batch,
+                                                            int n) const {
+    using Value = typename Lanes::Value;
+    const Track track = track_of(pair_in_batch, n);
+
+    // partial[j] belongs to θ index t − reach + j.
+    Both<Value> partial[2 * reach] = {};
+    const auto advance = [&](int t, const Terms<Value>& terms) {
+      const Both<Value> complete = add(partial[0], terms, 2 * reach);
+      LARMOR_UNROLL
+      for (int j = 1; j < 2 * reach; ++j) partial[j - 1] = add(partial[j], terms, 2 * reach - j);
+      partial[2 * reach - 1] = add(Both<Value>{}, terms, 0);
+      partial[reach - 1].plus += terms.local.plus;
+      partial[reach - 1].minus += terms.local.minus;
+
+      if (t < reach) return;
+      const double scale = local[(t - reach) * space.n_pairs + track.pair].inverse_g_theta;
+      space.store(lanes, out, pair_in_batch, space.row_start(t - reach, n) + p,
+                  {scale * complete.plus, scale * complete.minus});
+    };
+    const auto prefetch = [&](int t, int mode) {
+      space.prefetch(lanes, state.h, track.pair, space.row_start(t, n) + mode);
+    };
+
+    const int behind = p - toroidal[n].turn_shift;
+    for (int d = 1; d <= stencil_reach; ++d) {
+      prefetch(space.n_theta - d, behind < 0 ? behind + space.n_radial : behind);
+    }
+    for (int t = 0; t < reach && t < space.n_theta; ++t) prefetch(t, p);
+    LARMOR_ROLLED
+    for (int t = -stencil_reach; t < 0; ++t) advance(t, terms_beyond(lanes, track, t, p));
+    LARMOR_ROLLED
+    for (int t = 0; t < space.n_theta; ++t) {
+      if (t + reach < space.n_theta) prefetch(t + reach, p);
+      if (t + 1 < space.n_theta) bring_near(lanes, track, space.row_start(t + 1, n) + p);
+      advance(t, terms_inside(lanes, track, t, p));
+    }
+    const int ahead = p + toroidal[n].turn_shift;
+    for (int t = 0; t < stencil_reach; ++t) {
+      bring_near(lanes, track,
+                 space.row_start(t, n) + (ahead < space.n_radial ? ahead : ahead - space.n_radial));
+    }
+    LARMOR_ROLLED
+    for (int t = space.n_theta; t < space.n_theta + reach; ++t) {
+      const bool is_reached = t < space.n_theta + stencil_reach;
+      advance(t, is_reached ? terms_beyond(lanes, track, t, p) : Terms<Value>{});
+    }
+  }
+
+  template <class Value>
+  struct Sample {
+    Both<Value> h;
+    Both<Value> chi;
+    Both<Value> big_h;
+    Terms<Value> terms;
+  };
+
+  template <class Lanes>
+  struct Periodic {
+    int row;
+    int p;
+    int n_radial;
+
+    template <class Array>
+    LARMOR_INLINE auto operator()(Array array) const {
+      return Lanes::load_periodic(array + row, p, n_radial);
+    }
+  };
+
+  template <class Value>
+  LARMOR_INLINE Both<Value> add(const Both<Value>& sum, const Terms<Value>& terms, int k) const {
+    return {sum.plus - derivative[k] * terms.advected.plus - filter[k] * terms.filtered.plus,
+            sum.minus - derivative[k] * terms.advected.minus - filter[k] * terms.filtered.minus};
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE void bring_near(Lanes /*lanes*/, const Track& track, int point) const {
+    Lanes::bring_near(space.slice(state.h, 2 * track.pair) + point);
+    Lanes::bring_near(space.slice(state.h, 2 * track.pair + 1) + point);
+    Lanes::bring_near(space.slice(space.bessel_zero, track.pair) + point);
+    Lanes::bring_near(space.slice(state.upwind_moment, track.species) + point);
+    Lanes::bring_near(state.fields + point);
+    if (space.n_field > 1) Lanes::bring_near(space.slice(state.fields, 1) + point);
+  }
+
+  template <class Lanes, class Read>
+  LARMOR_INLINE auto sample(Lanes lanes, Read read, const Track& track, int theta, int p) const {
+    const int pair = track.pair;
+    const auto chi = space.potential(read, state.fields, pair, theta);
+    Sample<typename Lanes::Value> at{space.distribution(read, state.h, pair), chi.both(), {}, {}};
+    at.big_h = {at.h.plus + track.coupling * at.chi.plus,
+                at.h.minus + track.coupling * at.chi.minus};
+    state.add_lag(lanes, space, pair, theta, track.n, p, at.big_h);
+
+    at.terms.advected = {track.speed * at.big_h.plus, -track.speed * at.big_h.minus};
+
+    // The filter acts on |v∥| g, less the part that would change the density.
+    const double strength = track.upwind_strength;
+    const auto correction = (track.upwind_correction * read(space.slice(space.bessel_zero, pair))) *
+                            read(space.slice(state.upwind_moment, track.species));
+    at.terms.filtered = {strength * (at.h.plus + track.coupling * chi.odd) - correction,
+                         strength * (at.h.minus - track.coupling * chi.odd) - correction};
+    return at;
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE auto terms_inside(Lanes lanes, const Track& track, int theta, int p) const {
+    const int pair = track.pair;
+    const int row = space.row_start(theta, track.n);
+    auto at = sample(lanes, Contiguous<Lanes>{row + p}, track, theta, p);
+    const Local& c = local[theta * space.n_pairs + pair];
+    const double number = track.number;
+    const auto radial = Lanes::load(kx + p);
+    const auto even = number * c.toroidal_drift.even + radial * c.radial_drift.even;
+    const auto odd = number * c.toroidal_drift.odd + radial * c.radial_drift.odd;
+    const auto damping = track.toroidal_damping * c.toroidal_damping +
+                         Lanes::load(radial_damping + p) * c.radial_damping;
+
+    auto& sum = at.terms.local;
+    sum.plus -= times_i((even + odd) * at.big_h.plus +
+                        (number * (c.drive.even + c.drive.odd)) * at.chi.plus) +
+                damping * at.h.plus;
+    sum.minus -= times_i((even - odd) * at.big_h.minus +
+                         (number * (c.drive.even - c.drive.odd)) * at.chi.minus) +
+                 damping * at.h.minus;
+    if (wave.harmonics > 0) {
+      const auto sheared = wave.apply([&](int distance) {
+        return space.distribution(ZeroPadded<Lanes>{row, p + distance, space.n_radial}, state.h,
+                                  pair);
+      });
+      sum.plus += (number * c.shear) * sheared.plus;
+      sum.minus += (number * c.shear) * sheared.minus;
+    }
+    return at.terms;
+  }
+
+  // Twist and shift: past θ = ±π the field line goes on in another radial mode.
+  template <class Lanes>
+  LARMOR_INLINE auto terms_beyond(Lanes lanes, const Track& track, int t, int p) const {
+    const int n = track.n;
+    const bool ahead = t >= 0;
+    const int theta = ahead ? t - space.n_theta : t + space.n_theta;
+    const int shift = ahead ? toroidal[n].turn_shift : space.n_radial - toroidal[n].turn_shift;
+    const Complex phase = ahead ? toroidal[n].turn_phase : conj(toroidal[n].turn_phase);
+    const Periodic<Lanes> read{space.row_start(theta, n), p + shift, space.n_radial};
+    auto terms = sample(lanes, read, track, theta, p).terms;
+    terms.advected = {phase * terms.advected.plus, phase * terms.advected.minus};
+    terms.filtered = {phase * terms.filtered.plus, phase * terms.filtered.minus};
+    return terms;
+  }
+};
+
+// Adds the radial variation of the drive and of the pressure drift.
+struct AddProfileCurvature {
+  struct Local {
+    double on_h;  // each × n
+    double on_potential;
+  };
+
+  PhaseSpaceView space;
+  Snapshot state;
+  Batch batch;
+  const Local* local;  // [θ][pair]
+  TriangleWave wave;
+  int first_number;  // of the toroidal modes held here
+  StatePointer out;
+
+  Extent extent() const { return {space.n_radial, space.n_rows(), batch.count}; }
+  Precision precision() const { return out.precision(); }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair_in_batch) const {
+    const int pair = batch.first + pair_in_batch;
+    const int theta = row / space.n_toroidal;
+    const Local& c = local[theta * space.n_pairs + pair];
+    const auto change = wave.apply([&](int distance) {
+      const ZeroPadded<Lanes> read{row * space.n_radial, p + distance, space.n_radial};
+      const auto h = space.distribution(read, state.h, pair);
+      const auto chi = space.potential(read, state.fields, pair, theta).both();
+      return Both<typename Lanes::Value>{c.on_h * h.plus + c.on_potential * chi.plus,
+                                         c.on_h * h.minus + c.on_potential * chi.minus};
+    });
+    const Contiguous<Lanes> read{row * space.n_radial + p};
+    const auto sum = space.distribution(read, out, pair_in_batch);
+    const double number = first_number + row % space.n_toroidal;
+    space.store(lanes, out, pair_in_batch, read.index,
+                {sum.plus + number * change.plus, sum.minus + number * change.minus});
+  }
+};
+
+}  // namespace larmor

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "equation/linear/velocity_mixing.hpp"
+
+namespace larmor {
+
+// The explicit part of ∂h/∂t, all but the nonlinear bracket.
+class LinearTerms {
+ public:
+  explicit LinearTerms(const PhaseSpace& space);
+
+  // Batches must meet at multiples of this many pairs, counted over all ranks.
+  int pairs_coupled() const { return trapping_ ? trapping_->pairs_per_block() : 1; }
+
+  // `out` is [velocity in the batch][point]. A snapshot's batches must come in order.
+  void evaluate(const Snapshot& state, Batch batch, StatePointer out);
+
+ private:
+  const PhaseSpace& space_;
+  Buffer<EvaluateLinearTerms::Local> local_;
+  Buffer<EvaluateLinearTerms::Streaming> streaming_;
+  Buffer<EvaluateLinearTerms::Toroidal> toroidal_;
+  Buffer<double> kx_;
+  Buffer<double> radial_damping_;
+  Buffer<double> wave_;
+  Buffer<AddProfileCurvature::Local> curvature_;
+  std::optional<VelocityMixing> trapping_;
+  EvaluateLinearTerms kernel_;
+};
+
+// What the radial and toroidal filters multiply a mode by, at unit strength and grid spacing.
+double radial_filter(const Model& model, double radial_number);
+double toroidal_filter(const Model& model, int toroidal_number);
+
+// The phase that toroidal mode n gains in one poloidal turn.
+Complex turn_phase(const Model& model, int n);
+
+// The radial index at which mode (n, p) goes on after `turns` poloidal turns.
+int radial_index_after(const Model& model, int n, int p, int turns);
+
+}  // namespace larmor

@@ -1,0 +1,119 @@
+#include "files/analysis/history.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace larmor {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Of a sound number, whose powers must be finite too.
+constexpr double largest = 1e100;
+
+fs::path flux_path(const fs::path& directory, bool is_central) {
+  return directory / (is_central ? "bin.cgyro.ky_cflux" : "bin.cgyro.ky_flux");
+}
+
+std::size_t reals_per_kind(const RunSetup& setup) {
+  return setup.ky.size() * setup.n_field * setup.species.size();
+}
+
+std::size_t count_kinds(const fs::path& path, const RunSetup& setup, std::size_t rows,
+                        std::optional<bool> has_exchange) {
+  const auto misfit = [&](std::size_t kinds) {
+    const std::size_t record = kinds * reals_per_kind(setup) * setup.real_bytes;
+    return std::abs(static_cast<double>(bytes_in(path)) / static_cast<double>(record) -
+                    static_cast<double>(rows));
+  };
+  const std::size_t nearer = misfit(4) < misfit(3) ? 4 : 3;
+  if (!has_exchange) return nearer;
+  const std::size_t stated = *has_exchange ? 4 : 3;
+  return misfit(stated) > 1 && misfit(nearer) <= 1 ? nearer : stated;
+}
+
+}  // namespace
+
+History History::part(std::size_t first, std::size_t end) const {
+  History rows = *this;
+  const auto keep = [&](auto& series) {
+    series.resize(std::min(end, series.size()));
+    series.erase(series.begin(), series.begin() + std::min<std::ptrdiff_t>(first, series.size()));
+  };
+  keep(rows.time);
+  std::ranges::for_each(rows.fluxes, keep);
+  std::ranges::for_each(rows.frequencies, keep);
+  return rows;
+}
+
+std::vector<double> History::total_energy(std::size_t n_species) const {
+  std::vector<double> total(time.size());
+  for (std::size_t s = 0; s < n_species; ++s) {
+    std::ranges::transform(total, fluxes[energy * n_species + s], total.begin(), std::plus());
+  }
+  return total;
+}
+
+std::vector<double> read_times(const fs::path& directory) {
+  std::vector<double> time = read_columns(directory / "out.cgyro.time", 1);
+  time.erase(std::ranges::is_sorted_until(time), time.end());
+  return time;
+}
+
+FluxFile::FluxFile(const fs::path& directory, const RunSetup& setup, std::size_t rows,
+                   std::optional<bool> has_exchange)
+    : is_central(setup.has_exb_shear && bytes_in(flux_path(directory, true)) > 0),
+      kinds(count_kinds(flux_path(directory, is_central), setup, rows, has_exchange)),
+      records(flux_path(directory, is_central), kinds * reals_per_kind(setup), setup.real_bytes) {
+  if (rows > 0) require_output(directory, flux_path(directory, is_central).filename().string());
+}
+
+History read_flux_history(std::vector<double> time, FluxFile& file, const RunSetup& setup) {
+  History history;
+  history.is_central = file.is_central;
+  history.fluxes.resize(file.kinds * setup.species.size());
+  for (std::size_t row = 0; row < std::min(time.size(), file.records.rows()); ++row) {
+    const std::vector<double> record = file.records.read(row);
+    if (!std::ranges::all_of(record, [](double x) { return std::abs(x) < largest; })) break;
+    for (std::size_t i = 0; i < history.fluxes.size(); ++i) {
+      double sum = 0;
+      for (std::size_t j = i; j < record.size(); j += history.fluxes.size()) sum += record[j];
+      history.fluxes[i].push_back(sum);
+    }
+  }
+  history.time = std::move(time);
+  history.time.resize(history.fluxes[0].size());
+  return history;
+}
+
+History read_frequency_history(std::vector<double> time, const fs::path& directory,
+                               const RunSetup& setup) {
+  const std::size_t modes = setup.ky.size();
+  History history;
+  history.frequencies.resize(modes);
+  if (setup.is_zonal_test) {
+    history.frequencies[0].resize(time.size());
+  } else if (modes == 1) {
+    if (!time.empty()) require_output(directory, "out.cgyro.freq");
+    const std::vector<double> values = read_columns(directory / "out.cgyro.freq", 2);
+    for (std::size_t row = 0; row < std::min(time.size(), values.size() / 2); ++row) {
+      history.frequencies[0].emplace_back(values[2 * row], values[2 * row + 1]);
+    }
+  } else {
+    if (!time.empty()) require_output(directory, "bin.cgyro.freq");
+    RecordFile file(directory / "bin.cgyro.freq", 2 * modes, setup.real_bytes);
+    for (std::size_t row = 0; row < std::min(time.size(), file.rows()); ++row) {
+      const std::vector<double> record = file.read(row);
+      for (std::size_t n = 0; n < modes; ++n) {
+        // For a mode of no amplitude CGYRO writes NaN, and Larmor 0.
+        const std::complex<double> value{record[2 * n], record[2 * n + 1]};
+        history.frequencies[n].push_back(std::abs(value) < largest ? value : 0);
+      }
+    }
+  }
+  history.time = std::move(time);
+  history.time.resize(history.frequencies[0].size());
+  return history;
+}
+
+}  // namespace larmor

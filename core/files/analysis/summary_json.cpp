@@ -1,0 +1,88 @@
+#include "files/analysis/history.hpp"
+#include "files/analysis/run_summary.hpp"
+#include "files/output/json.hpp"
+
+namespace larmor {
+namespace {
+
+constexpr int format_version = 1;
+
+Json json_of(const ModeAnswer& mode) {
+  Json body = {{"ky", mode.ky},
+               {"growthRate", mode.growth_rate},
+               {"frequency", mode.frequency},
+               {"unit", "cs/a"},
+               {"converged", mode.converged}};
+  if (mode.drift) body["drift"] = *mode.drift;
+  if (mode.window_start) body["windowStart"] = *mode.window_start;
+  if (mode.step_error) body["stepError"] = *mode.step_error;
+  return body;
+}
+
+Json json_of(const StretchAnswer& stretch) {
+  return {{"firstRow", stretch.first_row},
+          {"rows", stretch.rows},
+          {"startTime", stretch.start_time},
+          {"changes", larmor::json_of(stretch.changes)},
+          {"stepDivision", stretch.step_division}};
+}
+
+Json json_of(const FluxAnswer& fluxes, const std::vector<SpeciesName>& names) {
+  const auto mean_flux = [&](const TimeAverage& average, std::size_t kind) {
+    Json body = {{"mean", average.mean}, {"unit", flux_kind_names[kind].unit}};
+    if (!fluxes.is_estimated()) return body;
+    body["standardError"] = average.standard_error;
+    body["low95"] = average.low;
+    body["high95"] = average.high;
+    body["effectiveSamples"] = average.effective_samples;
+    return body;
+  };
+  Json species = Json::array();
+  for (std::size_t s = 0; s < names.size(); ++s) {
+    species.push_back({{"label", names[s].label}});
+    for (std::size_t kind = 0; kind < fluxes.species[s].size(); ++kind) {
+      species.back()[flux_kind_names[kind].name] = mean_flux(fluxes.species[s][kind], kind);
+    }
+  }
+  return {{"estimated", fluxes.is_estimated()},
+          {"reason", why_not_estimated(fluxes)},
+          {"region", fluxes.is_central ? "centre" : "whole_box"},
+          {"startTime", fluxes.start_time},
+          {"endTime", fluxes.end_time},
+          {"rows", fluxes.rows},
+          {"totalEnergy", mean_flux(fluxes.total_energy.average, History::energy)},
+          {"species", species}};
+}
+
+}  // namespace
+
+std::string summary_json(const RunSummary& summary) {
+  Json body = {{"version", format_version},
+               {"solver", summary.solver},
+               {"solverVersion", summary.solver_version}};
+  if (!summary.ending.outcome.empty()) body["outcome"] = summary.ending.outcome;
+  body["message"] = summary.ending.message;
+  body["answer"] = answer_lines(summary);
+  body["nonlinear"] = summary.nonlinear;
+  body["simulatedTime"] = summary.simulated_time;
+  body["rows"] = summary.rows;
+  for (const char* list : {"species", "eigenvalues", "warnings"}) body[list] = Json::array();
+  for (const auto& [label, charge, mass] : summary.species) {
+    body["species"].push_back({{"label", label}, {"charge", charge}, {"mass", mass}});
+  }
+  for (const ModeAnswer& mode : summary.eigenvalues) body["eigenvalues"].push_back(json_of(mode));
+  if (summary.fluxes) body["fluxes"] = json_of(*summary.fluxes, summary.species);
+  for (const auto& [code, message, keys] : summary.warnings) {
+    body["warnings"].push_back({{"code", code}, {"message", message}, {"keys", keys}});
+  }
+  body["stretches"] = Json::array();
+  for (const StretchAnswer& stretch : summary.stretches) {
+    body["stretches"].push_back(json_of(stretch));
+  }
+  body["parameters"] = summary.physics.parameters;
+  body["localValues"] = summary.physics.local_values;
+  body["keptSettings"] = summary.kept_settings;
+  return text_of(body, 2);
+}
+
+}  // namespace larmor

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "files/analysis/eigenvalues.hpp"
+
+namespace larmor {
+namespace {
+
+std::string mode_line(const ModeAnswer& mode, bool is_single) {
+  const std::string name = is_single ? "" : fmt::format("ky = {:<6.4g} ", mode.ky);
+  if (mode.growth_rate == 0 && mode.frequency == 0) {
+    return name + "no eigenvalue: the mode is too weak to measure";
+  }
+  std::string state = mode.converged ? "converged" : "not converged";
+  if (mode.step_error > most_step_error) {
+    state += ": DELTA_T is too long";
+  } else if (!mode.converged && mode.drift) {
+    state += fmt::format(": it moved by {:.3g}% in the last tenth of the run", 100 * *mode.drift);
+  }
+  if (mode.window_start) {
+    state += fmt::format("; gamma is the amplitude's growth from t = {:g}", *mode.window_start);
+  }
+  return fmt::format("{}omega = {:.5f}  gamma = {:.5f}  cs/a, {}", name, mode.frequency,
+                     mode.growth_rate, state);
+}
+
+std::vector<std::string> flux_lines(const FluxAnswer& fluxes,
+                                    const std::vector<SpeciesName>& species) {
+  const auto cell = [&](const TimeAverage& average) {
+    return fluxes.is_estimated()
+               ? fmt::format("{:.4g} +- {:.2g}", average.mean, average.standard_error)
+               : fmt::format("{:.4g}", average.mean);
+  };
+  std::vector<std::string> lines;
+  lines.push_back(fmt::format("{}mean {}fluxes from t = {:g} to {:g}, in gyroBohm units:",
+                              fluxes.is_estimated() ? "" : "provisional ",
+                              fluxes.is_central ? "central " : "", fluxes.start_time,
+                              fluxes.end_time));
+  const int width = fluxes.is_estimated() ? 21 : 12;
+  lines.emplace_back("  species");
+  for (std::size_t kind = 0; kind < fluxes.species[0].size(); ++kind) {
+    lines.back() += fmt::format(" {:>{}}", flux_kind_names[kind].name, width);
+  }
+  for (std::size_t s = 0; s < species.size(); ++s) {
+    lines.push_back(fmt::format("  {:7}", species[s].label));
+    for (const TimeAverage& average : fluxes.species[s]) {
+      lines.back() += fmt::format(" {:>{}}", cell(average), width);
+    }
+  }
+  const TimeAverage& total = fluxes.total_energy.average;
+  lines.push_back(fluxes.is_estimated()
+                      ? fmt::format("total energy flux = {} Q_GB, 95% interval {:.4g} to {:.4g}",
+                                    cell(total), total.low, total.high)
+                      : "no estimate: " + why_not_estimated(fluxes));
+  return lines;
+}
+
+}  // namespace
+
+std::string why_not_estimated(const FluxAnswer& fluxes) {
+  using enum SteadyState::Verdict;
+  switch (fluxes.total_energy.verdict) {
+    case few_rows:
+      return "the run is too short, with too few rows; go on, or lower PRINT_STEP";
+    case constant:
+      return "the energy flux does not vary, so there is no turbulence";
+    case growing:
+      return "the run is too short, as the energy flux is still growing";
+    case decaying:
+      return "the energy flux is dying away, so the plasma may be stable, or between bursts";
+    case unsettled:
+      return "the run is too short, as the transient takes up most of it";
+    case alternating:
+      return "the energy flux keeps changing its sign, so the plasma may be stable";
+    case drifting:
+      return "the energy flux is still rising or falling, so it has no steady mean yet";
+    case brief:
+      return fmt::format(
+          "the run is too short, with {:.1f} correlation times after the transient and {:g} needed",
+          std::floor(10 * fluxes.total_energy.average.correlation_times) / 10,
+          fewest_correlation_times);
+    case steady:
+      break;
+  }
+  return "";
+}
+
+std::vector<std::string> answer_lines(const RunSummary& summary) {
+  std::vector<std::string> lines;
+  for (const StretchAnswer& stretch : summary.stretches) {
+    const bool is_used = !summary.fluxes || stretch.start_time < summary.fluxes->end_time;
+    if (stretch.changes.empty() || !is_used) continue;
+    lines = {fmt::format("after the change at t = {:g} ({}):", stretch.start_time,
+                         describe(stretch.changes))};
+  }
+  if (summary.fluxes) {
+    std::ranges::copy(flux_lines(*summary.fluxes, summary.species), std::back_inserter(lines));
+  } else if (summary.eigenvalues.empty()) {
+    lines.push_back("no answer: " + summary.why_no_answer);
+  }
+  for (const ModeAnswer& mode : summary.eigenvalues) {
+    lines.push_back(mode_line(mode, summary.eigenvalues.size() == 1));
+  }
+  return lines;
+}
+
+}  // namespace larmor

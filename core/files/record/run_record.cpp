@@ -1,0 +1,105 @@
+#include "files/record/run_record.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "files/output/file.hpp"
+#include "runtime/support/error.hpp"
+
+namespace larmor {
+namespace {
+
+using nlohmann::json;
+
+constexpr int format_version = 1;
+constexpr std::size_t max_bytes = 1 << 28;
+
+json json_of(const Stretch& stretch) {
+  return {{"firstRow", stretch.first_row},
+          {"startTime", stretch.start_time},
+          {"stepDivision", stretch.step_division},
+          {"parameters", stretch.physics.parameters},
+          {"localValues", stretch.physics.local_values},
+          {"hasAllParameters", stretch.physics.has_all_parameters},
+          {"hasAllLocalValues", stretch.physics.has_all_local_values}};
+}
+
+Stretch stretch_of(const json& body) {
+  return {body.at("firstRow"),
+          body.at("startTime"),
+          {body.at("parameters"), body.at("localValues"), body.at("hasAllParameters"),
+           body.at("hasAllLocalValues")},
+          body.at("stepDivision")};
+}
+
+RunRecord record_of(const json& body) {
+  RunRecord record;
+  for (const json& stretch : body.at("stretches")) record.stretches.push_back(stretch_of(stretch));
+  for (const auto& [key, setting] : body.at("keptSettings").items()) {
+    KeptSetting& kept = record.kept[key] = {setting.at("value"), {}};
+    if (setting.contains("inDeck")) kept.in_deck = setting.at("inDeck").get<double>();
+  }
+  record.finished_rows = body.at("finishedRows");
+  record.last_checksum = body.at("lastChecksum");
+  for (const json& scaled : body.at("rescalings")) {
+    record.rescalings.push_back(
+        {scaled.at("time"), scaled.at("row"), scaled.at("mode"), scaled.at("exponent")});
+  }
+  if (body.contains("stepErrors")) body.at("stepErrors").get_to(record.step_errors.emplace());
+  return record;
+}
+
+bool is_plausible(const RunRecord& record) {
+  const auto is_sound = [](const Stretch& s) { return s.first_row >= 0 && s.step_division >= 1; };
+  return record.finished_rows >= 0 && std::ranges::all_of(record.stretches, is_sound) &&
+         std::ranges::is_sorted(record.stretches, {}, &Stretch::first_row);
+}
+
+}  // namespace
+
+void RunRecord::rewind(double time, Offset rows) {
+  std::erase_if(stretches, [&](const Stretch& stretch) { return stretch.start_time > time; });
+  std::erase_if(rescalings, [&](const Rescaling& r) { return r.time > time || r.row > rows; });
+  for (Stretch& stretch : stretches) stretch.first_row = std::min(stretch.first_row, rows);
+}
+
+std::optional<RunRecord> read_record(const std::filesystem::path& directory) {
+  const std::filesystem::path path = directory / RunRecord::file_name;
+  if (!std::filesystem::is_regular_file(path)) return std::nullopt;
+  try {
+    const json body = json::parse(read_start_of_file(path, max_bytes));
+    if (const int version = body.at("version"); version != format_version) {
+      throw InputError(
+          fmt::format("{} has format version {}, and this Larmor reads version {}: use a newer one",
+                      RunRecord::file_name, version, format_version));
+    }
+    const RunRecord record = record_of(body);
+    return is_plausible(record) ? std::optional(record) : std::nullopt;
+  } catch (const json::exception&) {
+    return std::nullopt;
+  }
+}
+
+void write_record(const RunRecord& record, const std::filesystem::path& directory) {
+  json body = {{"version", format_version},
+               {"stretches", json::array()},
+               {"keptSettings", json::object()},
+               {"finishedRows", record.finished_rows},
+               {"lastChecksum", record.last_checksum},
+               {"rescalings", json::array()}};
+  for (const Stretch& stretch : record.stretches) body["stretches"].push_back(json_of(stretch));
+  for (const auto& [key, setting] : record.kept) {
+    body["keptSettings"][key] = {{"value", setting.value}};
+    if (setting.in_deck) body["keptSettings"][key]["inDeck"] = *setting.in_deck;
+  }
+  for (const auto& [time, row, mode, exponent] : record.rescalings) {
+    body["rescalings"].push_back(
+        {{"time", time}, {"row", row}, {"mode", mode}, {"exponent", exponent}});
+  }
+  if (record.step_errors) body["stepErrors"] = *record.step_errors;
+  replace_file_durably(directory / RunRecord::file_name, body.dump(1) + '\n');
+}
+
+}  // namespace larmor

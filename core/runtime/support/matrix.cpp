@@ -1,0 +1,189 @@
+#include "runtime/support/matrix.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <string>
+
+#include "runtime/support/error.hpp"
+
+// Declared here because hosts differ in which of OpenBLAS's C headers they ship.
+extern "C" {
+void openblas_set_num_threads(int);
+void dgemm_(const char*, const char*, const int*, const int*, const int*, const double*,
+            const double*, const int*, const double*, const int*, const double*, double*,
+            const int*);
+void dgesv_(const int*, const int*, double*, const int*, int*, double*, const int*, int*);
+void dsterf_(const int*, double*, double*, int*);
+void dgeev_(const char*, const char*, const int*, double*, const int*, double*, double*, double*,
+            const int*, double*, const int*, double*, const int*, int*, std::size_t, std::size_t);
+void dgees_(const char*, const char*, void*, const int*, double*, const int*, int*, double*,
+            double*, double*, const int*, double*, const int*, int*, int*, std::size_t,
+            std::size_t);
+}
+
+namespace larmor {
+namespace {
+
+// Larmor's OpenMP loops call BLAS from every thread, so BLAS must not start threads of its own.
+const bool blas_is_serial = (openblas_set_num_threads(1), true);
+
+constexpr int workspace_per_row = 128;
+
+void check(int status, const std::string& what) {
+  if (status != 0) throw NumericalError(what + " (LAPACK status " + std::to_string(status) + ")");
+}
+
+}  // namespace
+
+Matrix Matrix::identity(int size) {
+  Matrix result(size, size);
+  for (int i = 0; i < size; ++i) result(i, i) = 1;
+  return result;
+}
+
+Matrix Matrix::block(int first, int size) const {
+  Matrix result(size, size);
+  for (int i = 0; i < size; ++i) {
+    for (int j = 0; j < size; ++j) result(i, j) = (*this)(first + i, first + j);
+  }
+  return result;
+}
+
+void Matrix::add_block(int first, const Matrix& block) {
+  for (int i = 0; i < block.rows(); ++i) {
+    for (int j = 0; j < block.columns(); ++j) (*this)(first + i, first + j) += block(i, j);
+  }
+}
+
+Matrix& Matrix::operator+=(const Matrix& other) {
+  assert(rows_ == other.rows_ && columns_ == other.columns_);
+  for (std::size_t i = 0; i < values_.size(); ++i) values_[i] += other.values_[i];
+  return *this;
+}
+
+Matrix& Matrix::operator-=(const Matrix& other) {
+  assert(rows_ == other.rows_ && columns_ == other.columns_);
+  for (std::size_t i = 0; i < values_.size(); ++i) values_[i] -= other.values_[i];
+  return *this;
+}
+
+Matrix& Matrix::operator*=(double factor) {
+  for (double& value : values_) value *= factor;
+  return *this;
+}
+
+void multiply(int rows, int columns, int inner, const double* a, std::ptrdiff_t a_pitch,
+              const double* b, std::ptrdiff_t b_pitch, double* c, std::ptrdiff_t c_pitch) {
+  const double one = 1;
+  const double zero = 0;
+  const int pitches[] = {static_cast<int>(a_pitch), static_cast<int>(b_pitch),
+                         static_cast<int>(c_pitch)};
+  // BLAS is column-major, so it computes cᵀ = bᵀ·aᵀ.
+  dgemm_("N", "N", &columns, &rows, &inner, &one, b, &pitches[1], a, &pitches[0], &zero, c,
+         &pitches[2]);
+}
+
+Matrix operator*(const Matrix& a, const Matrix& b) {
+  assert(a.columns() == b.rows());
+  Matrix c(a.rows(), b.columns());
+  if (c.values().empty() || a.columns() == 0) return c;
+  multiply(a.rows(), b.columns(), a.columns(), a.values().data(), a.columns(), b.values().data(),
+           b.columns(), c.values().data(), c.columns());
+  return c;
+}
+
+std::vector<double> operator*(const Matrix& a, const std::vector<double>& x) {
+  assert(a.columns() == static_cast<int>(x.size()));
+  std::vector<double> y(a.rows());
+  for (int i = 0; i < a.rows(); ++i) {
+    for (int j = 0; j < a.columns(); ++j) y[i] += a(i, j) * x[j];
+  }
+  return y;
+}
+
+Matrix transpose(const Matrix& a) {
+  Matrix result(a.columns(), a.rows());
+  for (int i = 0; i < a.rows(); ++i) {
+    for (int j = 0; j < a.columns(); ++j) result(j, i) = a(i, j);
+  }
+  return result;
+}
+
+double infinity_norm(const Matrix& a) {
+  double largest = 0;
+  for (int i = 0; i < a.rows(); ++i) {
+    double sum = 0;
+    for (int j = 0; j < a.columns(); ++j) sum += std::abs(a(i, j));
+    if (std::isnan(sum)) return sum;
+    largest = std::max(largest, sum);
+  }
+  return largest;
+}
+
+Matrix solve(const Matrix& a, const Matrix& b) {
+  assert(a.rows() == a.columns() && a.rows() == b.rows());
+  const int size = a.rows();
+  const int count = b.columns();
+  Matrix factors = transpose(a);
+  Matrix solution = transpose(b);
+  std::vector<int> pivots(size);
+  int status = 0;
+  dgesv_(&size, &count, factors.values().data(), &size, pivots.data(), solution.values().data(),
+         &size, &status);
+  check(status, "a matrix is singular");
+  return transpose(solution);
+}
+
+Matrix inverse(const Matrix& a) { return solve(a, Matrix::identity(a.rows())); }
+
+Similarity real_eigendecomposition(const Matrix& a) {
+  const int size = a.rows();
+  const int workspace_size = workspace_per_row * size;
+  Matrix work = transpose(a);
+  Matrix vectors(size, size);
+  std::vector<double> real(size);
+  std::vector<double> imaginary(size);
+  std::vector<double> workspace(workspace_size);
+  int status = 0;
+  dgeev_("N", "V", &size, work.values().data(), &size, real.data(), imaginary.data(), nullptr,
+         &size, vectors.values().data(), &size, workspace.data(), &workspace_size, &status, 1, 1);
+  check(status, "an eigenvalue problem did not converge");
+
+  // LAPACK gives a complex pair as the real and imaginary parts of the first one's vector.
+  Matrix reduced(size, size);
+  for (int i = 0; i < size; ++i) {
+    reduced(i, i) = real[i];
+    if (imaginary[i] != 0) reduced(i, imaginary[i] > 0 ? i + 1 : i - 1) = imaginary[i];
+  }
+  return {transpose(vectors), reduced};
+}
+
+Similarity real_schur_form(const Matrix& a) {
+  const int size = a.rows();
+  const int workspace_size = workspace_per_row * size;
+  Matrix reduced = transpose(a);
+  Matrix vectors(size, size);
+  std::vector<double> real(size);
+  std::vector<double> imaginary(size);
+  std::vector<double> workspace(workspace_size);
+  int selected = 0;
+  int status = 0;
+  dgees_("V", "N", nullptr, &size, reduced.values().data(), &size, &selected, real.data(),
+         imaginary.data(), vectors.values().data(), &size, workspace.data(), &workspace_size,
+         nullptr, &status, 1, 1);
+  check(status, "a Schur decomposition did not converge");
+  return {transpose(vectors), transpose(reduced)};
+}
+
+std::vector<double> symmetric_tridiagonal_eigenvalues(std::vector<double> diagonal,
+                                                      std::vector<double> off_diagonal) {
+  const int size = static_cast<int>(diagonal.size());
+  off_diagonal.resize(size);
+  int status = 0;
+  dsterf_(&size, diagonal.data(), off_diagonal.data(), &status);
+  check(status, "a tridiagonal eigenvalue problem did not converge");
+  return diagonal;
+}
+
+}  // namespace larmor

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "equation/state/registers.hpp"
+#include "equation/state/stage_update.hpp"
+#include "runtime/parallel/communicator.hpp"
+#include "solvers/stepping/stage_plan.hpp"
+
+namespace larmor {
+
+// Advances register 0 by one time step, in sub-steps if the method is adaptive.
+class RungeKutta {
+ public:
+  // Takes the slope of `input` and applies `update`, as RightHandSide::advance does. `at_start`
+  // says that the input is the state as the step found it, for the first time.
+  using Slope = std::function<void(StatePointer input, bool at_start, const StageUpdate& update,
+                                   Complex* norms)>;
+
+  RungeKutta(Device& device, const TimeStepping& options, Communicator ranks = {});
+
+  int n_registers() const { return plan_.n_registers; }
+
+  // Leaves Σ|error| + i·Σ|solution| of the last sub-step in *norms, which is on the device. Throws
+  // NumericalError if the tolerance cannot be met.
+  // `state_size` gives Σ|h| at the start, and is called only by an adaptive method.
+  void advance(Registers& registers, const Slope& slope, const std::function<double()>& state_size,
+               Complex* norms);
+
+  void set_step(double step) {
+    options_.step = step;
+    substep = tableau_.adaptive ? std::min(substep, step) : step;
+  }
+
+  // The sub-step that the next step will start with.
+  double substep;
+
+  // Counts since construction.
+  Offset accepted = 0;
+  Offset rejected = 0;
+
+ private:
+  void attempt(Registers& registers, const Slope& slope, double length, bool at_start,
+               Complex* norms);
+  void advance_adaptively(Registers& registers, const Slope& slope, double state_size,
+                          Complex* norms);
+  void accept(Registers& registers);
+
+  Device& device_;
+  Communicator ranks_;
+  TimeStepping options_;
+  Tableau tableau_;
+  StagePlan plan_;
+};
+
+}  // namespace larmor

@@ -1,0 +1,114 @@
+#include "solvers/stepping/runge_kutta.hpp"
+
+#include <gtest/gtest.h>
+
+#include <complex>
+
+#include "backend/backend.hpp"
+#include "runtime/support/error.hpp"
+
+namespace larmor {
+namespace {
+
+using Number = std::complex<double>;
+
+// y′ = c·y², whose solution is y = 1/(1/y₀ − c·t).
+class Riccati {
+ public:
+  Riccati(Integrator integrator, double step, double tolerance, Number coefficient)
+      : method(*host_, {integrator, step, tolerance, 0, 0, false}), coefficient_(coefficient) {
+    *registers_.state().as<double>() = {1, 0};
+  }
+
+  void advance() {
+    method.advance(
+        registers_,
+        [&](StatePointer input, bool /*at_start*/, const StageUpdate& update, Complex* sums) {
+          const Complex* y = input.as<double>();
+          const Number slope = coefficient_ * Number(y->re, y->im) * Number(y->re, y->im);
+          *sums += update.apply(OneLane{}, 0, {slope.real(), slope.imag()});
+          if (update.is_last) history.emplace_back(method.accepted, method.rejected);
+        },
+        [&] { return OneLane::abs(*registers_.state().as<double>()); }, &norms);
+  }
+
+  double error_at(double time) const {
+    return std::abs(
+        Number(registers_.state().as<double>()->re, registers_.state().as<double>()->im) -
+        1.0 / (1.0 - coefficient_ * time));
+  }
+
+ private:
+  std::unique_ptr<Device> host_ = make_cpu_device();
+
+ public:
+  RungeKutta method;
+  Complex norms{};
+  std::vector<std::pair<Offset, Offset>> history;  // the counts before each attempt
+
+ private:
+  Number coefficient_;
+  Registers registers_{*host_, method.n_registers(), 1};
+};
+
+struct Expectation {
+  Integrator integrator;
+  int order;
+  int estimate_order;
+  int registers;
+  double step;  // at which the error is well above rounding
+};
+
+class Integrators : public ::testing::TestWithParam<Expectation> {};
+
+TEST_P(Integrators, ConvergeAtTheirOrder) {
+  const Expectation expected = GetParam();
+  double errors[2];
+  double estimates[2];
+  for (int i = 0; i < 2; ++i) {
+    Riccati problem(expected.integrator, expected.step / (1 + i), 1e9, {0, 1});
+    problem.advance();
+    errors[i] = problem.error_at(expected.step / (1 + i));
+    estimates[i] = problem.norms.re;
+  }
+  // One step's error is an order higher than the method's.
+  EXPECT_GT(std::log2(errors[0] / errors[1]), expected.order + 0.7);
+  EXPECT_GT(std::log2(estimates[0] / estimates[1]), expected.estimate_order + 0.7);
+  EXPECT_GT(estimates[1], errors[1]);
+}
+
+TEST_P(Integrators, HoldFewCopiesOfTheState) {
+  const StagePlan plan(tableau_of(GetParam().integrator));
+  EXPECT_EQ(plan.n_registers, GetParam().registers);
+  EXPECT_LE(plan.n_registers, StageUpdate::capacity);
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Integrators,
+                         ::testing::Values(Expectation{Integrator::rk4, 4, 2, 3, 0.05},
+                                           Expectation{Integrator::cash_karp, 5, 4, 5, 0.05},
+                                           Expectation{Integrator::bogacki_shampine, 5, 4, 5, 0.05},
+                                           Expectation{Integrator::verner, 7, 6, 6, 0.1}));
+
+// The solution steepens through the step, so sub-steps that passed at first fail later.
+TEST(RungeKutta, ARejectionAfterAnAcceptedSubstepGoesBackOnlyToThatSubstep) {
+  for (const Integrator integrator :
+       {Integrator::cash_karp, Integrator::bogacki_shampine, Integrator::verner}) {
+    Riccati problem(integrator, 0.9, 1e-7, {1, 0.05});
+    problem.advance();
+    bool happened = false;
+    for (std::size_t i = 1; i < problem.history.size(); ++i) {
+      happened |=
+          problem.history[i].first > 0 && problem.history[i].second > problem.history[i - 1].second;
+    }
+    EXPECT_TRUE(happened);
+    EXPECT_LT(problem.error_at(0.9), 1e-4);
+  }
+}
+
+TEST(RungeKutta, GivesUpAtASingularity) {
+  Riccati problem(Integrator::cash_karp, 2, 1e-7, {1, 0});
+  EXPECT_THROW(problem.advance(), NumericalError);
+}
+
+}  // namespace
+}  // namespace larmor
