@@ -43,6 +43,7 @@ def built(scratch: Path, debian: BareDebian) -> Path:
         ours = {key: value for key, value in os.environ.items() if "MAKE" not in key}
         ours.pop("BUILD", None)
         ours["npm_config_prefer_offline"] = "true"
+        ours |= {"DEBFULLNAME": "Ada R&D/Plasma", "DEBEMAIL": "ada@example.org"}
         subprocess.run(["make", *words], cwd=clone, env=ours, check=True)
 
     # One build serves all, since compiling is most of the time.

@@ -58,9 +58,10 @@ def test_it_serves_the_dashboard(installed):
             service.kill()
 
 
-def test_the_packages_are_named_for_the_version(built):
+def test_the_packages_are_named_for_the_version_and_the_builder(built):
     (package,) = built.glob(f"dist/larmor_{VERSION}_*.deb")
     assert run("dpkg-deb", "--field", package, "Version") == f"{VERSION}\n"
+    assert run("dpkg-deb", "--field", package, "Maintainer") == "Ada R&D/Plasma <ada@example.org>\n"
     assert list(built.glob(f"dist/larmor-{VERSION}-linux-*.tar.gz"))
 
 
