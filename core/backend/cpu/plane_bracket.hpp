@@ -15,6 +15,9 @@ namespace larmor {
 //
 // so that going from one to the next takes only the cheapest shuffles. Step 2 takes a tile of four
 // x at a time, and returns two of them as the real part and two as the imaginary.
+//
+// Vector stores bound it, so radices 9 and 12, interleaved complex numbers and prefetching gain
+// nothing.
 class PlaneBracket {
  public:
   struct Place {

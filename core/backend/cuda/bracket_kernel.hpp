@@ -22,6 +22,11 @@ struct BracketArguments {
 
 // One block's share of Bracket, compiled at run time for Config::layout() and Config::Real. For
 // each value of h, the steps pass 15 values to each other through the cache.
+//
+// While a plane fits there, latency bounds the kernel: the registers allow 12 warps, and the code
+// nearly fills the instruction cache. So more or persistent blocks, larger radices, prefetching and
+// two floats in each value gain nothing. Beyond the cache, the bound is those values' way through
+// memory, which other radices or block shapes do not shorten.
 template <class Config, class Block>
 class BracketKernel {
  public:
