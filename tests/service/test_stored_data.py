@@ -4,7 +4,9 @@ The archive has the folder, a token of its user, and what that version printed f
 for `get --json` of its scan. Each job is named for how it stood. The running one was then killed.
 """
 
+import contextlib
 import json
+import sqlite3
 import tarfile
 from pathlib import Path
 from typing import Any
@@ -56,6 +58,26 @@ def assert_includes(now: Any, then: Any, where: str = "") -> None:
 
 def contents(folder: Path) -> dict[str, bytes]:
     return {file.name: file.read_bytes() for file in folder.iterdir()}
+
+
+def schema_and_versions(data: Path) -> tuple[dict[str, list[str]], list[tuple[int, int]]]:
+    with contextlib.closing(sqlite3.connect(data / "larmor.db")) as database:
+        entries = database.execute("SELECT name, coalesce(sql, '') FROM sqlite_schema")
+        versions = database.execute("SELECT version_id, is_applied FROM goose_db_version")
+        return {name: statement.split() for name, statement in entries}, list(versions)
+
+
+def test_a_new_database_has_its_schema_and_version_and_opening_changes_neither(larmor, tmp_path):
+    with tarfile.open(ARCHIVE) as archive:
+        archive.extractall(tmp_path, filter="data")
+    old, new = tmp_path / "data", tmp_path / "new"
+    released, before = schema_and_versions(old), (old / "larmor.db").read_bytes()
+    assert {"jobs", "scans", "tokens"} <= released[0].keys()
+    larmor("token", "list", "--data", old)
+    assert (old / "larmor.db").read_bytes() == before
+    new.mkdir()
+    larmor("token", "create", "ada", "--data", new)
+    assert schema_and_versions(new) == released
 
 
 def test_its_jobs_and_its_scan_are_listed_shown_and_downloaded(stored, tmp_path):

@@ -136,6 +136,10 @@ func migrate(ctx context.Context, db *sql.DB) error {
 	if found > known {
 		return fmt.Errorf("a newer Larmor wrote version %d of this database, and this one reads up to version %d", found, known)
 	}
+	if first := provider.ListSources()[0].Version; found > 0 && found < first {
+		return fmt.Errorf("this database has version %d, from before Larmor's first release, and only those from version %d on can be read: "+
+			"move it away to start a new one, and the run folders will be kept", found, first)
+	}
 	_, err = provider.Up(ctx)
 	return err
 }

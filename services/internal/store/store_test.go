@@ -14,7 +14,6 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/auth"
 	"larmor/services/internal/job"
 	"larmor/services/internal/store"
 )
@@ -69,42 +68,6 @@ func TestARecordComesBackWholeFromAFolderOfAnyName(t *testing.T) {
 	assert.FileExists(t, filepath.Join(folder, store.FileName))
 }
 
-// Every later release must open this dump of what version 1 wrote.
-func TestVersion1Opens(t *testing.T) {
-	dump, err := os.ReadFile("testdata/version-1.sql")
-	require.NoError(t, err)
-	folder := t.TempDir()
-	execute(t, folder, string(dump))
-	jobs := open(t, folder)
-
-	page, err := jobs.List(t.Context(), store.Query{Size: 10})
-	require.NoError(t, err)
-	require.Len(t, page.Jobs, 3)
-	queued, running, done := page.Jobs[0], page.Jobs[1], page.Jobs[2]
-	assert.Equal(t, []v1.JobState{job.Queued, job.Running, job.Succeeded}, []v1.JobState{queued.GetState(), running.GetState(), done.GetState()})
-	assert.Equal(t, "linear-itg", done.GetDisplayName())
-	assert.InDelta(t, 0.1222, done.GetProgress().GetReport().GetEigenvalue().GetGrowthRate(), 1e-4)
-
-	record, err := jobs.Get(t.Context(), running.GetId())
-	require.NoError(t, err)
-	assert.Equal(t, job.Launch{Number: 1, Until: 160, Attempt: 1, HasStarted: true}, record.Launch)
-	id, _, err := jobs.FindRequest(t.Context(), "ada", "first")
-	require.NoError(t, err)
-	assert.Equal(t, done.GetId(), id)
-	user, err := auth.Verify(t.Context(), jobs, "larmor_3z4cld6v_44HM2KGFCK2CRR4MWKFAZPY7IS")
-	require.NoError(t, err)
-	assert.Equal(t, "ada", user.GetUsername())
-	assert.Equal(t, v1.Role_ROLE_USER, user.GetRole())
-
-	// Its jobs are in no scan, and it can take one.
-	require.NoError(t, jobs.Apply(t.Context(), scanOf("point")))
-	alone, err := store.ParseFilter(`scan = ""`)
-	require.NoError(t, err)
-	page, err = open(t, folder).List(t.Context(), store.Query{Filter: alone, Size: 10})
-	require.NoError(t, err)
-	assert.Equal(t, ids([]*v1.Job{queued, running, done}), ids(page.Jobs))
-}
-
 const scanID = "scan-abcdefghij"
 
 func scanOf(jobIDs ...string) store.Batch {
@@ -134,12 +97,28 @@ func TestAScanIsStoredWithAllItsJobsOrNone(t *testing.T) {
 	assert.Equal(t, []int{1, 1}, []int{total, running})
 }
 
-func TestANewerDatabaseIsRefused(t *testing.T) {
-	folder := t.TempDir()
-	open(t, folder)
-	execute(t, folder, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, 1)`)
-	_, err := store.Open(t.Context(), folder)
-	assert.ErrorContains(t, err, "a newer Larmor wrote version 9999")
+func TestADatabaseOfAnotherVersionIsRefusedAndKept(t *testing.T) {
+	for version, complaint := range map[int]string{
+		1: "has version 1, from before Larmor's first release",
+		3: "has version 3, from before Larmor's first release",
+		5: "a newer Larmor wrote version 5",
+	} {
+		folder := t.TempDir()
+		jobs, err := store.Open(t.Context(), folder)
+		require.NoError(t, err)
+		insert(t, jobs, &v1.Job{Id: "a"})
+		require.NoError(t, jobs.Close())
+		execute(t, folder, fmt.Sprintf(`DELETE FROM goose_db_version WHERE version_id >= %d;
+			INSERT INTO goose_db_version (version_id, is_applied) VALUES (%[1]d, 1)`, version))
+		before, err := os.ReadFile(filepath.Join(folder, store.FileName))
+		require.NoError(t, err)
+
+		_, err = store.Open(t.Context(), folder)
+		require.ErrorContains(t, err, complaint)
+		after, err := os.ReadFile(filepath.Join(folder, store.FileName))
+		require.NoError(t, err)
+		assert.Equal(t, before, after)
+	}
 }
 
 func TestAFileThatIsNoDatabaseIsKept(t *testing.T) {

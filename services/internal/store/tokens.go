@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"fmt"
 	"time"
 
@@ -40,10 +38,7 @@ func (s *Store) InsertToken(ctx context.Context, token Token, hash []byte) error
 // FindToken returns the token whose secret has this hash, or ErrNotFound.
 func (s *Store) FindToken(ctx context.Context, hash []byte) (Token, error) {
 	token, err := scanToken(s.readers.QueryRowContext(ctx, `SELECT `+tokenColumns+` FROM tokens WHERE hash = ?`, hash))
-	if errors.Is(err, sql.ErrNoRows) {
-		err = ErrNotFound
-	}
-	return token, err
+	return token, notFoundIfNoRows(err)
 }
 
 // Tokens returns them all, the oldest first.

@@ -1,14 +1,13 @@
 -- +goose Up
 
 -- `job` is a larmor.v1.Job. The columns before it are copies of its fields, for listing.
--- Times are microseconds since 1970.
+-- `scan` is the name of the scan that the job is a point of. Times are microseconds since 1970.
 CREATE TABLE jobs (
     serial        INTEGER PRIMARY KEY AUTOINCREMENT,
     id            TEXT    NOT NULL UNIQUE,
     state         INTEGER NOT NULL,
     owner         TEXT    NOT NULL,
     display_name  TEXT    NOT NULL,
-    folded_name   TEXT    NOT NULL,
     nonlinear     INTEGER NOT NULL,
     create_time   INTEGER NOT NULL,
     update_time   INTEGER NOT NULL,
@@ -20,12 +19,12 @@ CREATE TABLE jobs (
     events_offset INTEGER NOT NULL,
     launch        TEXT    NOT NULL,
     job           BLOB    NOT NULL,
+    scan          TEXT    NOT NULL DEFAULT '',
     UNIQUE (owner, request_id)
 ) STRICT;
 
--- A filter scans this instead of the far wider rows.
-CREATE INDEX jobs_listing ON jobs (serial, state, nonlinear, create_time, id, owner, folded_name, display_name);
 CREATE INDEX jobs_by_state ON jobs (state, update_time);
+CREATE INDEX jobs_by_scan ON jobs (scan, state) WHERE scan != '';
 
 CREATE TABLE tokens (
     id          TEXT    PRIMARY KEY,
@@ -34,3 +33,23 @@ CREATE TABLE tokens (
     role        INTEGER NOT NULL,
     create_time INTEGER NOT NULL
 ) STRICT;
+
+-- `scan` is a larmor.v1.Scan, whose points' states are those of their jobs and are not kept here.
+-- `jobs` is a JSON object from a point's label to its job's id. `deck` is a larmor.v1.Deck.
+CREATE TABLE scans (
+    serial       INTEGER PRIMARY KEY AUTOINCREMENT,
+    id           TEXT    NOT NULL UNIQUE,
+    owner        TEXT    NOT NULL,
+    request_id   TEXT,
+    request_hash BLOB,
+    fingerprint  BLOB    NOT NULL,
+    jobs         TEXT    NOT NULL,
+    scan         BLOB    NOT NULL,
+    deck         BLOB    NOT NULL,
+    UNIQUE (owner, request_id)
+) STRICT;
+
+CREATE INDEX scans_by_deck ON scans (owner, fingerprint);
+
+-- Every database of version 4 lists the numbers before it.
+INSERT INTO goose_db_version (version_id, is_applied) VALUES (1, 1), (2, 1), (3, 1);
