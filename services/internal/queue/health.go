@@ -15,11 +15,11 @@ import (
 
 // Ready returns why no job can be taken or started now, in words that name no path and no job.
 func (q *Queue) Ready(ctx context.Context) error {
-	if err := q.Store.Tend(ctx); err != nil {
+	err := q.Store.CheckRoom(ctx)
+	if errors.Is(err, store.ErrLost) {
 		return err
 	}
-	err := describeDisk("the data folder", q.Store.CheckRoom())
-	if err == nil {
+	if err = describeDisk("the data folder", err); err == nil {
 		err = describeDisk("the folder of runs", disk.CheckRoom(filepath.Join(q.Runs, stagingFolder)))
 	}
 	switch wasReady := !q.isHeldUp.Swap(err != nil); {
@@ -45,7 +45,7 @@ func describeDisk(folder string, err error) error {
 
 // tendStore rescues a lost database while it is still open, even if nobody calls.
 func (q *Queue) tendStore(ctx context.Context) {
-	for idle := wake.NewSignal(); q.Store.Tend(ctx) == nil && idle.Wait(ctx, time.Second); {
+	for idle := wake.NewSignal(); !errors.Is(q.Store.Tend(ctx), store.ErrLost) && idle.Wait(ctx, time.Second); {
 		continue
 	}
 }

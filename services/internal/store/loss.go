@@ -29,15 +29,14 @@ type loss struct {
 // overwritten in place, and logs and rescues a lost one. Call it before any other goroutine has the Store.
 func (s *Store) Guard(log *slog.Logger) { s.guardLog = log }
 
-// Tend looks for a loss, which it returns, and refills the reserve if there is room.
+// Tend returns ErrLost if the database is. Otherwise it refills the reserve, and returns why it cannot, with no path.
 func (s *Store) Tend(ctx context.Context) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
 	if err := s.checkFiles(context.WithoutCancel(ctx)); err != nil {
 		return err
 	}
-	_ = s.reserve.Refill() // CheckRoom reports it
-	return nil
+	return s.reserve.Refill()
 }
 
 // checkFiles returns ErrLost unless what is written now will be found by the next service. It needs s.writing.

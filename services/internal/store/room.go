@@ -54,16 +54,10 @@ func (s *Store) blameDisk(err error) error {
 	return err
 }
 
-// CheckRoom returns an error, with no path in it, unless the database can grow and its reserve is whole.
-func (s *Store) CheckRoom() error {
-	if err := s.refillReserve(); err != nil {
+// CheckRoom is Tend, and also returns an error, with no path in it, unless the database can grow.
+func (s *Store) CheckRoom(ctx context.Context) error {
+	if err := s.Tend(ctx); err != nil {
 		return err
 	}
 	return disk.CheckRoom(s.folder)
-}
-
-func (s *Store) refillReserve() error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	return s.reserve.Refill()
 }
