@@ -1,4 +1,9 @@
-"""Larmor writes what CGYRO of May 2026 wrote for the same decks. pin.py records the values."""
+"""Larmor writes what CGYRO of May 2026 wrote for the same decks. pin.py records the values.
+
+Two of that CGYRO's faults were corrected first: DELTA_T_METHOD=3 began each sub-step from a stale
+state, and any adaptive method went back too far after a rejection (docs/differences.md). So the
+values of the three decks that set DELTA_T_METHOD may differ from those of an unchanged CGYRO.
+"""
 
 import json
 
