@@ -1,4 +1,4 @@
-// A libFuzzer harness; docs/input.md says how to build it.
+// A libFuzzer harness; docs/building.md says how to build it.
 
 #include <cstdint>
 
