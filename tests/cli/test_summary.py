@@ -1,4 +1,4 @@
-"""summary.json, --summarize and FLUX_TOL. The statistics have their own tests in core/answers/statistics."""
+"""summary.json, --summarize and FLUX_TOL. The statistics are tested in core/answers/statistics."""
 
 import json
 import random
