@@ -3,6 +3,7 @@
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Iconv REQUIRED) # part of glibc
 find_library(OPENBLAS_LIBRARY openblas REQUIRED)
 find_path(FMT_INCLUDE_DIR fmt/format.h REQUIRED)
 find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
@@ -11,7 +12,7 @@ find_path(JSON_INCLUDE_DIR nlohmann/json.hpp REQUIRED)
 add_library(larmor_dependencies INTERFACE)
 target_include_directories(larmor_dependencies SYSTEM INTERFACE
   ${FMT_INCLUDE_DIR} ${CLI11_INCLUDE_DIR} ${JSON_INCLUDE_DIR})
-target_link_libraries(larmor_dependencies INTERFACE MPI::MPI_CXX OpenMP::OpenMP_CXX ${OPENBLAS_LIBRARY})
+target_link_libraries(larmor_dependencies INTERFACE MPI::MPI_CXX OpenMP::OpenMP_CXX Iconv::Iconv ${OPENBLAS_LIBRARY})
 
 # The compiled fmt, where there is one, shortens the build.
 find_library(FMT_LIBRARY fmt HINTS ${FMT_INCLUDE_DIR}/../lib)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "files/input/input_text.hpp"
 #include "files/output/file.hpp"
 #include "problem/input/conditions.hpp"
 #include "problem/plasma/radial_profiles.hpp"
@@ -32,7 +33,7 @@ InputFiles::InputFiles(const Communicator& ranks, const Options& options)
 Deck InputFiles::deck() const { return parse_deck(deck_text_, settings.overrides); }
 
 Plasma InputFiles::plasma(const Parameters& parameters) const {
-  if (conditions::is_local(parameters)) return make_plasma(parameters, directory_);
+  if (conditions::is_local(parameters)) return make_plasma(parameters);
   std::string text;
   on_root(ranks_, [&] { text = read_profiles_text(directory_); });
   ranks_.broadcast(text);

@@ -30,7 +30,7 @@ Model make_model(const std::vector<std::string>& keys) {
       "Z_2=-1\nMASS_2=0.0025\nDENS_2=1\nTEMP_2=1\nDLNNDR_2=0.9\nDLNTDR_2=3.1\n"
       "Z_3=6\nMASS_3=6\nDENS_3=0.04\nTEMP_3=0.9\nDLNNDR_3=0.9\nDLNTDR_3=1.7\n",
       keys);
-  return {deck.parameters, make_plasma(deck.parameters, ".")};
+  return {deck.parameters, make_plasma(deck.parameters)};
 }
 
 Numbers Rig::random(int slices, unsigned seed) const {

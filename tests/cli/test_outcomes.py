@@ -58,10 +58,10 @@ def test_a_bad_deck_exits_2_and_names_the_cause(solve, line, named):
     assert cgyro_files(run) == set()
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
 def test_a_deck_saved_on_windows_gives_the_same_answer(solve, encoding):
     directory = solve.prepare("")
-    text = deck_text(LINEAR) + "# θ 🙂\n"
+    text = "\ufeff" + deck_text(LINEAR) + "# θ 🙂\n"
     (directory / "input.cgyro").write_text(text, encoding=encoding, newline="\r\n")
     assert solve.again(directory).summary == solve(LINEAR).summary
 

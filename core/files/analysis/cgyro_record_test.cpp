@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "files/analysis/run_setup.hpp"
+#include "files/output/file.hpp"
 #include "files/output/setup_files.hpp"
 #include "problem/input/parameter_table.hpp"
 #include "problem/input/text.hpp"
@@ -29,7 +30,7 @@ class CgyroRecord : public ::testing::Test {
 
   // Lines count from 0, and `end` is not included.
   void erase_lines(const char* name, std::size_t first, std::size_t end = 1000) const {
-    const std::string text = read_text_file(directory_ / name, 1 << 20);
+    const std::string text = read_start_of_file(directory_ / name, 1 << 20);
     std::ofstream file(directory_ / name);
     std::size_t index = 0;
     for (const std::string_view line : split_lines(text)) {

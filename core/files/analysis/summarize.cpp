@@ -8,6 +8,7 @@
 
 #include "files/analysis/eigenvalues.hpp"
 #include "files/analysis/resolution.hpp"
+#include "files/input/input_text.hpp"
 #include "problem/input/deck.hpp"
 
 namespace larmor {
@@ -145,8 +146,8 @@ void Summarizer::summarize() {
   summary_.why_no_answer = "there is no row of output";
   for (const auto& [key, setting] : run_.record.kept) summary_.kept_settings[key] = setting.value;
   try {
-    deck_.parameters =
-        resolved_values(read_deck(request_.directory, request_.overrides).parameters);
+    deck_.parameters = resolved_values(
+        parse_deck(read_deck_text(request_.directory), request_.overrides).parameters);
   } catch (const InputError&) {
     deck_.parameters.clear();
   }

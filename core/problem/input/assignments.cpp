@@ -35,9 +35,7 @@ std::vector<Assignment> read_assignments(std::string_view text,
     if (statement.empty()) continue;
     const Place place{std::string(deck_file_name), line_number, "", line_number};
     if (statement.find('\0') != std::string_view::npos) {
-      errors.add(place,
-                 "this is not plain text, as it holds a zero byte. From here on the file may "
-                 "be in UTF-16, as PowerShell's >> leaves it: save it all as UTF-8");
+      errors.add(place, zero_byte_complaint);
       break;
     }
     if (auto assignment = split(statement, place, errors)) assignments.push_back(*assignment);

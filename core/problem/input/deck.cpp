@@ -15,8 +15,6 @@
 namespace larmor {
 namespace {
 
-constexpr std::size_t max_deck_bytes = 1 << 20;
-
 void review_former_key(const Assignment& given, const FormerKeys& former, Review& review) {
   const std::string fate = fmt::format("{} {}", given.place.key, former.fate);
   if (!former.accepts(parse_number(given.value))) {
@@ -121,14 +119,6 @@ Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides
   report_inert_keys(
       deck, [&](const Setting& setting) { return judge_by_kind_of_run(setting, parameters); });
   return deck;
-}
-
-std::string read_deck_text(const std::filesystem::path& directory) {
-  return read_text_file(directory / deck_file_name, max_deck_bytes);
-}
-
-Deck read_deck(const std::filesystem::path& directory, const std::vector<std::string>& overrides) {
-  return parse_deck(read_deck_text(directory), overrides);
 }
 
 }  // namespace larmor

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <string_view>
@@ -25,12 +24,8 @@ struct Deck {
   std::map<std::string, std::string> inert_keys;  // those of them with no effect, and why
 };
 
-// Reads input.cgyro in `directory`, applies the overrides ("KEY=VALUE") and validates the result.
+// Applies the overrides ("KEY=VALUE") to the text of an input.cgyro, and validates the result.
 // Throws RefusedInput with every problem found.
-Deck read_deck(const std::filesystem::path& directory, const std::vector<std::string>& overrides);
-
-// The same in two steps.
-std::string read_deck_text(const std::filesystem::path& directory);
 Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides = {});
 
 // Adds what follows from the keys as they were given.

@@ -16,9 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     for (const Key& key : parameter_table()) {
       if (key.has_effect(parameters) && !key.allows(key.get(parameters))) std::abort();
     }
-    if (parameters.profile_model == ProfileModel::local) {
-      make_plasma(parameters, std::filesystem::path());
-    }
+    if (parameters.profile_model == ProfileModel::local) make_plasma(parameters);
   } catch (const InputError&) {
     // A refusal is a right answer.
   }

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <fstream>
 #include <random>
 
 #include "problem/input/parameter_table.hpp"
@@ -144,24 +143,10 @@ TEST(Deck, AFindingCarriesTheKeyToChangeEvenIfTheDeckLacksIt) {
   }
 }
 
-TEST(Deck, Utf16IsReadInEitherByteOrderWithOrWithoutItsMark) {
-  for (const std::u16string_view text : {u"\uFEFFQ=2 # θ ∥\r\n", u"Q=2 # θ ∥\r\n"}) {
-    std::string little;
-    std::string big;
-    for (const char16_t unit : text) {
-      little += {static_cast<char>(unit & 0xFF), static_cast<char>(unit >> 8)};
-      big += {static_cast<char>(unit >> 8), static_cast<char>(unit & 0xFF)};
-    }
-    EXPECT_EQ(split_lines(as_utf8(little)).at(0), "Q=2 # θ ∥");
-    EXPECT_EQ(as_utf8(big), as_utf8(little));
-  }
-  EXPECT_EQ(as_utf8("Q=2 # θ\n"), "Q=2 # θ\n");
-}
-
 TEST(Deck, LinesAppendedInUtf16GetOneErrorThatSaysSo) {
   std::string appended;
   for (const char letter : std::string("Q=2\r\nS=1\r\n")) appended += {letter, '\0'};
-  EXPECT_TRUE(contains(refusal(appended), "UTF-16"));
+  EXPECT_TRUE(refusal(appended).starts_with("input.cgyro:6: this is not plain text"));
   EXPECT_EQ(split_lines(refusal(appended)).size(), 1U);
 }
 
@@ -242,19 +227,6 @@ TEST(Deck, NamesTheKeysOfCgyrosBranchesAndHintsAtNoOther) {
     EXPECT_TRUE(contains(error, "in a branch of CGYRO only; only 0 is accepted"));
     EXPECT_EQ(parse_deck(plasma, {key + "=0"}).notes.size(), 1U);
   }
-}
-
-TEST(Deck, ReadsItsFileWithinALimit) {
-  const auto directory = std::filesystem::path(testing::TempDir()) /
-                         fmt::format("larmor-deck-{}", std::random_device()());
-  std::filesystem::create_directories(directory);
-  const auto error = [&] { return input_error_of([&] { read_deck(directory, {}); }); };
-  EXPECT_TRUE(contains(error(), "input.cgyro: No such file"));
-  std::ofstream(directory / "input.cgyro") << plasma;
-  EXPECT_EQ(read_deck(directory, {"KY=0.5"}).parameters.resolution.ky, 0.5);
-  std::filesystem::resize_file(directory / "input.cgyro", 2 << 20);
-  EXPECT_TRUE(contains(error(), "the limit is 1048576"));
-  std::filesystem::remove_all(directory);
 }
 
 TEST(DeckProperty, StyleAndOrderDoNotMatter) {

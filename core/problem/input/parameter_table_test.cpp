@@ -52,11 +52,5 @@ TEST(Schema, JsonDescribesEveryKey) {
   EXPECT_TRUE(contains(json, R"({"label":"Sugama","value":4})"));
 }
 
-TEST(Schema, CommittedReferenceIsCurrent) {
-  const auto path = std::filesystem::path(LARMOR_SOURCE_DIR) / "../docs/parameters.md";
-  EXPECT_TRUE(read_text_file(path, 1 << 20) == parameter_reference_markdown())
-      << "Run: larmor-solve --schema markdown > docs/parameters.md";
-}
-
 }  // namespace
 }  // namespace larmor

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -9,11 +7,9 @@
 
 namespace larmor {
 
-// Throws InputError if the file is missing, unreadable or longer than `max_bytes`.
-std::string read_text_file(const std::filesystem::path& path, std::size_t max_bytes);
-
-// Converts UTF-16, which some Windows programs write, and leaves other text as it is.
-std::string as_utf8(std::string bytes);
+inline constexpr std::string_view zero_byte_complaint =
+    "this is not plain text, as it holds a zero byte. It may be UTF-16 with no byte-order mark, as "
+    "PowerShell's >> leaves it: save the whole file as UTF-8";
 
 // Lines end in LF, CRLF or CR. A leading byte-order mark is dropped.
 std::vector<std::string_view> split_lines(std::string_view text);

@@ -114,9 +114,9 @@ Plasma make_plasma(const Parameters& parameters, const RadialProfiles& profiles)
   return complete(plasma_from_profiles(parameters, profiles), parameters);
 }
 
-Plasma make_plasma(const Parameters& parameters, const std::filesystem::path& directory) {
-  if (conditions::is_local(parameters)) return complete(plasma_from_deck(parameters), parameters);
-  return make_plasma(parameters, read_radial_profiles(directory));
+Plasma make_plasma(const Parameters& parameters) {
+  if (!conditions::is_local(parameters)) throw InputError("PROFILE_MODEL=2 needs input.gacode");
+  return complete(plasma_from_deck(parameters), parameters);
 }
 
 }  // namespace larmor

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -57,10 +56,10 @@ struct Plasma {
   bool adiabatic_electrons() const { return !electron_index.has_value(); }
 };
 
-// Reads input.gacode in `directory` if the parameters ask for it. Throws InputError.
-Plasma make_plasma(const Parameters& parameters, const std::filesystem::path& directory);
+// The plasma of a deck that describes it itself, with PROFILE_MODEL=1. Throws InputError.
+Plasma make_plasma(const Parameters& parameters);
 
-// The same from profiles that are already read.
+// That of a deck with PROFILE_MODEL=2, which takes it from input.gacode. Throws InputError.
 struct RadialProfiles;
 Plasma make_plasma(const Parameters& parameters, const RadialProfiles& profiles);
 

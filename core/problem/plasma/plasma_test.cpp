@@ -20,7 +20,7 @@ Plasma local(const Overrides& overrides = {}) {
       "DENS_1=0.8\nTEMP_1=4\nSDLNTDR_1=0.5\n"
       "Z_2=-1\nDENS_2=1\nMASS_2=0.0004\nDLNTDR_2=3\n"
       "Z_3=2\nDENS_3=0.1\nMASS_3=4\n";
-  return make_plasma(parse_deck(deck, overrides).parameters, std::filesystem::path());
+  return make_plasma(parse_deck(deck, overrides).parameters);
 }
 
 RadialProfiles tokamak() { return parse_radial_profiles(synthetic_input_gacode()); }

@@ -12,7 +12,6 @@
 namespace larmor {
 namespace {
 
-constexpr std::size_t max_file_bytes = 16 << 20;
 constexpr int max_radii = 10'000;
 constexpr int max_ions = 100;
 constexpr double default_electron_mass = 5.44887413e-4;
@@ -160,15 +159,11 @@ class ProfileReader {
 
 RadialProfiles parse_radial_profiles(std::string_view text) {
   require_few_words(text);
+  // Fortran may leave zero bytes in a header, so they matter only where they hide the sections.
+  if (text.find('\0') != std::string_view::npos && text.find("nexp") == std::string_view::npos) {
+    throw RefusedInput({{{std::string(profile_file_name)}, std::string(zero_byte_complaint)}});
+  }
   return ProfileReader(text).read();
-}
-
-std::string read_profiles_text(const std::filesystem::path& directory) {
-  return read_text_file(directory / profile_file_name, max_file_bytes);
-}
-
-RadialProfiles read_radial_profiles(const std::filesystem::path& directory) {
-  return parse_radial_profiles(read_profiles_text(directory));
 }
 
 }  // namespace larmor

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <valarray>
@@ -46,10 +45,7 @@ struct RadialProfiles {
   std::vector<Finding> skipped_sections;     // but for those that no local simulation uses
 };
 
-// Both throw InputError with every problem found, one to a line.
-RadialProfiles read_radial_profiles(const std::filesystem::path& directory);
+// Throws InputError with every problem found, one to a line.
 RadialProfiles parse_radial_profiles(std::string_view text);
-
-std::string read_profiles_text(const std::filesystem::path& directory);
 
 }  // namespace larmor

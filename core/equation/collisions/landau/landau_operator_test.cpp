@@ -36,7 +36,7 @@ class LandauOperatorTest : public testing::TestWithParam<int> {
   void use(std::vector<std::string> overrides) {
     overrides.push_back("COLLISION_MODEL=" + std::to_string(GetParam()));
     parameters = parse_deck(three_species, overrides).parameters;
-    plasma = make_plasma(parameters, ".");
+    plasma = make_plasma(parameters);
   }
 
   LandauOperator make(double max_wavenumber, LandauVariant variant) const {
