@@ -68,7 +68,7 @@ test-service:
 test-web:
 	@scripts/setup browser
 	@$(MAKE) --no-print-directory build
-	scripts/web test
+	LARMOR_SOLVER=$(abspath $(SOLVER)) scripts/web test
 	LARMOR=$(abspath $(LARMOR)) scripts/web test:browser $(PLAYWRIGHT_FLAGS)
 
 test-cluster:

@@ -57,6 +57,22 @@ test("the form finds keys, edits species and outlasts a reload", async ({ page }
   await expect(field(page, "AMP")).toHaveValue("0.001");
 });
 
+test("a deck opens in each encoding that the solver reads", async ({ page }) => {
+  const utf16 = (text: string) => Buffer.from(text, "utf16le");
+  await page.goto("/new");
+  for (const [text, bytes] of [
+    ["KY=0.1 # θ", utf16("\uFEFFKY=0.1 # θ")],
+    ["KY=0.2 # θ", utf16("\uFEFFKY=0.2 # θ").swap16()],
+    ["KY=0.3 # θ", Buffer.from("\uFEFFKY=0.3 # θ")],
+    ["KY=0.4 # \uFFFD", Buffer.from("KY=0.4 # é", "latin1")],
+  ] as const) {
+    await dropFiles(page, { "input.cgyro": bytes });
+    await expect(deckText(page)).toHaveValue(text);
+  }
+  await dropFiles(page, { "input.cgyro": utf16("KY=0.5") });
+  await expect(page.getByText("UTF-16 with a byte-order mark")).toBeVisible();
+});
+
 test("dropped files are submitted as they are, and a clone keeps them", async ({
   page,
   service,

@@ -13,8 +13,7 @@ Settings merge_settings(std::string_view deck_text, const KeptSettings& earlier,
   std::map<std::string, std::optional<double>> given;
   Findings ignored;
   for (const Assignment& assignment : read_assignments(deck_text, overrides, ignored)) {
-    (assignment.is_override ? given : in_deck)[assignment.place.key] =
-        parse_number(assignment.value);
+    (assignment.is_override ? given : in_deck)[assignment.place.key] = assignment.number;
   }
 
   Settings settings;

@@ -1,25 +1,68 @@
 #include "problem/input/assignments.hpp"
 
 #include <fmt/format.h>
+#include <regex.h>
 
-#include <optional>
+#include <cmath>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
 
+#include "problem/input/syntax.hpp"
 #include "problem/input/text.hpp"
 
 namespace larmor {
 namespace {
 
-std::optional<Assignment> split(std::string_view statement, Place place, Findings& errors) {
-  const std::size_t equals = statement.find('=');
-  if (equals == 0 || equals == std::string_view::npos) {
-    errors.add(place, fmt::format("expected KEY=VALUE, found {}", quote(statement)));
-    return std::nullopt;
+// POSIX's regular expressions, since std::regex overflows the stack on a long line.
+class Pattern {
+ public:
+  explicit Pattern(const std::string& pattern) {
+    if (regcomp(&compiled_, pattern.c_str(), REG_EXTENDED) != 0) throw std::logic_error(pattern);
   }
-  std::string_view value = trim(statement.substr(equals + 1));
-  // CGYRO passes over the comma that a Fortran namelist leaves behind.
-  if (value.ends_with(',')) value = trim(value.substr(0, value.size() - 1));
-  place.key = upper_case(trim(statement.substr(0, equals)));
-  return Assignment{std::string(value), place};
+  Pattern(const Pattern&) = delete;
+  Pattern& operator=(const Pattern&) = delete;
+  ~Pattern() { regfree(&compiled_); }
+
+  // The match and then each group, or nothing.
+  std::vector<std::string_view> match(const char* text, std::size_t size) const {
+    std::vector<regmatch_t> spans(compiled_.re_nsub + 1, {0, static_cast<regoff_t>(size)});
+    if (regexec(&compiled_, text, spans.size(), spans.data(), REG_STARTEND) != 0) return {};
+    std::vector<std::string_view> groups(spans.size());
+    for (std::size_t i = 0; i < spans.size(); ++i) {
+      if (spans[i].rm_so >= 0) groups[i] = {text + spans[i].rm_so, text + spans[i].rm_eo};
+    }
+    return groups;
+  }
+
+ private:
+  regex_t compiled_{};
+};
+
+const nlohmann::json& syntax() {
+  static const nlohmann::json parsed = nlohmann::json::parse(deck_syntax);
+  return parsed;
+}
+
+struct DeckLine {
+  std::size_t size;
+  std::string key;
+  std::string value;
+};
+
+DeckLine line_at(const std::string& text, std::size_t start) {
+  static const Pattern pattern(join(syntax().at("line"), ""));
+  static const std::size_t key = syntax().at("groups").at("key");
+  static const std::size_t value = syntax().at("groups").at("value");
+  const std::vector<std::string_view> groups = pattern.match(&text[start], text.size() - start);
+  return {groups.at(0).size(), upper_case(groups[key]), std::string(groups[value])};
+}
+
+std::optional<double> number_in(const std::string& value) {
+  static const Pattern pattern(syntax().at("number").get<std::string>());
+  const std::vector<std::string_view> groups = pattern.match(value.c_str(), value.size());
+  if (groups.empty()) return std::nullopt;
+  const double number = std::strtod(fmt::format("{}e{}", groups[1], groups[4]).c_str(), nullptr);
+  return std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -28,22 +71,31 @@ std::vector<Assignment> read_assignments(std::string_view text,
                                          const std::vector<std::string>& overrides,
                                          Findings& errors) {
   std::vector<Assignment> assignments;
-  std::size_t line_number = 0;
-  for (const std::string_view line : split_lines(text)) {
-    ++line_number;
-    const std::string_view statement = trim(line.substr(0, line.find_first_of("#!")));
-    if (statement.empty()) continue;
-    const Place place{std::string(deck_file_name), line_number, "", line_number};
-    if (statement.find('\0') != std::string_view::npos) {
-      errors.add(place, zero_byte_complaint);
-      break;
+  const auto refuse = [&](const Place& place, std::string_view found) {
+    errors.add(place, fmt::format("expected KEY=VALUE, found {}", quote(found)));
+  };
+  const std::string deck(text);
+  std::size_t count = 0;
+  for (std::size_t start = 0; start < deck.size();) {
+    const auto [size, key, value] = line_at(deck, start);
+    start += size;
+    ++count;
+    const Place place{std::string(deck_file_name), count, key, count};
+    if ((key + value).find('\0') != std::string::npos) {
+      throw RefusedInput({{{place.file, count}, std::string(zero_byte_complaint)}});
     }
-    if (auto assignment = split(statement, place, errors)) assignments.push_back(*assignment);
+    if (!key.empty()) {
+      assignments.push_back({value, number_in(value), place});
+    } else if (!value.empty()) {
+      refuse(place, value);
+    }
   }
-  for (const std::string& statement : overrides) {
-    if (auto assignment = split(trim(statement), {"--set", 0, "", ++line_number}, errors)) {
-      assignment->is_override = true;
-      assignments.push_back(*assignment);
+  for (const std::string& setting : overrides) {
+    const auto [size, key, value] = line_at(setting, 0);
+    if (key.empty() || size < setting.size()) {
+      refuse({"--set", 0, "", ++count}, setting);
+    } else {
+      assignments.push_back({value, number_in(value), {"--set", 0, key, ++count}, true});
     }
   }
   return assignments;

@@ -17,7 +17,7 @@ namespace {
 
 void review_former_key(const Assignment& given, const FormerKeys& former, Review& review) {
   const std::string fate = fmt::format("{} {}", given.place.key, former.fate);
-  if (!former.accepts(parse_number(given.value))) {
+  if (!former.accepts(given.number)) {
     const std::string exception =
         former.harmless_value ? fmt::format("; only {} is accepted", *former.harmless_value) : "";
     review.errors.add(given.place, fate + exception);
@@ -59,7 +59,7 @@ std::vector<Setting> read_values(Review& review) {
   for (const Key& key : parameter_table()) {
     const Assignment* given = review[key].assignment;
     if (given == nullptr) continue;
-    const std::optional<double> value = parse_number(given->value);
+    const std::optional<double> value = given->number;
     if (value && (key.type == KeyType::real || *value == std::round(*value))) {
       settings.push_back({&key, *value, given->place});
       continue;

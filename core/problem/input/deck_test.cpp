@@ -57,11 +57,13 @@ TEST(Deck, LastOfRepeatedKeysWinsWithAWarning) {
 }
 
 TEST(Deck, OverridesReplaceLinesQuietly) {
-  const Deck deck = parse_deck(plasma + "N_XI=7", {"n_xi = 10"});
+  const Deck deck = parse_deck(plasma + "N_XI=7", {"n_xi = 10, # as on any line"});
   EXPECT_EQ(deck.parameters.resolution.n_xi, 10);
   EXPECT_TRUE(deck.warnings.empty());
   EXPECT_EQ(refusal("", {"N_XI=7"}), "--set: N_XI=7 must be even");
-  EXPECT_TRUE(contains(refusal("", {"N_XI"}), "--set: expected KEY=VALUE"));
+  for (const char* setting : {"N_XI", "", "# N_XI=10", "N_XI=10\nKY=1"}) {
+    EXPECT_TRUE(contains(refusal("", {setting}), "--set: expected KEY=VALUE")) << setting;
+  }
 }
 
 TEST(Deck, RefusesEachMistakeOnceWithItsLine) {

@@ -2,11 +2,10 @@ package benchmark
 
 import (
 	"embed"
-	"slices"
-	"strconv"
 	"strings"
 
 	"larmor/examples"
+	"larmor/services/internal/syntax"
 )
 
 // The parameters of nl02, nl03, sh03s, sh04n and sh04, and all that is published of their runs, are from
@@ -15,7 +14,7 @@ import (
 //go:embed decks/*.cgyro
 var deckFiles embed.FS
 
-// deck is the text of an input.cgyro that has one KEY=VALUE to a line.
+// deck is the text of an input.cgyro.
 type deck string
 
 func builtIn(name string) deck {
@@ -30,19 +29,12 @@ func example(id string) deck {
 
 // with returns the deck with the KEY=VALUE words of changes in place of its own.
 func (d deck) with(changes string) deck {
-	lines := strings.Split(strings.TrimSpace(string(d)), "\n")
-	for change := range strings.FieldsSeq(changes) {
-		key, _, _ := strings.Cut(change, "=")
-		lines = append(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, key+"=") }), change)
-	}
-	return deck(strings.Join(lines, "\n") + "\n")
+	return deck(syntax.Set(string(d), strings.Fields(changes)...))
 }
 
 // number returns a key's value, or 0 if the deck leaves it out.
 func (d deck) number(key string) float64 {
-	_, rest, _ := strings.Cut("\n"+string(d), "\n"+key+"=")
-	text, _, _ := strings.Cut(rest, "\n")
-	value, _ := strconv.ParseFloat(text, 64)
+	value, _ := syntax.Number(syntax.Values(string(d))[key])
 	return value
 }
 

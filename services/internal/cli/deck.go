@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +12,7 @@ import (
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
+	"larmor/services/internal/syntax"
 )
 
 // deckFlags name the deck that a command examines: a directory's or a built-in example, with changes.
@@ -58,8 +58,6 @@ func (d *deckFlags) scratchCopy(args []string) (rundir.Dir, error) {
 	return rundir.Scratch(deck)
 }
 
-var settingPattern = regexp.MustCompile(`^\s*(\w+)\s*=[^\r\n]+$`)
-
 // readDeckWith writes the overrides into a copy of the deck, for runs that get a directory of their own.
 func readDeckWith(path string, overrides []string, varied []*v1.ScanAxis) (*v1.Deck, error) {
 	deck, err := rundir.ReadDeck(path)
@@ -67,13 +65,13 @@ func readDeckWith(path string, overrides []string, varied []*v1.ScanAxis) (*v1.D
 		return deck, err
 	}
 	for _, override := range overrides {
-		parts := settingPattern.FindStringSubmatch(override)
-		if parts == nil {
+		key := syntax.KeyOf(override)
+		if key == "" {
 			return nil, fmt.Errorf("--set takes KEY=VALUE, not %q", override)
 		}
 		for _, axis := range varied {
-			if strings.EqualFold(parts[1], strings.TrimSpace(axis.GetKey())) {
-				return nil, fmt.Errorf("%s is both set and varied", parts[1])
+			if strings.EqualFold(key, strings.TrimSpace(axis.GetKey())) {
+				return nil, fmt.Errorf("%s is both set and varied", key)
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
+	"larmor/services/internal/syntax"
 )
 
 // warnOfKeptSettings is for a command that takes only the deck from a directory, where `larmor run` would
@@ -22,11 +23,10 @@ func warnOfKeptSettings(ctx context.Context, w io.Writer, path string, findSolve
 	}
 	kept := keptSettings(ctx, dir, findSolver)
 	for _, axis := range varied {
-		overrides = append(slices.Clip(overrides), axis.GetKey())
+		overrides = append(slices.Clip(overrides), axis.GetKey()+"=")
 	}
 	for _, override := range overrides {
-		key, _, _ := strings.Cut(override, "=")
-		delete(kept, strings.ToUpper(strings.TrimSpace(key)))
+		delete(kept, syntax.KeyOf(override))
 	}
 	var flags []string
 	for _, key := range slices.Sorted(maps.Keys(kept)) {

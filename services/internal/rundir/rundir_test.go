@@ -82,6 +82,7 @@ func TestReadDeck(t *testing.T) {
 	for name, test := range map[string]struct{ text, want, complaint string }{
 		"as it was typed":     {text: "\uFEFFKY = 0.3\r\n", want: "KY = 0.3\r\n"},
 		"UTF-16":              {text: "\xff\xfeQ\x00=\x002\x00", want: "Q=2"},
+		"UTF-16, big-endian":  {text: "\xfe\xff\x00Q\x00=\x002", want: "Q=2"},
 		"a Latin-1 comment":   {text: "KY=0.3 # r\xe9sum\xe9\n", want: "KY=0.3 # r?sum?\n"},
 		"at the size limit":   {text: strings.Repeat("\xff#", rundir.MaxDeckBytes/2), want: strings.Repeat("?#", rundir.MaxDeckBytes/2)},
 		"over the size limit": {text: strings.Repeat("#", rundir.MaxDeckBytes+1), complaint: "input.cgyro: is over the limit of 1 MiB"},

@@ -10,48 +10,14 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/syntax"
 )
 
-// The solver alone judges a deck. What is read here only finds a key's lines and compares decks.
+// The solver alone judges a deck. What is here only replaces a key's lines and compares decks.
 
-func linesOf(text string) []string {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\uFEFF"))
-	return strings.Split(strings.TrimRight(text, "\n"), "\n")
-}
-
-// assignment splits a line. A number comes in its one spelling, and a blank line has no key.
-func assignment(line string) (key, value string) {
-	if comment := strings.IndexAny(line, "#!"); comment >= 0 {
-		line = line[:comment]
-	}
-	key, value, _ = strings.Cut(line, "=")
-	value = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), ","))
-	if number, err := parseNumber(value); err == nil {
-		value = FormatValue(number)
-	}
-	return strings.ToUpper(strings.TrimSpace(key)), value
-}
-
-// Set returns the deck with KEY=VALUE settings in place of those keys' lines. Other lines keep their
-// numbers, so the solver's remarks still point to the right place in the original.
+// Set returns the deck with KEY=VALUE settings in place of those keys' lines.
 func Set(deck *v1.Deck, settings ...string) *v1.Deck {
-	lines := linesOf(deck.GetInputCgyro())
-	for _, setting := range settings {
-		key, _ := assignment(setting)
-		isPlaced := false
-		for i, line := range lines {
-			if found, _ := assignment(line); found == key {
-				lines[i] = ""
-				if !isPlaced {
-					lines[i], isPlaced = setting, true
-				}
-			}
-		}
-		if !isPlaced {
-			lines = append(lines, setting)
-		}
-	}
-	return &v1.Deck{InputCgyro: strings.Join(lines, "\n") + "\n", InputGacode: deck.GetInputGacode()}
+	return &v1.Deck{InputCgyro: syntax.Set(deck.GetInputCgyro(), settings...), InputGacode: deck.GetInputGacode()}
 }
 
 // EndingAt returns the deck with another end time, or as it is if until is nil.
@@ -65,11 +31,12 @@ func EndingAt(deck *v1.Deck, until *float64) *v1.Deck {
 // DeckOf returns the deck of the point that has this label.
 func DeckOf(deck *v1.Deck, label string) *v1.Deck { return Set(deck, strings.Split(label, ",")...) }
 
+// settingsOf gives each number in its one spelling.
 func settingsOf(deck *v1.Deck) map[string]string {
-	settings := map[string]string{}
-	for _, line := range linesOf(deck.GetInputCgyro()) {
-		if key, value := assignment(line); key != "" {
-			settings[key] = value
+	settings := syntax.Values(deck.GetInputCgyro())
+	for key, value := range settings {
+		if number, err := syntax.Number(value); err == nil {
+			settings[key] = FormatValue(number)
 		}
 	}
 	return settings
@@ -77,7 +44,7 @@ func settingsOf(deck *v1.Deck) map[string]string {
 
 // EndOf returns the deck's end time, or 0 if it leaves that to the solver.
 func EndOf(deck *v1.Deck) float64 {
-	end, _ := parseNumber(settingsOf(deck)[endKey])
+	end, _ := syntax.Number(syntax.Values(deck.GetInputCgyro())[endKey])
 	return end
 }
 

@@ -12,6 +12,7 @@ import (
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
+	"larmor/services/internal/syntax"
 )
 
 // Examiner tells whether the rows in a point's directory are the point's. Anyone may have run anything there.
@@ -103,7 +104,7 @@ func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Dec
 
 // valueOf returns the key's value in the deck, or else its default.
 func valueOf(key string, deck *v1.Deck, schema *v1.ParameterSchema) float64 {
-	if value, err := parseNumber(settingsOf(deck)[key]); err == nil {
+	if value, err := syntax.Number(settingsOf(deck)[key]); err == nil {
 		return value
 	}
 	for _, parameter := range schema.GetParameters() {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/syntax"
 )
 
 // Version is that of scan.json, of the directory that it describes, and of table.json.
@@ -136,7 +137,7 @@ func addPoints(scan *v1.Scan) error {
 func IsLabel(text string) bool {
 	for setting := range strings.SplitSeq(text, ",") {
 		key, spelling, _ := strings.Cut(setting, "=")
-		if value, err := parseNumber(spelling); err != nil || FormatValue(value) != spelling || !keyPattern.MatchString(key) {
+		if value, err := syntax.Number(spelling); err != nil || FormatValue(value) != spelling || !keyPattern.MatchString(key) {
 			return false
 		}
 	}

@@ -8,19 +8,9 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"larmor/services/internal/syntax"
 )
-
-// A number as the solver reads it, with Fortran's exponent.
-var numberPattern = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eEdD][+-]?\d+)?$`)
-
-func parseNumber(text string) (float64, error) {
-	text = strings.TrimSpace(text)
-	value, err := strconv.ParseFloat(strings.NewReplacer("d", "e", "D", "e").Replace(text), 64)
-	if err != nil || !numberPattern.MatchString(text) {
-		return 0, fmt.Errorf("%.40q is not a finite number, such as 0.5 or 1e-3", text)
-	}
-	return value, nil
-}
 
 // FormatValue writes a value as it stands in a point's deck and label.
 func FormatValue(value float64) string {
@@ -67,7 +57,10 @@ var errTooMany = fmt.Errorf("a scan has at most %d points", MaxPoints)
 
 func parseItem(item string) ([]float64, error) {
 	parts := strings.Split(item, ":")
-	first, err := parseNumber(parts[0])
+	for i := range parts {
+		parts[i] = strings.TrimSpace(parts[i]) // a pasted list may have no-break spaces
+	}
+	first, err := syntax.Number(parts[0])
 	if len(parts) == 1 {
 		return []float64{first}, err
 	}
@@ -75,8 +68,8 @@ func parseItem(item string) ([]float64, error) {
 	if len(parts) != 3 && !isLogarithmic {
 		return nil, fmt.Errorf("%.60q is not a range, which is FIRST:LAST:COUNT or FIRST:LAST:COUNT:log", item)
 	}
-	last, lastErr := parseNumber(parts[1])
-	count, countErr := parseNumber(parts[2])
+	last, lastErr := syntax.Number(parts[1])
+	count, countErr := syntax.Number(parts[2])
 	switch err = errors.Join(err, lastErr); {
 	case err != nil:
 		return nil, err

@@ -119,13 +119,17 @@ export async function signIn(page: Page, token: string): Promise<void> {
   await button(page, "Sign in").click();
 }
 
-/** Drops files, given by their names and texts, on the deck. */
-export async function dropFiles(page: Page, files: Record<string, string>): Promise<void> {
-  const dataTransfer = await page.evaluateHandle((entries) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of entries) transfer.items.add(new File([text], name));
-    return transfer;
-  }, Object.entries(files));
+/** Drops files, given by their names and their texts or bytes, on the deck. */
+export async function dropFiles(page: Page, files: Record<string, string | Buffer>): Promise<void> {
+  const dataTransfer = await page.evaluateHandle(
+    (entries) => {
+      const transfer = new DataTransfer();
+      for (const [name, bytes] of entries)
+        transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const),
+  );
   await deckText(page).dispatchEvent("drop", { dataTransfer });
 }
 

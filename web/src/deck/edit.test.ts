@@ -18,7 +18,9 @@ test.each([
 });
 
 test("a value cannot start a comment or another line", () => {
-  expect(setValue("KY=1\n", "KY", "2 #\nQ=3")).toBe("KY=2 Q=3\n");
+  for (const typed of ["2 # two", "2\nQ=3", " 2,"]) {
+    expect(setValue("KY=1\n", "KY", typed)).toBe("KY=2\n");
+  }
 });
 
 test("removing a key removes each of its lines, and keeps their comments", () => {

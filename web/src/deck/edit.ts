@@ -14,7 +14,7 @@ const blankLine: Line = {
 
 /**
  * Gives a key a value. A new key goes after the last of its `relatives` that the deck has, or else
- * at the end. Characters that would begin a comment or a line are left out of the value.
+ * at the end. What would be a comment or another line is left out of the value.
  */
 export function setValue(
   text: string,
@@ -22,10 +22,7 @@ export function setValue(
   typed: string,
   relatives: readonly string[] = [],
 ): string {
-  const value = typed
-    .replace(/[#!\r\n]/g, "")
-    .replace(/[\s,]+$/, "")
-    .trimStart();
+  const value = parseLines(`${key}=${typed}`)[0]?.value ?? "";
   const lines = parseLines(text);
   const existing = lines.findLast((line) => keyOf(line) === key);
   if (existing) {
@@ -33,10 +30,10 @@ export function setValue(
     return printLines(lines);
   }
 
-  const ending = /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
+  const ending = lines.find((line) => line.ending)?.ending ?? "\n";
   const relative = lines.findLast((line) => relatives.includes(keyOf(line)));
   const last = lines.at(-1);
-  if (!relative && last && !last.key && !last.value && !last.comment) {
+  if (!relative && last && printLines([last]) === last.indent) {
     return `${text}${key}=${value}${ending}`;
   }
   const previous = relative ?? last ?? { ...blankLine };

@@ -1,5 +1,7 @@
-// The syntax of input.cgyro, as in docs/input.md. The solver alone judges a deck: this only finds
-// the keys and values, so that they can be shown and changed.
+// Reads input.cgyro with the solver's own patterns, from core/problem/input/syntax.hpp. The solver
+// alone judges a deck: this only finds the keys and values, so that they can be shown and changed.
+
+import syntax from "@/gen/deck_syntax.json";
 
 /** The parts of a line, which add up to its text. */
 export interface Line {
@@ -11,45 +13,30 @@ export interface Line {
   equals: string;
   /** On a line that is not an assignment, whatever stands before the comment. */
   value: string;
-  /** Blanks, and a namelist's comma. */
+  /** Blanks, and a namelist's commas. */
   trailer: string;
   comment: string;
   ending: string;
 }
 
-const isBlank = (character: string) => character !== "" && " \t\f\v".includes(character);
-
-/** Splits text into leading blanks, the rest, and trailing blanks. */
-function splitBlanks(text: string): [string, string, string] {
-  let [start, end] = [0, text.length];
-  while (isBlank(text.charAt(start))) start++;
-  while (end > start && isBlank(text.charAt(end - 1))) end--;
-  return [text.slice(0, start), text.slice(start, end), text.slice(end)];
-}
-
-function parseLine(text: string, ending: string): Line {
-  const code = text.split(/[#!]/, 1)[0] ?? "";
-  const [indent, statement, blanks] = splitBlanks(code);
-  const frame = { indent, comment: text.slice(code.length), ending };
-  const sign = statement.indexOf("=");
-  if (sign <= 0) return { ...frame, key: "", equals: "", value: statement, trailer: blanks };
-
-  const [, key, beforeSign] = splitBlanks(statement.slice(0, sign));
-  const right = statement.slice(sign + 1);
-  const comma = right.endsWith(",") ? "," : "";
-  const [afterSign, value, beforeComma] = splitBlanks(right.slice(0, right.length - comma.length));
-  const equals = `${beforeSign}=${afterSign}`;
-  return { ...frame, key, equals, value, trailer: beforeComma + comma + blanks };
-}
+const linePattern = new RegExp(syntax.line.join(""), "g");
+const numberPattern = new RegExp(syntax.number);
 
 /** The last line has no ending, and is empty if the text ends with one. */
 export function parseLines(text: string): Line[] {
-  const mark = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const parts = text.slice(mark.length).split(/(\r\n|\r|\n)/);
   const lines: Line[] = [];
-  for (let index = 0; index < parts.length; index += 2) {
-    const line = parseLine(parts[index] ?? "", parts[index + 1] ?? "");
-    lines.push(index === 0 ? { ...line, indent: mark + line.indent } : line);
+  for (const match of text.matchAll(linePattern)) {
+    const part = (name: keyof typeof syntax.groups) => match[syntax.groups[name]] ?? "";
+    lines.push({
+      indent: part("indent"),
+      key: part("key"),
+      equals: part("equals") + part("gap"),
+      value: part("value"),
+      trailer: part("trailer"),
+      comment: part("comment"),
+      ending: part("ending"),
+    });
+    if (!part("ending")) break;
   }
   return lines;
 }
@@ -71,7 +58,7 @@ export function readValues(text: string): Map<string, string> {
 
 /** Reads `+1.5`, `16.` and `1.0d-3`, and nothing that the solver refuses. */
 export function parseNumber(text: string): number | undefined {
-  if (!/^[+-]?(\d+(\.\d*)?|\.\d+)([de][+-]?\d+)?$/i.test(text)) return undefined;
-  const value = Number(text.replace(/d/i, "e"));
+  const [, digits, , , exponent = "0"] = numberPattern.exec(text) ?? [];
+  const value = digits ? Number(`${digits}e${exponent}`) : NaN;
   return Number.isFinite(value) ? value : undefined;
 }
