@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/prometheus/procfs"
@@ -24,8 +23,6 @@ type ending struct {
 func execute(ctx context.Context, process *exec.Cmd) (ending, error) {
 	var output, complaint bytes.Buffer
 	process.Stdout, process.Stderr = &output, &complaint
-	// In a group of its own, the solver does not answer Ctrl-C with a checkpoint that nobody wants.
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	process.WaitDelay = time.Second
 	began := time.Now()
 	ended, err := solver.StartChild(process)

@@ -85,8 +85,6 @@ func runInForeground(program solver.Program, launch solver.Launch, dir rundir.Di
 
 	process := program.Command(launch)
 	process.Stdout, process.Stderr = stdout, stderr
-	// In a group of its own, mpirun does not get the terminal's Ctrl-C, on which it would kill the ranks.
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	ended, err := solver.StartChild(process)
 	if err != nil {
 		return nil, err

@@ -121,10 +121,12 @@ func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, as
 	if runner.Path, err = filepath.Abs(l.output); err != nil {
 		return err
 	}
-	if runner.Machine, err = local.Detect(command.Context(), runner.Solver); err != nil {
+	machine, err := local.Detect(command.Context(), runner.Solver)
+	if err != nil {
 		return err
 	}
-	runner.Machine.Cores = cmp.Or(l.cores, runner.Machine.Cores)
+	machine.Cores = cmp.Or(l.cores, machine.Cores)
+	runner.NewExecutor = func(lock *os.File) executor.Executor { return local.NewTied(runner.Solver, machine, lock) }
 
 	ctx, kill, release := stopOnSignals(command.Context(), stderr)
 	defer release()

@@ -9,7 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
+
+	"github.com/gofrs/flock"
 
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
@@ -29,7 +30,7 @@ type Place struct {
 	target, staging rundir.Dir
 	// names are those of the files that have been fetched.
 	names []string
-	lock  *os.File
+	lock  *flock.Flock
 }
 
 // Open makes the directory at path if need be, and a hidden one in it for the files to be fetched to.
@@ -42,12 +43,9 @@ func Open(path string) (*Place, error) {
 		return nil, err
 	}
 	place := &Place{target: target, staging: rundir.Dir(filepath.Join(string(target), ".download"))}
-	if place.lock, err = os.Open(string(target)); err != nil {
-		return nil, err
-	}
-	// Any other error means a file system that cannot lock a directory.
-	if errors.Is(syscall.Flock(int(place.lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK) {
-		place.lock.Close()
+	place.lock = flock.New(string(target), flock.SetFlag(os.O_RDONLY))
+	// An error means a file system that cannot lock a directory.
+	if isFree, err := place.lock.TryLock(); err == nil && !isFree {
 		return nil, fmt.Errorf("%s: %w", path, ErrBusy)
 	}
 	// A download that was killed has left its files.

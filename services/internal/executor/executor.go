@@ -1,4 +1,4 @@
-// Package executor defines how the queue has jobs run, on this machine or on a cluster.
+// Package executor defines how jobs are run, on this machine or on a cluster. Package scheduler decides when.
 package executor
 
 import (
@@ -12,23 +12,26 @@ import (
 	"larmor/services/internal/solver"
 )
 
-// Executor starts, observes and stops launches. What it starts outlives the service, and a later
-// service finds it again from the Launch alone. The queue repeats any call whenever it is unsure of
-// its effect, so each must be safe to repeat. Calls for different jobs are concurrent.
+// Executor starts, observes and stops launches, for the service's queue or for `larmor scan`. The scheduler
+// repeats any call whenever it is unsure of its effect, so each must be safe to repeat. Calls for different
+// jobs are concurrent.
 //
-// An executor does not judge how a run went. The queue reads that from events.jsonl.
+// What the service's executor starts must outlive the service, and a later one finds it again from the
+// Launch alone. What a scan's starts must stop if the scan is killed.
+//
+// An executor does not judge how a run went. The scheduler reads that from events.jsonl.
 type Executor interface {
 	Allocator
 	// Capacity says what all jobs together may hold. It does not change.
 	Capacity() Capacity
 	// Start has the solver run with --until, unless this launch exists already. What it prints must
-	// be appended to rundir.LogFile. A Refusal fails the job; after any other error, which the user
-	// is shown, the queue tries again.
+	// be appended to rundir.LogFile. A Refusal fails the job. Any other error is shown to the user,
+	// and the queue then tries again, where a scan fails the point.
 	Start(ctx context.Context, launch Launch) error
 	// Observe is called many times a second, so it must answer from the kernel or from a cache.
 	Observe(ctx context.Context, launch Launch) (Status, error)
 	// Stop asks the ranks to write a checkpoint and exit. It is repeated until the launch has Ended
-	// or is Absent, or until the queue loses patience and calls Remove.
+	// or is Absent, or until the scheduler loses patience and calls Remove.
 	Stop(ctx context.Context, launch Launch) error
 	// Remove kills what is left of the launch and frees what it held, but not the run directory. It
 	// is repeated until it reports that all is gone: nothing of it may write to the directory again.
@@ -45,7 +48,7 @@ type Allocator interface {
 // Planner asks the solver to plan a job's deck for a target. Allocate returns its errors as they are.
 type Planner func(target solver.Target) (*v1.Problem, *v1.Plan, error)
 
-// Capacity describes an executor to the queue.
+// Capacity describes an executor to the scheduler.
 type Capacity struct {
 	// Name is "local" or "kubernetes".
 	Name string
@@ -74,9 +77,9 @@ type Launch struct {
 	JobID string
 	// Number counts the job's launches from 1. Each is removed before the next is started.
 	Number int
-	// Directory is the run directory as the service sees it. Its last element is JobID.
+	// Directory is the run directory as this program sees it. In the service, its last element is JobID.
 	Directory rundir.Dir
-	// Until and Duration are as in job.Launch.
+	// Until is the end time. Duration, if positive, is how long the solver is to go on for instead.
 	Until, Duration float64
 	Allocation      *v1.Allocation
 	// GPUs are the launch's share of Machine.GPUs.
@@ -109,9 +112,12 @@ const (
 type Status struct {
 	Phase Phase
 	// Reason tells the user why an Alive launch has not begun, or how an Ended one ended, if known.
+	// It is empty for a solver that exited with status 0.
 	Reason string
 	// IsPassedOver means that it Ended with its pack, before its turn, and so through no fault of its own.
 	IsPassedOver bool
+	// Changed is closed when this status no longer holds, which spares a wait for the next poll. It may be nil.
+	Changed <-chan struct{}
 }
 
 // Refusal is an error that trying again will not mend. Its text is for the user.

@@ -4,15 +4,10 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 )
-
-func onGPU(sharers uint32) *v1.Allocation {
-	return &v1.Allocation{Backend: v1.Backend_BACKEND_CUDA, Ranks: 1, ThreadsPerRank: 4, JobsPerGpu: sharers}
-}
 
 func TestOnlySmallPointsShareAGPU(t *testing.T) {
 	for name, example := range map[string]struct {
@@ -24,27 +19,11 @@ func TestOnlySmallPointsShareAGPU(t *testing.T) {
 		"large":              {800, 80, 0, 0, 4},
 		"with a GPU of each": {8, 80, 1, 0, 4},
 	} {
-		allocation := onGPU(0)
+		allocation := &v1.Allocation{Backend: v1.Backend_BACKEND_CUDA, Ranks: 1, ThreadsPerRank: 4}
 		executor.ShareGPU(allocation, &v1.Resources{Ranks: example.askedRanks}, &v1.Validation{
 			Problem: &v1.Problem{Grid: &v1.Grid{Radial: example.radial, Toroidal: 1, Theta: 32, Energy: 8, Xi: 16, Species: 2}},
 			Plan:    &v1.Plan{GpuMemoryBytes: uint64(example.gpuGiB) << 30, MemoryPerRankBytes: 1 << 20},
 		})
 		assert.Equal(t, []uint32{example.sharers, example.threads}, []uint32{allocation.GetJobsPerGpu(), allocation.GetThreadsPerRank()}, name)
 	}
-}
-
-func TestSharersSpreadOverTheGPUsAndCannotStarveAJobThatNeedsOne(t *testing.T) {
-	room := executor.EmptyRoom(executor.Capacity{Jobs: 99, Machine: &executor.Machine{Cores: 99, MemoryBytes: 1, GPUs: []string{"a", "b"}}})
-	third, whole := onGPU(3), onGPU(0)
-	var given []string
-	for room.Fits(third) {
-		given = append(given, room.Claim(third)...)
-	}
-	require.Equal(t, []string{"a", "b", "a", "b", "a", "b"}, given)
-
-	room.Release(third, []string{"b"})
-	assert.True(t, room.Fits(third))
-	assert.False(t, room.Fits(whole))
-	room.Claim(whole)
-	assert.False(t, room.Fits(third))
 }

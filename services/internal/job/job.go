@@ -36,8 +36,6 @@ type Launch struct {
 	Instance string `json:"instance,omitempty"`
 	// Until is the end time that the solver was given. The job's can be raised meanwhile.
 	Until float64 `json:"until"`
-	// Duration, if positive, is how long the solver is to go on for, which it is told in place of Until.
-	Duration float64 `json:"duration,omitempty"`
 	// GPUs are the devices that it holds on a local machine.
 	GPUs []string `json:"gpus,omitempty"`
 	// Pack is set if it shares its start with other jobs.

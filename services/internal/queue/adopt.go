@@ -13,6 +13,7 @@ import (
 	"larmor/services/internal/events"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scheduler"
 	"larmor/services/internal/store"
 	"larmor/services/internal/wake"
 )
@@ -29,7 +30,7 @@ type adopter struct {
 type ward struct {
 	last executor.Sighting
 	// quiet is how long it has been at rest. Its last events may be late.
-	quiet     since
+	quiet     scheduler.Since
 	isAtRest  bool
 	isSettled bool
 	complaint string
@@ -73,7 +74,7 @@ func (a *adopter) lookAround(ctx context.Context) {
 			}
 			continue
 		}
-		isLastLook := w.quiet.lasted(w.isAtRest, a.queue.capacity.Lag)
+		isLastLook := w.quiet.Lasted(w.isAtRest, a.queue.capacity.Lag)
 		isAtRest, err := a.mirror(ctx, id, sighting, isLastLook)
 		if err != nil && ctx.Err() == nil && err.Error() != w.complaint {
 			w.complaint = err.Error()
@@ -108,7 +109,7 @@ func (a *adopter) mirror(ctx context.Context, id string, sighting executor.Sight
 	setAdoptedState(next, sighting)
 	if next.GetAnswer() == nil || next.EventsOffset != stored.EventsOffset {
 		next.Answer = nil
-		if isLastLook || !isAnswerLate(q.Directory(id), next.Launch) {
+		if isLastLook || !scheduler.IsAnswerLate(q.Directory(id), next.Launch) {
 			next.Answer = q.readAnswer(ctx, id, next.GetOutcome())
 		}
 	}
@@ -135,20 +136,20 @@ func (q *Queue) insertAdopted(ctx context.Context, id string, sighting executor.
 }
 
 func (q *Queue) readAdoptedEvents(record *job.Record, created time.Time) (err error) {
-	sum := newTally(record)
-	sum.offset, err = events.Scan(q.Directory(record.GetId()), sum.offset, func(event *v1.Event) {
+	sum := scheduler.NewTally(record)
+	sum.Offset, err = events.Scan(q.Directory(record.GetId()), sum.Offset, func(event *v1.Event) {
 		if started := event.GetStarted(); started != nil {
 			record.Until, record.Grid, record.Nonlinear = started.GetEndTime(), started.GetGrid(), started.GetNonlinear()
-			if sum.hasStarted() {
+			if sum.Launch.HasStarted {
 				record.Restarts++
 			}
 		}
-		sum.add(event)
+		sum.Add(event)
 		if event.GetTime().AsTime().Before(created) {
-			sum.launch = job.Launch{Instance: sum.launch.Instance}
+			sum.Launch = job.Launch{Instance: sum.Launch.Instance}
 		}
 	})
-	sum.writeTo(record)
+	sum.CopyTo(record)
 	record.Launch.Until = record.GetUntil()
 	return err
 }

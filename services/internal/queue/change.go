@@ -83,3 +83,22 @@ func (q *Queue) commit(ctx context.Context, batch store.Batch, revisions ...revi
 	}
 	return nil
 }
+
+// measureProgress sets what depends on the job's state and end, which the solver does not know.
+func measureProgress(record *job.Record) {
+	progress := record.GetProgress()
+	if progress == nil {
+		return
+	}
+	progress.Fraction = min(progress.GetSimulatedTime()/record.GetUntil(), 1)
+	if record.GetState() == job.Succeeded {
+		progress.Fraction = 1
+	} else if record.GetUntil() == 0 {
+		progress.Fraction = 0
+	}
+	if record.GetState() != job.Running {
+		progress.RemainingSeconds = 0
+	} else if timeStep := progress.GetStarted().GetTimeStep(); record.GetUntil() > record.Launch.Until && timeStep > 0 {
+		progress.RemainingSeconds = (record.GetUntil() - progress.GetSimulatedTime()) / timeStep * progress.GetStepSeconds()
+	}
+}

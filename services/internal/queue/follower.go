@@ -6,10 +6,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"larmor/services/internal/events"
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
+	"larmor/services/internal/scheduler"
 	"larmor/services/internal/store"
 	"larmor/services/internal/wake"
 )
@@ -17,42 +18,29 @@ import (
 const (
 	// savePeriod spares the disk. Watchers get events at once, and a change of state is not delayed.
 	savePeriod = time.Second
-	stopPeriod = 250 * time.Millisecond
-	// exitGrace is how long a solver that has given its outcome may take to end.
-	exitGrace = time.Minute
 	// troublePause is the wait after an error that may pass.
 	troublePause = 3 * time.Second
 )
 
-// follower sees one launch through, from Starting until it is concluded. It alone takes a job out of
-// the launched states. It acts on how things stand, never on what it did last.
+// follower stores what the supervisor of a launch finds, from Starting until it is concluded. It alone
+// takes a job out of the launched states.
 type follower struct {
-	queue  *Queue
-	launch executor.Launch
+	*scheduler.Supervisor
+	queue *Queue
+	id    string
 	// record is the stored job, which users change too.
 	record  atomic.Pointer[job.Record]
 	changed wake.Signal
-
-	tally                        tally
-	saved, stopAsked             time.Time
-	stopping, finished, departed since
-	// hasBegun means that the executor has shown the launch running, whatever its events do.
-	hasBegun bool
-	// unanswered is how long the summary of a launch that has succeeded has been awaited.
-	unanswered since
+	saved   time.Time
 }
 
 func newFollower(q *Queue, record *job.Record) *follower {
-	f := &follower{queue: q, changed: wake.NewSignal(), tally: newTally(record), launch: executor.Launch{
-		JobID:      record.GetId(),
-		Number:     record.Launch.Number,
-		Directory:  q.Directory(record.GetId()),
-		Until:      record.Launch.Until,
-		Duration:   record.Launch.Duration,
-		Allocation: record.GetAllocation(),
-		GPUs:       record.Launch.GPUs,
-		Pack:       record.Launch.Pack,
-	}}
+	id := record.GetId()
+	f := &follower{Supervisor: scheduler.Supervise(q.Executor, record, q.Directory(id)), queue: q, id: id, changed: wake.NewSignal()}
+	f.StopGrace = q.Policy.StopGrace
+	f.Heard = func(from, to int64, batch []*v1.Event) {
+		q.Store.Announce(id, store.Growth{From: from, To: to, Events: batch})
+	}
 	f.record.Store(record)
 	return f
 }
@@ -68,7 +56,7 @@ func (f *follower) run(ctx context.Context) {
 		done, err := f.step(ctx)
 		pause := f.queue.capacity.Poll
 		if isNews(ctx, err) {
-			f.queue.Log.Error("cannot follow a job", "job_id", f.launch.JobID, "error", err)
+			f.queue.Log.Error("cannot follow a job", "job_id", f.id, "error", err)
 		}
 		if err != nil {
 			pause = troublePause
@@ -86,105 +74,50 @@ func (f *follower) step(ctx context.Context) (done bool, err error) {
 			return false, err
 		}
 	}
-	if gone, err := f.queue.Executor.Remove(ctx, f.launch); err != nil || !gone {
+	if gone, err := f.Remove(ctx); err != nil || !gone {
 		return false, err
 	}
 	if isDeleting {
-		return true, f.queue.erase(ctx, f.launch.JobID)
+		return true, f.queue.erase(ctx, f.id)
 	}
 	return f.conclude(ctx)
 }
 
-// attend starts, stops and reports on a launch that is not known to be over.
+// attend is for a launch that is not known to be over.
 func (f *follower) attend(ctx context.Context) error {
-	// In this order, no event of a launch that has ended can be missed.
-	status, err := f.queue.Executor.Observe(ctx, f.launch)
-	if err != nil {
-		return err
-	}
-	if err := f.readEvents(); err != nil {
-		return err
-	}
-	state := f.record.Load().GetState()
-	f.hasBegun = f.hasBegun || (status.Phase == executor.Alive && status.Reason == "")
-	isUntried := status.Phase == executor.Absent && f.tally.launch.Attempt == 0 && !f.hasBegun
-	hasLeft := f.departed.lasted(status.Phase != executor.Alive, f.queue.capacity.Lag)
+	status, err := f.Attend(ctx, f.record.Load().GetState())
 	switch {
-	case isUntried && state == job.Starting:
-		return f.start(ctx)
-	case status.Phase != executor.Alive:
-		if isUntried || status.IsPassedOver || f.tally.hasOutcome() || hasLeft {
-			return f.end(ctx, job.Ending{Reason: status.Reason, IsPassedOver: status.IsPassedOver})
-		}
-		return nil
-	case f.finished.lasted(f.tally.hasOutcome(), exitGrace):
-		return f.end(ctx, job.Ending{})
-	case state == job.Suspending || state == job.Cancelling:
-		err = f.stop(ctx)
-	}
-	return errors.Join(err, f.save(ctx, status.Reason))
-}
-
-func (f *follower) start(ctx context.Context) error {
-	err := f.queue.Executor.Start(ctx, f.launch)
-	if refusal, ok := errors.AsType[executor.Refusal](err); ok {
-		return f.end(ctx, job.Ending{Reason: refusal.Error(), IsRefused: true})
-	} else if err != nil {
+	case f.Launch.Ending != nil:
+		// Its removal will leave no trace of how it ended.
+		_, err = f.queue.change(ctx, f.id, func(record *job.Record) error {
+			f.CopyTo(record)
+			return nil
+		})
+		return err
+	case errors.As(err, new(scheduler.StartError)):
 		return errors.Join(err, f.save(ctx, err.Error()))
-	}
-	return nil
-}
-
-func (f *follower) stop(ctx context.Context) error {
-	if f.stopping.lasted(true, f.queue.Policy.StopGrace) {
-		return f.end(ctx, job.Ending{Reason: "it did not stop within " + f.queue.Policy.StopGrace.String() + " and was killed"})
-	}
-	if time.Since(f.stopAsked) < stopPeriod {
-		return nil
-	}
-	f.stopAsked = time.Now()
-	return f.queue.Executor.Stop(ctx, f.launch)
-}
-
-// end stores that the launch is over, which its removal leaves no trace of.
-func (f *follower) end(ctx context.Context, ending job.Ending) error {
-	f.tally.launch.Ending = &ending
-	_, err := f.queue.change(ctx, f.launch.JobID, func(record *job.Record) error {
-		f.tally.writeTo(record)
-		return nil
-	})
-	return err
-}
-
-func (f *follower) readEvents() error {
-	for {
-		batch, next, err := events.Read(f.launch.Directory, f.tally.offset)
-		if err != nil || next == f.tally.offset {
-			return err
-		}
-		f.queue.Store.Announce(f.launch.JobID, store.Growth{From: f.tally.offset, To: next, Events: batch})
-		for _, event := range batch {
-			f.tally.add(event)
-		}
-		f.tally.offset = next
+	case status.Phase == executor.Alive:
+		return errors.Join(err, f.save(ctx, status.Reason))
+	default:
+		return err
 	}
 }
 
 // save stores what is new: the tally, that the solver is stepping, or why it is not yet.
 func (f *follower) save(ctx context.Context, whyWaiting string) error {
 	record := f.record.Load()
-	isUrgent := record.GetState() == job.Starting && (f.tally.hasStarted() || whyWaiting != record.GetStateMessage())
-	isDue := f.tally.offset != record.EventsOffset && time.Since(f.saved) >= savePeriod
+	isUrgent := record.GetState() == job.Starting && (f.Launch.HasStarted || whyWaiting != record.GetStateMessage())
+	isDue := f.Offset != record.EventsOffset && time.Since(f.saved) >= savePeriod
 	if !isUrgent && !isDue {
 		return nil
 	}
 	f.saved = time.Now()
-	_, err := f.queue.change(ctx, f.launch.JobID, func(record *job.Record) error {
-		f.tally.writeTo(record)
+	_, err := f.queue.change(ctx, f.id, func(record *job.Record) error {
+		f.CopyTo(record)
 		if record.GetState() != job.Starting {
 			return nil
 		}
-		if f.tally.hasStarted() {
+		if f.Launch.HasStarted {
 			return record.MoveTo(job.Running, "")
 		}
 		record.StateMessage = whyWaiting
@@ -195,41 +128,24 @@ func (f *follower) save(ctx context.Context, whyWaiting string) error {
 
 // conclude decides what becomes of a job whose launch is gone.
 func (f *follower) conclude(ctx context.Context) (done bool, err error) {
-	if err := f.readEvents(); err != nil {
+	if isSettled, err := f.Settle(); !isSettled {
 		return false, err
 	}
-	if !f.unanswered.lasted(true, f.queue.capacity.Lag) && isAnswerLate(f.launch.Directory, f.tally.launch) {
-		return false, nil
-	}
-	lastWords := f.launch.Directory.LastLines(rundir.LogFile)
-	answer := f.queue.readAnswer(ctx, f.launch.JobID, f.tally.launch.Outcome)
+	lastWords := f.queue.Directory(f.id).LastLines(rundir.LogFile)
+	answer := f.queue.readAnswer(ctx, f.id, f.Launch.Outcome)
 	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
-	record, err := f.queue.change(ctx, f.launch.JobID, func(record *job.Record) error {
+	record, err := f.queue.change(ctx, f.id, func(record *job.Record) error {
 		if record.GetState() == job.Deleting {
 			return errUnchanged
 		}
-		f.tally.writeTo(record)
+		f.CopyTo(record)
 		record.Launch.GPUs, record.Answer = nil, answer
-		if answer != nil && !f.tally.hasStarted() {
+		if answer != nil && !f.Launch.HasStarted {
 			record.Progress.SimulatedTime = answer.GetSimulatedTime() // no step of this launch has told it
 		}
 		return f.queue.Policy.judge(record, lastWords)
 	})
 	return err == nil && record.GetState() != job.Deleting, err
-}
-
-// since measures how long a condition has held.
-type since struct{ first time.Time }
-
-func (s *since) lasted(holds bool, duration time.Duration) bool {
-	if !holds {
-		s.first = time.Time{}
-		return false
-	}
-	if s.first.IsZero() {
-		s.first = time.Now()
-	}
-	return time.Since(s.first) >= duration
 }

@@ -4,29 +4,16 @@ import (
 	"cmp"
 	"slices"
 	"sync"
-	"time"
 
-	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scheduler"
 )
-
-// waiter is what the dispatcher needs of a queued job.
-type waiter struct {
-	id         string
-	order      int64
-	notBefore  time.Time
-	allocation *v1.Allocation
-	// packsWith is the name of its scan, if it is a small point of one.
-	packsWith string
-	nonlinear bool
-}
 
 // line is the queued jobs, in order. It has its own lock, so that readers do not wait for the disk.
 type line struct {
 	mutex   sync.RWMutex
-	waiters []*waiter
-	byID    map[string]*waiter
+	waiters []*scheduler.Waiter
+	byID    map[string]*scheduler.Waiter
 }
 
 // update adds, moves or removes the job, as its record says.
@@ -43,19 +30,16 @@ func (l *line) update(record *job.Record) {
 		return
 	}
 	if l.byID == nil {
-		l.byID = map[string]*waiter{}
+		l.byID = map[string]*scheduler.Waiter{}
 	}
-	added := &waiter{id, record.Order, record.NotBefore, record.GetAllocation(), "", record.GetNonlinear()}
-	if executor.IsSmall(record.GetGrid(), record.GetAllocation()) {
-		added.packsWith = record.GetScan()
-	}
+	added := scheduler.WaiterOf(record)
 	l.waiters = slices.Insert(l.waiters, l.index(added), added)
 	l.byID[id] = added
 }
 
-func (l *line) index(sought *waiter) int {
-	at, _ := slices.BinarySearchFunc(l.waiters, sought, func(a, b *waiter) int {
-		return cmp.Or(cmp.Compare(a.order, b.order), cmp.Compare(a.id, b.id))
+func (l *line) index(sought *scheduler.Waiter) int {
+	at, _ := slices.BinarySearchFunc(l.waiters, sought, func(a, b *scheduler.Waiter) int {
+		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.ID, b.ID))
 	})
 	return at
 }
@@ -76,7 +60,7 @@ func (l *line) length() int {
 	return len(l.waiters)
 }
 
-func (l *line) all() []*waiter {
+func (l *line) all() []*scheduler.Waiter {
 	l.mutex.RLock()
 	defer l.mutex.RUnlock()
 	return slices.Clone(l.waiters)

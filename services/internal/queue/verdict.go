@@ -7,6 +7,7 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/scheduler"
 	"larmor/services/internal/solver"
 )
 
@@ -69,7 +70,7 @@ func (p Policy) retry(record *job.Record, lastWords string) error {
 
 func delayRestart(record *job.Record, delay time.Duration) {
 	if record.Launch.Pack != nil {
-		delay = max(delay, regroupDelay)
+		delay = max(delay, scheduler.RegroupDelay)
 	}
 	record.NotBefore = time.Now().Add(delay)
 }

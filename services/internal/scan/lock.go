@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"larmor/services/internal/solver"
 )
 
 // ErrBusy means that a scan's directory is locked.
@@ -26,14 +27,16 @@ func Lock(ctx context.Context, path string) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Any other error means a file system without locks, of which the solver warns.
-	for began := time.Now(); errors.Is(syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB), syscall.EWOULDBLOCK); time.Sleep(pause) {
+	for began := time.Now(); ; time.Sleep(pause) {
+		// An error means a file system without locks, of which the solver warns.
+		if isFree, err := solver.LockForChildren(file); isFree || err != nil {
+			return file, nil //nolint:nilerr // as said above
+		}
 		if ctx.Err() != nil || time.Since(began) > patience {
 			file.Close()
 			return nil, fmt.Errorf("%s: %w", path, ErrBusy)
 		}
 	}
-	return file, nil
 }
 
 func isLocked(path string) bool {

@@ -1,4 +1,4 @@
-// Package scanrun runs a scan on this machine, with no service. The points' own directories are its
+// Package scanrun runs a scan with no service. The points' own directories are its
 // only record of what has been done, so it can be killed at any moment.
 package scanrun
 
@@ -7,22 +7,16 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/events"
 	"larmor/services/internal/executor"
-	"larmor/services/internal/executor/local"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 )
-
-// period is how often progress is read. It also spares the disk when points end in quick succession.
-const period = time.Second
 
 // Runner takes one scan to its end.
 type Runner struct {
@@ -30,9 +24,10 @@ type Runner struct {
 	Scan *v1.Scan
 	Deck *v1.Deck
 	// Path is the scan's directory, which need not exist.
-	Path    string
-	Solver  solver.Program
-	Machine executor.Machine
+	Path   string
+	Solver solver.Program
+	// NewExecutor is given the directory's lock, which is to stay held while any of its solvers may run.
+	NewExecutor func(lock *os.File) executor.Executor
 	// Overwrite discards the points that were run with another deck, where otherwise they are an error.
 	Overwrite bool
 	// Kill ends the solvers at once when it is closed.
@@ -45,12 +40,12 @@ type Runner struct {
 	SetAside func(label, why, folder string)
 	// Ended is called for each of those that was started.
 	Ended func(*v1.ScanPoint)
-	// Advanced is called as the fractions of the running points are read.
+	// Advanced is called now and then, to show the fractions of the running points.
 	Advanced func()
 	// Save writes the scan in its directory.
 	Save func() error
 
-	lock     *os.File
+	executor executor.Executor
 	examiner *scan.Examiner
 }
 
@@ -60,11 +55,12 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err := scan.CheckFolder(r.Path); err != nil {
 		return err
 	}
-	var err error
-	if r.lock, err = scan.Lock(ctx, r.Path); err != nil {
+	lock, err := scan.Lock(ctx, r.Path)
+	if err != nil {
 		return err
 	}
-	defer r.lock.Close()
+	defer lock.Close()
+	r.executor = r.NewExecutor(lock)
 	// Points that are stopping are still to be examined.
 	r.examiner = scan.NewExaminer(context.WithoutCancel(ctx), r.Solver)
 	stale, err := r.findStale(ctx)
@@ -75,10 +71,9 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	allocator := local.NewAllocator(r.Machine)
 	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, missing,
 		func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
-			return executor.Plan(ctx, r.Solver, allocator, dir, resources)
+			return executor.Plan(ctx, r.Solver, r.executor, dir, resources)
 		})
 	if err != nil {
 		discardIfEmpty(r.Path)
@@ -160,54 +155,4 @@ func (r *Runner) takeAnswers(ctx context.Context) (missing []*v1.ScanPoint, err 
 func (r *Runner) save() error {
 	scan.Tally(r.Scan)
 	return r.Save()
-}
-
-// runAll starts the tasks in order, as there is room for them.
-func (r *Runner) runAll(ctx context.Context, tasks []scan.Task) {
-	room := executor.EmptyRoom(executor.Capacity{Jobs: len(tasks), Machine: &r.Machine})
-	// Only this goroutine touches the scan and the room, so each run sends it what is to be done.
-	endings := make(chan func())
-	// running has how much of each point's events has been read.
-	running, isSaved := map[*v1.ScanPoint]int64{}, false
-	for ticks := time.Tick(period); ; {
-		for len(tasks) > 0 && ctx.Err() == nil && room.Fits(tasks[0].Allocation) {
-			task, gpus := tasks[0], room.Claim(tasks[0].Allocation)
-			task.Point.State, tasks = scan.Running, tasks[1:]
-			running[task.Point], _ = events.End(scan.PointDir(r.Path, task.Point.GetLabel()))
-			go func() {
-				summary := r.solve(ctx, task, gpus)
-				endings <- func() {
-					room.Release(task.Allocation, gpus)
-					delete(running, task.Point)
-					conclude(task.Point, summary)
-					scan.Tally(r.Scan)
-					r.Ended(task.Point)
-				}
-			}()
-		}
-		if len(running) == 0 {
-			break
-		}
-		select {
-		case end := <-endings:
-			end()
-			isSaved = false
-		case <-ticks:
-			r.readProgress(running)
-			isSaved = isSaved || r.save() == nil // only the last one's error counts
-		}
-	}
-	for _, task := range tasks {
-		task.Point.State = scan.Stopped
-	}
-}
-
-func (r *Runner) readProgress(running map[*v1.ScanPoint]int64) {
-	for point, offset := range running {
-		// What cannot be read is for the solver to complain of.
-		running[point], _ = events.Scan(scan.PointDir(r.Path, point.GetLabel()), offset, func(event *v1.Event) {
-			point.Fraction = max(point.GetFraction(), event.GetSteps().GetProgress())
-		})
-	}
-	r.Advanced()
 }

@@ -1,48 +1,93 @@
 package scanrun
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"math"
 	"path/filepath"
-	"strings"
-	"syscall"
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/events"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
-	"larmor/services/internal/solver"
+	"larmor/services/internal/scheduler"
 )
 
-// solve runs a point. Unless that gives an answer, the summary has only an outcome and a message.
-func (r *Runner) solve(ctx context.Context, task scan.Task, gpus []string) *v1.RunSummary {
+// solve runs a point. Unless that gives an answer, the summary has only an outcome and a message. There is
+// none if the point's pack ended before its turn.
+func (r *Runner) solve(ctx context.Context, task scan.Task, record *job.Record, advance func(fraction float64)) *v1.RunSummary {
 	dir := scan.PointDir(r.Path, task.Point.GetLabel())
-	err := r.prepare(ctx, task, dir)
-	var finished *v1.Finished
-	if err == nil {
-		offset, _ := events.End(dir)
-		err = r.launch(ctx, task, dir, gpus)
-		_, _ = events.Scan(dir, offset, func(event *v1.Event) { finished = cmp.Or(event.GetFinished(), finished) })
+	supervisor := scheduler.Supervise(r.executor, record, dir)
+	supervisor.StopGrace = math.MaxInt64 // the user is there to end the wait
+	supervisor.Heard = func(_, _ int64, batch []*v1.Event) {
+		fraction := 0.0
+		for _, event := range batch {
+			fraction = max(fraction, event.GetSteps().GetProgress())
+		}
+		advance(fraction)
 	}
-	switch {
+	err := r.prepare(ctx, task, dir)
+	if err != nil {
+		supervisor.Launch.Ending = &job.Ending{Reason: err.Error()}
+	}
+	// A directory whose events cannot be read is for the solver to complain of.
+	supervisor.Offset, _ = dir.Size(rundir.EventsFile)
+	r.seeThrough(ctx, supervisor)
+
+	switch launch, reason := supervisor.Launch, supervisor.Launch.Ending.Reason; {
 	// A solver that found the directory locked must not take its holder's success for its own.
-	case job.IsAnswer(finished.GetOutcome()) && err == nil:
-		return r.readAnswer(context.WithoutCancel(ctx), task, dir, finished)
-	case finished != nil && !job.IsAnswer(finished.GetOutcome()):
-		return &v1.RunSummary{Outcome: finished.GetOutcome(), Message: finished.GetMessage()}
+	case job.IsAnswer(launch.Outcome) && reason == "":
+		return r.readAnswer(context.WithoutCancel(ctx), task, dir, launch)
+	case launch.Outcome != v1.Outcome_OUTCOME_UNSPECIFIED && !job.IsAnswer(launch.Outcome):
+		return &v1.RunSummary{Outcome: launch.Outcome, Message: launch.Message}
 	case ctx.Err() != nil:
 		return &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_STOPPED}
+	case launch.Ending.IsPassedOver:
+		return nil
 	case errors.Is(err, rundir.ErrInUse):
-		return &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_NO_RESOURCES, Message: err.Error()}
-	case err == nil:
+		return &v1.RunSummary{Outcome: v1.Outcome_OUTCOME_NO_RESOURCES, Message: reason}
+	case launch.Ending.IsRefused:
+		return &v1.RunSummary{Message: reason}
+	case reason == "":
 		return &v1.RunSummary{Message: "the solver did not say how it ended"}
 	default:
-		return &v1.RunSummary{Message: fmt.Sprintf("the solver ended without an answer (%v): see %s", err, filepath.Join(string(dir), rundir.LogFile))}
+		return &v1.RunSummary{Message: fmt.Sprintf("the solver ended without an answer (%s): see %s", reason, filepath.Join(string(dir), rundir.LogFile))}
+	}
+}
+
+// seeThrough returns when the launch is gone. Where the service would try again after an error, a scan gives
+// the point up, since its user is waiting. A solver that is running is left to run.
+func (r *Runner) seeThrough(ctx context.Context, supervisor *scheduler.Supervisor) {
+	lasting, poll := context.WithoutCancel(ctx), r.executor.Capacity().Poll
+	state, stop := job.Starting, ctx.Done()
+	for {
+		if ctx.Err() != nil {
+			state, stop = job.Cancelling, nil
+		}
+		status, err := supervisor.Attend(lasting, state)
+		if err != nil && status.Phase != executor.Alive {
+			supervisor.Launch.Ending = &job.Ending{Reason: err.Error()}
+		}
+		if supervisor.Launch.Ending != nil {
+			break
+		}
+		select {
+		case <-r.Kill:
+			supervisor.Launch.Ending = &job.Ending{Reason: "it was killed"}
+		case <-status.Changed:
+		case <-stop:
+		case <-time.After(poll):
+		}
+	}
+	for ; ; time.Sleep(poll) {
+		if gone, _ := supervisor.Remove(lasting); gone {
+			if isSettled, err := supervisor.Settle(); isSettled || err != nil {
+				return
+			}
+		}
 	}
 }
 
@@ -70,7 +115,7 @@ func (r *Runner) prepare(ctx context.Context, task scan.Task, dir rundir.Dir) er
 	return writeDeck(string(dir), task.Deck())
 }
 
-func (r *Runner) readAnswer(ctx context.Context, task scan.Task, dir rundir.Dir, finished *v1.Finished) *v1.RunSummary {
+func (r *Runner) readAnswer(ctx context.Context, task scan.Task, dir rundir.Dir, launch job.Launch) *v1.RunSummary {
 	standing, err := r.examiner.Examine(ctx, dir, task.Deck())
 	switch {
 	case err != nil:
@@ -81,7 +126,7 @@ func (r *Runner) readAnswer(ctx context.Context, task scan.Task, dir rundir.Dir,
 		return &v1.RunSummary{Message: "its output has been removed, or another solver has started there"}
 	case !job.IsAnswer(standing.Summary.GetOutcome()):
 		// It had been stopped beyond the end that it now has, and so took no step.
-		standing.Summary.Outcome, standing.Summary.Message = finished.GetOutcome(), finished.GetMessage()
+		standing.Summary.Outcome, standing.Summary.Message = launch.Outcome, launch.Message
 	}
 	return standing.Summary
 }
@@ -95,40 +140,5 @@ func conclude(point *v1.ScanPoint, summary *v1.RunSummary) {
 		point.State = scan.Stopped
 	default:
 		point.State, point.Answer = scan.Failed, nil
-	}
-}
-
-func (r *Runner) launch(ctx context.Context, task scan.Task, dir rundir.Dir, gpus []string) error {
-	log, err := dir.Append(rundir.LogFile)
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	allocation := task.Allocation
-	args := []string{string(dir), "--backend", solver.BackendName(allocation.GetBackend()), solver.Until(task.Problem.GetMaxTime())}
-	process := r.Solver.Command(solver.Launch{Ranks: allocation.GetRanks(), ThreadsPerRank: allocation.GetThreadsPerRank(), Args: args})
-	process.Env = append(process.Env, "CUDA_VISIBLE_DEVICES="+strings.Join(gpus, ","))
-	process.Stdout, process.Stderr, process.ExtraFiles = log, log, []*os.File{r.lock}
-	// In a group of its own, mpirun does not get the terminal's Ctrl-C, on which it would kill the ranks.
-	process.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	ended, err := solver.StartChild(process)
-	if err != nil {
-		return err
-	}
-	stop, kill := ctx.Done(), r.Kill
-	var again <-chan time.Time
-	for {
-		select {
-		case err := <-ended:
-			return err
-		case <-kill:
-			solver.Kill(process.Process.Pid)
-			return <-ended
-		case <-stop:
-		case <-again:
-		}
-		if stop, again = nil, nil; !r.Solver.RequestStop(process.Process.Pid) {
-			again = time.After(50 * time.Millisecond)
-		}
 	}
 }

@@ -1,15 +1,12 @@
 package solver
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
-	"syscall"
 )
 
 // Launch says how to start the solver.
@@ -57,26 +54,6 @@ func (launch Launch) Command(program ...string) *exec.Cmd {
 	command := exec.Command(words[0], words[1:]...) //nolint:noctx // a run outlives any context
 	command.Env = withThreads(os.Environ(), launch.ThreadsPerRank)
 	return command
-}
-
-// StartChild starts a process that gets SIGTERM if this one dies. The channel receives its result.
-func StartChild(process *exec.Cmd) (<-chan error, error) {
-	process.SysProcAttr = cmp.Or(process.SysProcAttr, new(syscall.SysProcAttr))
-	process.SysProcAttr.Pdeathsig = syscall.SIGTERM
-	started, ended := make(chan error), make(chan error, 1)
-	go func() {
-		// Pdeathsig follows the thread that started the process.
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		err := process.Start()
-		if started <- err; err == nil {
-			ended <- process.Wait()
-		}
-	}()
-	if err := <-started; err != nil {
-		return nil, fmt.Errorf("cannot launch %s: %w", filepath.Base(process.Path), err)
-	}
-	return ended, nil
 }
 
 func mpirun(ranks uint32) []string {

@@ -3,6 +3,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -18,14 +19,14 @@ const (
 	threadsPerGPU = 4
 )
 
-// Allocate implements executor.Executor.
-func (e *Executor) Allocate(ctx context.Context, request *v1.Resources, plan executor.Planner) (*v1.Allocation, *v1.Plan, error) {
-	return machine(e.machine).Allocate(ctx, request, plan)
+// machine adds the local policy to what the scheduler is told.
+type machine executor.Machine
+
+func (m machine) capacity(poll time.Duration) executor.Capacity {
+	return executor.Capacity{Name: "local", Jobs: int(m.Cores), Machine: new(executor.Machine(m)), Poll: poll}
 }
 
-// NewAllocator returns the policy by which an Executor sizes runs for a machine.
-func NewAllocator(m executor.Machine) executor.Allocator { return machine(m) }
-
+// Allocate implements executor.Executor.
 func (m machine) Allocate(_ context.Context, request *v1.Resources, plan executor.Planner) (*v1.Allocation, *v1.Plan, error) {
 	target := solver.Target{
 		Backend:        v1.Backend_BACKEND_CPU,
@@ -60,9 +61,6 @@ func (m machine) Allocate(_ context.Context, request *v1.Resources, plan executo
 	}
 	return allocation, planned, nil
 }
-
-// machine adds the local policy to what the queue is told.
-type machine executor.Machine
 
 func (m machine) sizeForCores(ranks uint32, problem *v1.Problem, _ *v1.Plan) (_, threads uint32) {
 	points := executor.GridPoints(problem.GetGrid())

@@ -45,7 +45,7 @@ func TestAllocate(t *testing.T) {
 		example, _ := examples.Get(test.example)
 		dir := rundir.Dir(t.TempDir())
 		require.NoError(t, dir.WriteDeck(example.GetDeck()))
-		allocation, plan, err := (&Executor{machine: test.machine}).Allocate(t.Context(), test.request, func(target solver.Target) (*v1.Problem, *v1.Plan, error) {
+		allocation, plan, err := machine(test.machine).Allocate(t.Context(), test.request, func(target solver.Target) (*v1.Problem, *v1.Plan, error) {
 			validation, err := program.Check(t.Context(), dir, target)
 			return validation.GetProblem(), validation.GetPlan(), err
 		})

@@ -1,4 +1,4 @@
-package queue
+package scheduler
 
 import (
 	"time"
@@ -9,38 +9,38 @@ import (
 	"larmor/services/internal/job"
 )
 
-// regroupDelay lets the jobs of a pack that was lost all come back, to be packed together again.
-const regroupDelay = 3 * time.Second
+// RegroupDelay lets the jobs of a pack that was lost all come back, to be packed together again.
+const RegroupDelay = 3 * time.Second
 
 // gather returns the waiters to launch now that it is first's turn: itself alone, with no pack, or the
 // foremost of those that can be packed with it. isPacked keeps a job from being in two packs.
-func (q *Queue) gather(first *waiter, waiters []*waiter, isPacked map[*waiter]bool) ([]*waiter, *job.Pack) {
-	packer, canPack := q.Executor.(executor.Packer)
+func gather(runner executor.Executor, first *Waiter, waiters []*Waiter, isPacked map[*Waiter]bool) ([]*Waiter, *job.Pack) {
+	packer, canPack := runner.(executor.Packer)
 	if !canPack || first.packsWith == "" {
-		return []*waiter{first}, nil
+		return []*Waiter{first}, nil
 	}
-	var members []*waiter
-	largest := proto.CloneOf(first.allocation)
+	var members []*Waiter
+	largest := proto.CloneOf(first.Allocation)
 	for _, next := range waiters {
-		if !isPacked[next] && isAlike(next, first) && time.Until(next.notBefore) <= regroupDelay {
+		if !isPacked[next] && isAlike(next, first) && time.Until(next.notBefore) <= RegroupDelay {
 			members = append(members, next)
-			largest.MemoryPerRankBytes = max(largest.GetMemoryPerRankBytes(), next.allocation.GetMemoryPerRankBytes())
+			largest.MemoryPerRankBytes = max(largest.GetMemoryPerRankBytes(), next.Allocation.GetMemoryPerRankBytes())
 		}
 	}
 	size, atOnce := packer.PackSize(largest, first.nonlinear)
 	if size == 0 {
-		return []*waiter{first}, nil
+		return []*Waiter{first}, nil
 	}
 	members = members[:min(size, len(members))]
 	pack := &job.Pack{ID: job.NewID(), AtOnce: min(atOnce, len(members)), MemoryBytes: largest.GetMemoryPerRankBytes()}
 	for _, member := range members {
-		pack.Jobs, isPacked[member] = append(pack.Jobs, member.id), true
+		pack.Jobs, isPacked[member] = append(pack.Jobs, member.ID), true
 	}
 	return members, pack
 }
 
-func isAlike(one, other *waiter) bool {
-	a, b := one.allocation, other.allocation
+func isAlike(one, other *Waiter) bool {
+	a, b := one.Allocation, other.Allocation
 	return one.packsWith == other.packsWith && one.nonlinear == other.nonlinear &&
 		a.GetBackend() == b.GetBackend() && a.GetThreadsPerRank() == b.GetThreadsPerRank() && a.GetJobsPerGpu() == b.GetJobsPerGpu()
 }

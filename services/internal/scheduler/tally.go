@@ -1,4 +1,4 @@
-package queue
+package scheduler
 
 import (
 	"cmp"
@@ -12,43 +12,44 @@ import (
 
 const mostWarnings = 20
 
-// tally is the part of a record that events change. It runs ahead of the stored one.
-type tally struct {
-	offset    int64
+// Tally is the part of a record that events change. It runs ahead of the stored one.
+type Tally struct {
+	Offset    int64
 	progress  *v1.Progress
-	launch    job.Launch
+	Launch    job.Launch
 	failures  int
 	startTime *timestamppb.Timestamp
 }
 
-func newTally(record *job.Record) tally {
-	return tally{
-		offset:    record.EventsOffset,
+// NewTally begins where the record stands.
+func NewTally(record *job.Record) Tally {
+	return Tally{
+		Offset:    record.EventsOffset,
 		progress:  cmp.Or(proto.CloneOf(record.GetProgress()), new(v1.Progress)),
-		launch:    record.Launch,
+		Launch:    record.Launch,
 		failures:  record.Failures,
 		startTime: record.GetStartTime(),
 	}
 }
 
-func (t *tally) writeTo(record *job.Record) {
-	record.EventsOffset, record.Launch, record.Failures = t.offset, t.launch, t.failures
+// CopyTo brings the record up to date.
+func (t *Tally) CopyTo(record *job.Record) {
+	record.EventsOffset, record.Launch, record.Failures = t.Offset, t.Launch, t.failures
 	record.Progress, record.StartTime = proto.CloneOf(t.progress), t.startTime
 }
 
-func (t *tally) hasStarted() bool { return t.launch.HasStarted }
+func (t *Tally) hasOutcome() bool { return t.Launch.Outcome != v1.Outcome_OUTCOME_UNSPECIFIED }
 
-func (t *tally) hasOutcome() bool { return t.launch.Outcome != v1.Outcome_OUTCOME_UNSPECIFIED }
-
-func (t *tally) add(event *v1.Event) {
+// Add takes in the next event. The caller moves Offset.
+func (t *Tally) Add(event *v1.Event) {
 	progress := t.progress
-	if event.GetAttempt() != t.launch.Attempt {
-		t.launch.Attempt, t.launch.Outcome, t.launch.Message = event.GetAttempt(), v1.Outcome_OUTCOME_UNSPECIFIED, ""
+	if event.GetAttempt() != t.Launch.Attempt {
+		t.Launch.Attempt, t.Launch.Outcome, t.Launch.Message = event.GetAttempt(), v1.Outcome_OUTCOME_UNSPECIFIED, ""
 		progress.Warnings = nil
 	}
 	switch kind := event.GetKind().(type) {
 	case *v1.Event_Started:
-		t.launch.HasStarted, t.startTime = true, cmp.Or(t.startTime, event.GetTime())
+		t.Launch.HasStarted, t.startTime = true, cmp.Or(t.startTime, event.GetTime())
 		progress.Started, progress.SimulatedTime = kind.Started, kind.Started.GetStartTime()
 		progress.Step = progress.GetCheckpoint().GetStep()
 	case *v1.Event_Steps:
@@ -73,26 +74,7 @@ func (t *tally) add(event *v1.Event) {
 			progress.Warnings = append(progress.Warnings, kind.Notice.GetMessage())
 		}
 	case *v1.Event_Finished:
-		t.launch.Outcome, t.launch.Message = kind.Finished.GetOutcome(), kind.Finished.GetMessage()
+		t.Launch.Outcome, t.Launch.Message = kind.Finished.GetOutcome(), kind.Finished.GetMessage()
 		progress.Summary = cmp.Or(kind.Finished.GetSummary(), progress.GetSummary())
-	}
-}
-
-// measureProgress sets what depends on the job's state and end, which the solver does not know.
-func measureProgress(record *job.Record) {
-	progress := record.GetProgress()
-	if progress == nil {
-		return
-	}
-	progress.Fraction = min(progress.GetSimulatedTime()/record.GetUntil(), 1)
-	if record.GetState() == job.Succeeded {
-		progress.Fraction = 1
-	} else if record.GetUntil() == 0 {
-		progress.Fraction = 0
-	}
-	if record.GetState() != job.Running {
-		progress.RemainingSeconds = 0
-	} else if timeStep := progress.GetStarted().GetTimeStep(); record.GetUntil() > record.Launch.Until && timeStep > 0 {
-		progress.RemainingSeconds = (record.GetUntil() - progress.GetSimulatedTime()) / timeStep * progress.GetStepSeconds()
 	}
 }

@@ -1,4 +1,4 @@
-package queue
+package scheduler
 
 import (
 	"larmor/services/internal/job"
@@ -7,9 +7,9 @@ import (
 	"larmor/services/internal/solver"
 )
 
-// isAnswerLate is true of a launch that has said it succeeded, while its summary or its last rows are
+// IsAnswerLate is true of a launch that has said it succeeded, while its summary or its last rows are
 // not to be seen here. The solver writes those first, but another node's files arrive in any order.
-func isAnswerLate(dir rundir.Dir, launch job.Launch) bool {
+func IsAnswerLate(dir rundir.Dir, launch job.Launch) bool {
 	if !job.IsAnswer(launch.Outcome) {
 		return false
 	}
