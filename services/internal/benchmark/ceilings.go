@@ -3,11 +3,9 @@ package benchmark
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/rundir"
 )
 
 // Ceilings are what all ranks' devices sustain together, as `larmor-solve --benchmark-device --json` prints them.
@@ -64,21 +62,6 @@ func (c *Ceilings) rate(phases []Phase, plan *v1.Plan, substepsPerStep float64) 
 			phase.ArithmeticShare = (work.GetOperationsPerStep() + substepsPerStep*work.GetOperationsPerSubstep()) / arithmetic / phase.Seconds
 		}
 	}
-}
-
-// RateRun returns the phases of the run that was made in dir with the suite's layout and these overrides.
-func (s *Suite) RateRun(ctx context.Context, dir rundir.Dir, overrides []string) (*Ceilings, []Phase, error) {
-	ceilings, err := s.ceilingsOf(ctx, s.Layout)
-	if err != nil {
-		return nil, nil, err
-	}
-	target := ceilings.target(s.Layout)
-	target.Overrides = overrides
-	verdict, checkErr := s.Solver.Check(ctx, dir, target)
-	log, logErr := readLog(dir)
-	phases, _, substepsPerStep := meanOf(log.batches)
-	ceilings.rate(phases, verdict.GetPlan(), substepsPerStep)
-	return ceilings, phases, errors.Join(checkErr, logErr)
 }
 
 func deviceCeilings(ctx context.Context, s *Suite, _ deck, result *Result) error {

@@ -6,9 +6,32 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"os"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
+
+// ChartOfFile is Chart for the results in a file.
+func ChartOfFile(path string) (chart string, err error) {
+	const maxBytes = 64 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	// A Windows shell saves a command's output as UTF-16.
+	results, err := ReadResults(transform.NewReader(io.LimitReader(file, maxBytes), unicode.BOMOverride(transform.Nop)))
+	if err == nil {
+		chart, err = Chart(results)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return chart, nil
+}
 
 // ReadResults reads what `larmor bench --suite --json` printed, once or several times. A row that was
 // measured again replaces the earlier one.

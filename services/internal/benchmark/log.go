@@ -6,6 +6,7 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/events"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/rundir"
 )
 
@@ -59,13 +60,10 @@ func phaseNamed(phases *[]Phase, name string) *Phase {
 
 // describe counts a row of output in every so many steps, however often this run wrote one.
 func (l *eventLog) describe(outputEvery int) *Run {
-	grid, ranks := l.started.GetGrid(), l.started.GetProcessGrid()
+	ranks := l.started.GetProcessGrid()
 	run := &Run{
 		Label:   fmt.Sprintf("Larmor, %s, %s", describeRanks(ranks.GetVelocity(), ranks.GetToroidal()), l.started.GetDevice()),
-		Backend: l.started.GetBackend(), Device: l.started.GetDevice(), SetupSeconds: l.started.GetSetupSeconds(), Points: 1,
-	}
-	for _, size := range []uint32{grid.GetRadial(), grid.GetToroidal(), grid.GetTheta(), grid.GetEnergy(), grid.GetXi(), grid.GetSpecies()} {
-		run.Points *= float64(size)
+		Backend: l.started.GetBackend(), Device: l.started.GetDevice(), SetupSeconds: l.started.GetSetupSeconds(), Points: executor.GridPoints(l.started.GetGrid()),
 	}
 	for _, event := range l.reports {
 		run.Steps = int(event.GetReport().GetStep())

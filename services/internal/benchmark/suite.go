@@ -1,4 +1,4 @@
-// Package benchmark is the suite of `larmor bench --suite`: its decks, how each row is measured, and its chart.
+// Package benchmark measures for `larmor bench`: a user's deck, the network, and the suite with its chart.
 package benchmark
 
 import (
@@ -81,6 +81,27 @@ type skipError struct{ reason string }
 func (e *skipError) Error() string { return e.reason }
 
 func skip(format string, args ...any) error { return &skipError{fmt.Sprintf(format, args...)} }
+
+// MeasureAll hands over each row's result as it ends. It goes on after a row fails, and its error then names those that did.
+func (s *Suite) MeasureAll(ctx context.Context, rows []Row, report func(*Result) error) error {
+	var failed []string
+	for _, row := range rows {
+		result := s.Measure(ctx, row)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if result.Failure != "" {
+			failed = append(failed, row.Name)
+		}
+		if err := report(result); err != nil {
+			return err
+		}
+	}
+	if failed != nil {
+		return errors.New("these rows failed: " + strings.Join(failed, ", "))
+	}
+	return nil
+}
 
 // Measure runs a row. What goes wrong with it is in the result.
 func (s *Suite) Measure(ctx context.Context, row Row) *Result {

@@ -13,9 +13,9 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/benchmark"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
-	"larmor/services/internal/timing"
 )
 
 func newBenchCommand() *cobra.Command {
@@ -86,36 +86,15 @@ With --network, time all-to-alls among the ranks instead, through the solver's o
 		if *isSuite {
 			return suite.run(command, args, options, *asJSON)
 		}
-		launch := solver.Launch{
-			Ranks: resources.GetRanks(), ThreadsPerRank: resources.GetThreadsPerRank(), Launcher: launcher(),
-			Args: []string{"--backend", solver.BackendName(resources.GetBackend())},
-		}
 		if *network {
-			launch.Ranks = cmp.Or(launch.Ranks, 2)
-			launch.Args = append(launch.Args, "--benchmark-network", fmt.Sprint("--megabytes=", *megabytes))
-			if *asJSON {
-				launch.Args = append(launch.Args, "--json")
-			}
-			return runAttached(command, program.Command(launch))
+			return runAttached(command, benchmark.New(options).NetworkCommand(*megabytes, *asJSON))
 		}
-
 		dir, err := deck.scratchCopy(args)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = dir.Remove() }() // it is only a temporary directory
-		totals, err := timeSteps(command, program, launch, dir, deck.overrides, steps)
-		if err != nil {
-			return err
-		}
-		timings := &v1.Timings{Started: totals.Started, Totals: totals.Describe()}
-		if *asJSON {
-			return printJSON(command.OutOrStdout(), timings)
-		}
-		if err := printTimings(command.OutOrStdout(), timings.GetStarted(), timings.GetTotals()); err != nil {
-			return err
-		}
-		return printShares(command, benchmark.New(options), dir, deck.overrides)
+		return benchDeck(command, benchmark.New(options), dir, deck.overrides, steps, *asJSON)
 	}
 	return command
 }
@@ -133,25 +112,23 @@ func runAttached(command *cobra.Command, process *exec.Cmd) error {
 	return exitWith(shellStatus(process.ProcessState))
 }
 
-// timeSteps takes so many steps in dir, with a row of output after the last and no checkpoint.
-func timeSteps(command *cobra.Command, program solver.Program, launch solver.Launch, dir rundir.Dir, overrides []string, steps uint32) (*timing.Totals, error) {
-	validation, err := program.Check(command.Context(), dir, solver.Target{Backend: v1.Backend_BACKEND_CPU, Overrides: overrides})
-	if err != nil {
-		return nil, err
+func benchDeck(command *cobra.Command, suite *benchmark.Suite, dir rundir.Dir, overrides []string, steps uint32, asJSON bool) error {
+	timings, err := suite.TimeSteps(command.Context(), dir, overrides, steps, func(launch solver.Launch) error {
+		finished, err := runInForeground(suite.Solver, launch, dir, io.Discard, command.ErrOrStderr())
+		return cmp.Or(err, exitWith(int(finished.GetExitStatus())))
+	})
+	if bad, ok := errors.AsType[*executor.InvalidDeckError](err); ok {
+		return judge(command.ErrOrStderr(), bad.Validation)
+	} else if err != nil {
+		return err
 	}
-	if !validation.GetValid() {
-		return nil, judge(command.ErrOrStderr(), validation)
+	if asJSON {
+		return printJSON(command.OutOrStdout(), timings)
 	}
-	launch.Args = append(launch.Args, string(dir), solver.Until(float64(steps)*validation.GetProblem().GetTimeStep()))
-	for _, override := range append([]string{fmt.Sprint("PRINT_STEP=", steps), "RESTART_STEP=0"}, overrides...) {
-		launch.Args = append(launch.Args, "--set="+override)
+	if err := printTimings(command.OutOrStdout(), timings.GetStarted(), timings.GetTotals()); err != nil {
+		return err
 	}
-	finished, err := runInForeground(program, launch, dir, io.Discard, command.ErrOrStderr())
-	if err = cmp.Or(err, exitWith(int(finished.GetExitStatus()))); err != nil {
-		return nil, err
-	}
-	totals := new(timing.Totals)
-	return totals, new(timing.Cursor).Advance(command.Context(), dir, totals.Add)
+	return printShares(command, suite, dir, overrides)
 }
 
 func printTimings(w io.Writer, started *v1.Started, totals *v1.TimingTotals) error {
@@ -187,6 +164,6 @@ func printShares(command *cobra.Command, suite *benchmark.Suite, dir rundir.Dir,
 	}
 	table := newTable(command.OutOrStdout())
 	fmt.Fprintf(table, "\nThe least work of each phase, against a measured %.0f GB/s and %.0f GFLOP/s:\n", ceilings.BytesPerSecond/1e9, ceilings.OperationsPerSecond/1e9)
-	printPhases(table, "", slices.DeleteFunc(phases, func(phase benchmark.Phase) bool { return phase.BandwidthShare == 0 }))
+	printPhases(table, "", phases)
 	return table.Flush()
 }

@@ -3,18 +3,14 @@ package cli
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/signal"
 	"runtime"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"larmor/services/internal/benchmark"
 	"larmor/services/internal/solver"
@@ -62,28 +58,16 @@ func (f *suiteFlags) run(command *cobra.Command, names []string, options benchma
 	options.Cores, options.Repeats, options.Seconds, options.Checksums = int(f.cores), int(f.repeats), f.seconds, f.checksums
 	ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
-	suite := benchmark.New(options)
-	var failed []string
-	for _, row := range rows {
-		result := suite.Measure(ctx, row)
-		if ctx.Err() != nil {
-			return withStatus(statusStopped, ctx.Err())
-		}
-		if result.Failure != "" {
-			failed = append(failed, row.Name)
-		}
-		readable := out
+	err = benchmark.New(options).MeasureAll(ctx, rows, func(result *benchmark.Result) error {
 		if asJSON {
-			readable, err = command.ErrOrStderr(), json.NewEncoder(out).Encode(result)
+			return cmp.Or(json.NewEncoder(out).Encode(result), printResult(command.ErrOrStderr(), result))
 		}
-		if err := cmp.Or(err, printResult(readable, result)); err != nil {
-			return err
-		}
+		return printResult(out, result)
+	})
+	if ctx.Err() != nil {
+		return withStatus(statusStopped, err)
 	}
-	if failed != nil {
-		return errors.New("these rows failed: " + strings.Join(failed, ", "))
-	}
-	return nil
+	return err
 }
 
 func listRows(w io.Writer, rows []benchmark.Row, asJSON bool) error {
@@ -141,20 +125,9 @@ func printPhases(table io.Writer, indent string, phases []benchmark.Phase) {
 }
 
 func printChart(w io.Writer, path string) error {
-	const maxBytes = 64 << 20
-	file, err := os.Open(path)
+	chart, err := benchmark.ChartOfFile(path)
 	if err != nil {
 		return withStatus(statusBadInput, err)
-	}
-	defer file.Close()
-	// A Windows shell saves a command's output as UTF-16.
-	results, err := benchmark.ReadResults(transform.NewReader(io.LimitReader(file, maxBytes), unicode.BOMOverride(transform.Nop)))
-	if err != nil {
-		return badInput("%s: %w", path, err)
-	}
-	chart, err := benchmark.Chart(results)
-	if err != nil {
-		return badInput("%s: %w", path, err)
 	}
 	_, err = io.WriteString(w, chart)
 	return err
