@@ -169,7 +169,7 @@ def test_tokens(serve, larmor, solve, tmp_path):
     data = ("--data", service.data)
     ada = printed(larmor("token", "create", "ada", "--json", *data))
     file = tmp_path / "token"
-    file.write_text(larmor("token", "create", "bo", *data).stdout.replace("\n", "\r\n"))
+    file.write_text(larmor("token", "create", "bo", *data).stdout, "utf-16", newline="\r\n")
     as_ada = {"LARMOR_TOKEN": ada["token"]}
 
     assert service.larmor("list", check=False).returncode == 77

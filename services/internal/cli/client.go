@@ -17,6 +17,8 @@ import (
 
 	"connectrpc.com/connect"
 	"github.com/spf13/cobra"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	v1 "larmor/services/gen/larmor/v1"
 	rpc "larmor/services/gen/larmor/v1/larmorv1connect"
@@ -100,7 +102,9 @@ func readToken(file string) (string, error) {
 		}
 		token = string(text)
 	}
-	token = strings.TrimSpace(strings.TrimPrefix(token, "\uFEFF"))
+	// A Windows shell saves a command's output as UTF-16.
+	token, _, _ = transform.String(unicode.BOMOverride(unicode.UTF8.NewDecoder()), token) // it replaces what it cannot decode
+	token = strings.TrimSpace(token)
 	if strings.ContainsFunc(token, func(character rune) bool { return character <= ' ' || character > '~' }) {
 		return "", badInput("a token is one word, as `larmor token create` printed it")
 	}
