@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"math"
 
-	"google.golang.org/protobuf/encoding/protojson"
-
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
 )
@@ -19,16 +17,25 @@ import (
 const (
 	// batchBytes bounds the memory that each of many readers holds.
 	batchBytes = 64 << 10
+	// blockBytes is enough to keep several cores busy.
+	blockBytes = 2 << 20
 	// A longer line is not the solver's, and is skipped.
 	maxLineBytes = 1 << 20
 )
-
-var decoder = protojson.UnmarshalOptions{DiscardUnknown: true}
 
 // Read returns a batch of the events from offset on, and the offset after them. That equals offset
 // only when there is nothing more yet. A last line with no end is left for later, a line that is not
 // an event is skipped, and a missing file has no events.
 func Read(dir rundir.Dir, offset int64) ([]*v1.Event, int64, error) {
+	return read(dir, offset, batchBytes)
+}
+
+// ReadBlock is Read for one who has a whole run to catch up with. It is faster, and takes more memory.
+func ReadBlock(dir rundir.Dir, offset int64) ([]*v1.Event, int64, error) {
+	return read(dir, offset, blockBytes)
+}
+
+func read(dir rundir.Dir, offset, enoughBytes int64) ([]*v1.Event, int64, error) {
 	file, err := dir.Open(rundir.EventsFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, offset, nil
@@ -37,10 +44,10 @@ func Read(dir rundir.Dir, offset int64) ([]*v1.Event, int64, error) {
 	}
 	defer file.Close()
 
-	lines := bufio.NewReader(io.NewSectionReader(file, offset, math.MaxInt64-offset))
-	var batch []*v1.Event
+	lines := bufio.NewReaderSize(io.NewSectionReader(file, offset, math.MaxInt64-offset), batchBytes/4)
+	var texts [][]byte
 	next := offset
-	for next-offset < batchBytes {
+	for next-offset < enoughBytes {
 		line, length, err := readLine(lines)
 		if errors.Is(err, io.EOF) {
 			break
@@ -51,11 +58,9 @@ func Read(dir rundir.Dir, offset int64) ([]*v1.Event, int64, error) {
 			break
 		}
 		next += length
-		if event := new(v1.Event); decoder.Unmarshal(line, event) == nil && event.GetVersion() > 0 {
-			batch = append(batch, event)
-		}
+		texts = append(texts, line)
 	}
-	return batch, next, nil
+	return decodeAll(texts), next, nil
 }
 
 // isStillArriving is true of a last line with zeros in it. On NFS, the end of what another node is

@@ -1,6 +1,12 @@
 // Package timing adds up the cost of a run's time steps from its events.jsonl.
 package timing
 
+import (
+	"slices"
+
+	v1 "larmor/services/gen/larmor/v1"
+)
+
 // Other names every phase and kind of message that this version does not know.
 const Other = "other"
 
@@ -80,4 +86,49 @@ type Batch struct {
 	FirstStep                                                 uint64
 	SimulatedTime, Progress, RemainingSeconds, SlowestSeconds float64
 	PeakMemoryBytes                                           float64
+}
+
+// batchFrom returns nil if there are no steps. So that a sum only grows and stays finite, a negative
+// number, which rounding can give, counts as 0, and an absurd one spoils its batch.
+func batchFrom(steps *v1.Steps) *Batch {
+	const most = 1 << 53
+	if steps.GetCount() == 0 || steps.GetFirstStep() == 0 {
+		return nil
+	}
+	isSound := max(steps.GetCount(), steps.GetFirstStep()) <= most
+	amount := func(value float64) float64 {
+		isSound = isSound && value <= most
+		return max(value, 0)
+	}
+	batch := &Batch{
+		Cost:             Cost{Steps: steps.GetCount(), Seconds: amount(steps.GetSeconds())},
+		FirstStep:        steps.GetFirstStep(),
+		SimulatedTime:    amount(steps.GetSimulatedTime()),
+		Progress:         amount(steps.GetProgress()),
+		RemainingSeconds: amount(steps.GetRemainingSeconds()),
+		SlowestSeconds:   amount(steps.GetSlowestSeconds()),
+		PeakMemoryBytes:  amount(float64(steps.GetPeakMemoryBytes())),
+	}
+	for _, phase := range steps.GetPhases() {
+		batch.Phases[placeOf(Phases[:], phase.GetPhase())].add(PhaseTime{
+			amount(phase.GetComputeSeconds()), amount(phase.GetMaxComputeSeconds()),
+			amount(phase.GetCommunicationSeconds()), amount(phase.GetMaxCommunicationSeconds()),
+		})
+	}
+	for _, sent := range steps.GetTraffic() {
+		route := Route{sent.GetCommunicator(), sent.GetOperation()}
+		batch.Sent[placeOf(Routes[:], route)].add(Bytes{amount(float64(sent.GetOnNodeBytes())), amount(float64(sent.GetOffNodeBytes()))})
+	}
+	if !isSound {
+		return nil
+	}
+	return batch
+}
+
+// placeOf gives the last place, which is Other's, to what is not known.
+func placeOf[Name comparable](known []Name, name Name) int {
+	if place := slices.Index(known, name); place >= 0 {
+		return place
+	}
+	return len(known) - 1
 }

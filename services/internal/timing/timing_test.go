@@ -13,7 +13,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/events"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/timing/timingtest"
 )
@@ -55,8 +54,9 @@ func TestLinesThatAreNotBatchesCountForNothing(t *testing.T) {
 		"no steps":        batch(`"count":-5,"seconds":3`),
 		"not a number":    batch(`"count":5,"seconds":"NaN"`),
 		"absurd":          batch(`"count":1e30`),
+		"absurd seconds":  batch(`"count":5,"seconds":1e300`),
 		"of another type": batch(`"count":5,"phases":7`),
-		"too long":        strings.Repeat(" ", 2*maxLineBytes) + whole,
+		"too long":        strings.Repeat(" ", 2<<20) + whole,
 	} {
 		t.Run(name, func(t *testing.T) {
 			totals := totalsOf(t, timingtest.Steps(1, 2), line, timingtest.Steps(3, 1))
@@ -89,7 +89,7 @@ func TestEachEventCountsOnceHoweverTheFileArrives(t *testing.T) {
 }
 
 func TestManyEventsComeInOrder(t *testing.T) {
-	const count = 2*blockLines + 1
+	const count = 4097
 	var text strings.Builder
 	for step := range count {
 		text.WriteString(longLine(step + 1))
@@ -179,17 +179,9 @@ func BenchmarkAdvance(b *testing.B) {
 		text.WriteString(longLine(step+1) + report)
 	}
 	timingtest.Append(b, dir, text.String())
-	b.Run("cursor", func(b *testing.B) {
-		for b.Loop() {
-			var totals Totals
-			require.NoError(b, new(Cursor).Advance(b.Context(), dir, totals.Add))
-			require.EqualValues(b, rows, totals.Steps)
-		}
-	})
-	b.Run("protojson", func(b *testing.B) {
-		for b.Loop() {
-			_, err := events.Scan(dir, 0, func(*v1.Event) {})
-			require.NoError(b, err)
-		}
-	})
+	for b.Loop() {
+		var totals Totals
+		require.NoError(b, new(Cursor).Advance(b.Context(), dir, totals.Add))
+		require.EqualValues(b, rows, totals.Steps)
+	}
 }

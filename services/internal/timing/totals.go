@@ -23,14 +23,14 @@ type Totals struct {
 
 // Add counts an event.
 func (t *Totals) Add(entry *Entry) {
-	if !entry.Time.IsZero() {
-		t.LastEventTime = entry.Time
+	if entry.GetTime() != nil {
+		t.LastEventTime = entry.GetTime().AsTime()
 	}
 	switch {
-	case entry.Started != nil:
-		t.Started, t.Latest = entry.Started, Batch{}
+	case entry.GetStarted() != nil:
+		t.Started, t.Latest = entry.GetStarted(), Batch{}
 		t.Attempts++
-		if seconds := entry.Started.GetSetupSeconds(); seconds > 0 {
+		if seconds := entry.GetStarted().GetSetupSeconds(); seconds > 0 {
 			t.SetupSeconds += seconds
 		}
 	case entry.Batch != nil:
@@ -40,7 +40,7 @@ func (t *Totals) Add(entry *Entry) {
 		t.BytesPerRank += (sent.OnNode + sent.OffNode) / t.Ranks()
 		t.BytesPerNode += sent.OffNode / t.Nodes()
 		t.PeakMemoryBytes = max(t.PeakMemoryBytes, t.Latest.PeakMemoryBytes)
-	case entry.IsCheckpoint:
+	case entry.GetCheckpoint() != nil:
 		t.Checkpoints++
 	}
 }
