@@ -16,6 +16,9 @@ ExitStatus check(const World& world, const Options& options);
 // Prints the summary of whatever has run in a directory, and writes nothing.
 ExitStatus print_summary(const World& world, const Options& options);
 
+// The same for the layout of its files.
+ExitStatus print_layout(const World& world, const Options& options);
+
 ExitStatus measure_network(const World& world, const Options& options);
 ExitStatus measure_device(const World& world, const Options& options);
 

@@ -129,6 +129,11 @@ ExitStatus run(const World& world, int argc, char** argv) {
   CLI::Option* checking = add_check_options(app, options);
   add_expectations(app, options);
   CLI::Option* summarizing = add_summary_options(app, options, checking)->needs(directory);
+  CLI::Option* describing =
+      app.add_flag("--describe")
+          ->description("Prints the grids, species and records of the files in DIR, as JSON")
+          ->excludes(checking, summarizing, "--until", "--start-again", "--overwrite")
+          ->needs(directory);
   CLI::Option* benchmark = app.add_flag("--benchmark-network")
                                ->description("Times all-to-alls among the ranks")
                                ->excludes(directory, checking);
@@ -151,7 +156,8 @@ ExitStatus run(const World& world, int argc, char** argv) {
     app.parse(argc, argv);
     const bool measures = !benchmark->empty() || !ceilings->empty();
     if (schema.empty() && directory->empty() && !measures) throw CLI::RequiredError("DIR");
-    if (options.json && summarizing->empty() && checking->empty() && !measures) {
+    if (options.json && summarizing->empty() && describing->empty() && checking->empty() &&
+        !measures) {
       throw CLI::RequiresError("--json", "--check or a benchmark");
     }
   } catch (const CLI::ParseError& error) {
@@ -168,6 +174,7 @@ ExitStatus run(const World& world, int argc, char** argv) {
   }
   if (is_answered) return ExitStatus::finished;
   if (!directory->empty() && ranks.is_root()) refresh_run_directory(options.directory);
+  if (!describing->empty()) return print_layout(world, options);
   if (!summarizing->empty()) return print_summary(world, options);
   if (!directory->empty() && checking->empty()) return solve(world, options);
   stop_listening();

@@ -4,6 +4,7 @@
 
 #include <iostream>
 
+#include "files/analysis/layout_json.hpp"
 #include "files/analysis/summarize.hpp"
 #include "files/output/console.hpp"
 #include "files/output/file.hpp"
@@ -12,6 +13,22 @@
 #include "runtime/support/stop_signal.hpp"
 
 namespace larmor {
+namespace {
+
+ExitStatus print_text(const World& world, const std::function<std::string()>& text) {
+  stop_listening();
+  const auto print = [&] {
+    std::cout << text() << std::flush;
+    if (!std::cout) throw ResourceError("cannot write to the standard output");
+  };
+  const auto work = [&] {
+    on_root(world.ranks(), print);
+    return ExitStatus::finished;
+  };
+  return guard(world, work, [](const Error& error) { Console(true).failed(error.what()); });
+}
+
+}  // namespace
 
 void remove_summary(const std::filesystem::path& directory) {
   const std::filesystem::path path = directory / summary_file_name;
@@ -30,17 +47,13 @@ void write_summary(const RunSummary& summary, const std::filesystem::path& direc
 }
 
 ExitStatus print_summary(const World& world, const Options& options) {
-  stop_listening();
-  const auto print = [&] {
-    const SummaryRequest request{options.directory, options.overrides, {}, options.window};
-    std::cout << summary_json(summarize(request)) << std::flush;
-    if (!std::cout) throw ResourceError("cannot write to the standard output");
-  };
-  const auto work = [&] {
-    on_root(world.ranks(), print);
-    return ExitStatus::finished;
-  };
-  return guard(world, work, [](const Error& error) { Console(true).failed(error.what()); });
+  return print_text(world, [&] {
+    return summary_json(summarize({options.directory, options.overrides, {}, options.window}));
+  });
+}
+
+ExitStatus print_layout(const World& world, const Options& options) {
+  return print_text(world, [&] { return layout_json(options.directory); });
 }
 
 }  // namespace larmor

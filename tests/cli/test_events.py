@@ -138,3 +138,10 @@ def test_a_torn_last_line_is_kept_and_costs_no_other_line(solve, lost_bytes):
     assert {event["attempt"] for event in added} == {2}
     assert "finished" in added[-1]
     assert_numbered_in_order(run.events)
+
+
+def test_a_zonal_flow_test_reports_no_eigenvalue(solve):
+    assert all("eigenvalue" in report for report in solve(LINEAR).events_of("report"))
+    reports = solve(LINEAR | {"ZF_TEST_MODE": 1, "N_RADIAL": 1}).events_of("report")
+    assert reports
+    assert not any("eigenvalue" in report for report in reports)

@@ -97,9 +97,12 @@ def test_a_stale_summary_gives_way_to_the_solvers(larmor, directory, how):
     with xr.open_dataset(directory / "larmor.nc") as dataset:
         assert json.loads(dataset.summary_json)["fluxes"] == right
 
-    assert "has no summary" in larmor("export", directory, "--solver", "/absent").stderr
-    with xr.open_dataset(directory / "larmor.nc") as dataset:
-        assert "summary_json" not in dataset.attrs
+
+def test_a_missing_solver_is_named(larmor, directory):
+    done = larmor("export", directory, "--solver", "/absent", check=False)
+    assert done.returncode != 0
+    assert "the solver /absent is not an executable file" in done.stderr
+    assert not (directory / "larmor.nc").exists()
 
 
 def test_it_says_where_the_physics_changed(larmor, solve):
@@ -163,7 +166,7 @@ def test_memory_does_not_grow_with_the_run(larmor, directory):
     ("file", "text", "cause"),
     [
         ("out.cgyro.time", "", "has no run's output"),
-        ("out.cgyro.grids", "4\n2\n", "out.cgyro.grids has only 2 numbers"),
+        ("out.cgyro.grids", "4\n2\n", "out.cgyro.grids has 2 readable numbers"),
     ],
 )
 def test_a_failure_keeps_the_last_export(larmor, directory, file, text, cause):

@@ -216,7 +216,7 @@ def test_a_live_run_is_read_whole_at_every_moment(service):
         assert np.array_equal(values_of(history), final[:, : len(history["time"])])
 
     (service.directory(job_id) / "out.cgyro.grids").write_text("1000000000\n" * 20)
-    with pytest.raises(CallError, match=r"data_loss: .*grids gives N_TOROIDAL"):
+    with pytest.raises(CallError, match=r"data_loss: .*grids:1: N_TOROIDAL is 1000000000"):
         service.call("ResultService/GetFluxHistory", parent=f"jobs/{job_id}")
 
 

@@ -42,15 +42,16 @@ std::vector<Frequency> frequencies_of(const Model& model, const std::vector<Comp
 
 }  // namespace
 
-std::vector<int> plotted_thetas(const Model& model) {
-  const int count = model.parameters.output.theta_count;
-  if (count == 1) {
-    const bool zonal_test = model.parameters.initial.zonal_test != ZonalTest::none;
-    return {model.n_theta() / (zonal_test ? 3 : 2)};
-  }
+std::vector<int> plotted_thetas(int n_theta, int count, bool is_zonal_test) {
+  if (count == 1) return {n_theta / (is_zonal_test ? 3 : 2)};
   std::vector<int> thetas(count);
-  for (int i = 0; i < count; ++i) thetas[i] = i * (model.n_theta() / count);
+  for (int i = 0; i < count; ++i) thetas[i] = i * (n_theta / count);
   return thetas;
+}
+
+std::vector<int> plotted_thetas(const Model& model) {
+  return plotted_thetas(model.n_theta(), model.parameters.output.theta_count,
+                        model.parameters.initial.zonal_test != ZonalTest::none);
 }
 
 bool is_ballooning_mode(const Model& model) {

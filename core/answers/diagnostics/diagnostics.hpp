@@ -18,6 +18,7 @@ struct Measurement {
 
 // The θ indices at which fields and moments are written.
 std::vector<int> plotted_thetas(const Model& model);
+std::vector<int> plotted_thetas(int n_theta, int count, bool is_zonal_test);
 
 // Whether the run is one mode that unrolls into one extended field line.
 bool is_ballooning_mode(const Model& model);

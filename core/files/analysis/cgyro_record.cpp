@@ -5,9 +5,8 @@
 #include <cmath>
 #include <optional>
 
-#include "files/analysis/records.hpp"
-#include "files/analysis/run_setup.hpp"
-#include "files/analysis/setup_record.hpp"
+#include "files/layout/names.hpp"
+#include "files/layout/setup_record.hpp"
 #include "problem/input/parameter_table.hpp"
 #include "problem/input/text.hpp"
 
@@ -61,14 +60,14 @@ std::map<std::string, double> stated_values(const fs::path& directory) {
   values["IPCCW"] = values["Q"] > 0 ? values["BTCCW"] : -values["BTCCW"];
   values["Q"] = std::abs(values["Q"]);
   values["KY"] = std::abs(values["KY"]);
-  values["PROFILE_MODEL"] = values["a"] == 0 ? 1 : 2;
-  if (!record->is_zonal_test) values["ZF_TEST_MODE"] = 0;
+  values["PROFILE_MODEL"] = values["unit_a"] == 0 ? 1 : 2;
+  if (!record->shape.is_zonal_test) values["ZF_TEST_MODE"] = 0;
   values["AE_FLAG"] = 1;
-  for (std::size_t s = 0; s < record->collision_frequencies.size(); ++s) {
+  for (std::size_t s = 0; s < record->shape.n_species; ++s) {
     const double charge = record->of_species("Z", s);
     if (charge >= 0) continue;
     values["AE_FLAG"] = 0;
-    values["NU_EE"] = record->collision_frequencies[s] / std::pow(charge, 4);
+    values["NU_EE"] = values[fmt::format("nu_{}", s + 1)] / std::pow(charge, 4);
   }
   std::erase_if(values, [](const auto& entry) { return find_key(entry.first) == nullptr; });
   return values;
@@ -76,7 +75,7 @@ std::map<std::string, double> stated_values(const fs::path& directory) {
 
 std::map<std::string, double> generated_deck(const fs::path& directory) {
   std::map<std::string, double> values;
-  for_each_line(directory / "input.cgyro.gen", [&](const std::string& line) {
+  for_each_line(directory / generated_deck_file, [&](const std::string& line) {
     const std::vector<std::string_view> words = split_words(line);
     if (words.size() != 2) return true;
     const Key* key = find_key(words[1]);
@@ -90,7 +89,7 @@ std::map<std::string, double> generated_deck(const fs::path& directory) {
 bool predates_maxwell_stress(const fs::path& directory) {
   const std::string first_day = "2025-12-10";
   std::string last_start;
-  for_each_line(directory / "out.cgyro.version", [&](const std::string& line) {
+  for_each_line(directory / version_file, [&](const std::string& line) {
     if (!trim(line).empty()) last_start = line;
     return true;
   });

@@ -5,7 +5,7 @@
 
 #include <fstream>
 
-#include "files/analysis/run_setup.hpp"
+#include "files/layout/run_setup.hpp"
 #include "files/output/file.hpp"
 #include "files/output/setup_files.hpp"
 #include "problem/input/parameter_table.hpp"

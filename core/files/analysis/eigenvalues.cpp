@@ -34,11 +34,10 @@ double median(std::vector<double> values) {
 // Some versions of CGYRO normalise each row of bin.cgyro.phib.
 RecordFile potential_file(const LinearRows& rows) {
   const RunSetup& setup = rows.setup;
+  const SeriesFile line = series::field_line(setup, 0);
   const bool has_line = rows.run.log.solver == "larmor" && setup.ky.size() == 1 &&
-                        bytes_in(rows.directory / "bin.cgyro.phib") > 0;
-  const std::size_t per_radial = has_line ? setup.n_theta : setup.ky.size() * setup.theta_plot;
-  return {rows.directory / (has_line ? "bin.cgyro.phib" : "bin.cgyro.kxky_phi"),
-          2 * setup.n_radial * per_radial, setup.real_bytes};
+                        bytes_in(rows.directory / line.name) > 0;
+  return {rows.directory, has_line ? line : series::planes(setup, 0)};
 }
 
 // The slope of a line through the logarithm of mode n's potential, from a row of the stretch on.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "files/layout/names.hpp"
+
 namespace larmor {
 namespace {
 
@@ -10,27 +12,6 @@ namespace fs = std::filesystem;
 
 // Of a sound number, whose powers must be finite too.
 constexpr double largest = 1e100;
-
-fs::path flux_path(const fs::path& directory, bool is_central) {
-  return directory / (is_central ? "bin.cgyro.ky_cflux" : "bin.cgyro.ky_flux");
-}
-
-std::size_t reals_per_kind(const RunSetup& setup) {
-  return setup.ky.size() * setup.n_field * setup.species.size();
-}
-
-std::size_t count_kinds(const fs::path& path, const RunSetup& setup, std::size_t rows,
-                        std::optional<bool> has_exchange) {
-  const auto misfit = [&](std::size_t kinds) {
-    const std::size_t record = kinds * reals_per_kind(setup) * setup.real_bytes;
-    return std::abs(static_cast<double>(bytes_in(path)) / static_cast<double>(record) -
-                    static_cast<double>(rows));
-  };
-  const std::size_t nearer = misfit(4) < misfit(3) ? 4 : 3;
-  if (!has_exchange) return nearer;
-  const std::size_t stated = *has_exchange ? 4 : 3;
-  return misfit(stated) > 1 && misfit(nearer) <= 1 ? nearer : stated;
-}
 
 }  // namespace
 
@@ -55,23 +36,21 @@ std::vector<double> History::total_energy(std::size_t n_species) const {
 }
 
 std::vector<double> read_times(const fs::path& directory) {
-  std::vector<double> time = read_columns(directory / "out.cgyro.time", 1);
+  std::vector<double> time = read_columns(directory / times_file, 1);
   time.erase(std::ranges::is_sorted_until(time), time.end());
   return time;
 }
 
-FluxFile::FluxFile(const fs::path& directory, const RunSetup& setup, std::size_t rows,
-                   std::optional<bool> has_exchange)
-    : is_central(setup.has_exb_shear && bytes_in(flux_path(directory, true)) > 0),
-      kinds(count_kinds(flux_path(directory, is_central), setup, rows, has_exchange)),
-      records(flux_path(directory, is_central), kinds * reals_per_kind(setup), setup.real_bytes) {
-  if (rows > 0) require_output(directory, flux_path(directory, is_central).filename().string());
+FluxFile::FluxFile(const fs::path& directory, const RunSetup& setup, std::size_t rows)
+    : is_central(setup.has_exb_shear && bytes_in(directory / series::fluxes(setup, true).name) > 0),
+      records(directory, series::fluxes(setup, is_central)) {
+  if (rows > 0) require_output(directory, series::fluxes(setup, is_central).name);
 }
 
 History read_flux_history(std::vector<double> time, FluxFile& file, const RunSetup& setup) {
   History history;
   history.is_central = file.is_central;
-  history.fluxes.resize(file.kinds * setup.species.size());
+  history.fluxes.resize(setup.n_flux_kinds() * setup.species.size());
   for (std::size_t row = 0; row < std::min(time.size(), file.records.rows()); ++row) {
     const std::vector<double> record = file.records.read(row);
     if (!std::ranges::all_of(record, [](double x) { return std::abs(x) < largest; })) break;
@@ -91,17 +70,17 @@ History read_frequency_history(std::vector<double> time, const fs::path& directo
   const std::size_t modes = setup.ky.size();
   History history;
   history.frequencies.resize(modes);
+  const SeriesFile source = series::frequencies(setup);
+  if (!time.empty() && !setup.is_zonal_test) require_output(directory, source.name);
   if (setup.is_zonal_test) {
     history.frequencies[0].resize(time.size());
   } else if (modes == 1) {
-    if (!time.empty()) require_output(directory, "out.cgyro.freq");
-    const std::vector<double> values = read_columns(directory / "out.cgyro.freq", 2);
+    const std::vector<double> values = read_columns(directory / source.name, source.reals());
     for (std::size_t row = 0; row < std::min(time.size(), values.size() / 2); ++row) {
       history.frequencies[0].emplace_back(values[2 * row], values[2 * row + 1]);
     }
   } else {
-    if (!time.empty()) require_output(directory, "bin.cgyro.freq");
-    RecordFile file(directory / "bin.cgyro.freq", 2 * modes, setup.real_bytes);
+    RecordFile file(directory, source);
     for (std::size_t row = 0; row < std::min(time.size(), file.rows()); ++row) {
       const std::vector<double> record = file.read(row);
       for (std::size_t n = 0; n < modes; ++n) {

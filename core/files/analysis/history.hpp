@@ -1,10 +1,9 @@
 #pragma once
 
 #include <complex>
-#include <optional>
 
-#include "files/analysis/records.hpp"
-#include "files/analysis/run_setup.hpp"
+#include "files/layout/records.hpp"
+#include "files/layout/run_setup.hpp"
 
 namespace larmor {
 
@@ -29,13 +28,10 @@ std::vector<double> read_times(const std::filesystem::path& directory);
 
 // The file of fluxes that CGYRO's tools choose. A record is [n][field][kind][species].
 struct FluxFile {
-  // No output says whether there is an exchange, so the file's length for `rows` rows may overrule
-  // what the deck says.
-  FluxFile(const std::filesystem::path& directory, const RunSetup& setup, std::size_t rows,
-           std::optional<bool> has_exchange);
+  // It must exist if the run has rows.
+  FluxFile(const std::filesystem::path& directory, const RunSetup& setup, std::size_t rows);
 
   bool is_central;
-  std::size_t kinds;
   RecordFile records;
 };
 

@@ -1,12 +1,11 @@
 #include "files/analysis/provenance.hpp"
 
 #include <algorithm>
-#include <climits>
 #include <cmath>
 #include <utility>
 
 #include "files/analysis/cgyro_record.hpp"
-#include "files/output/earlier_output.hpp"
+#include "files/layout/names.hpp"
 #include "problem/input/deck.hpp"
 
 namespace larmor {
@@ -74,7 +73,7 @@ void account_for_cgyro(Provenance& run, const fs::path& directory) {
   record.kept.clear();
   record.step_errors.reset();
   // Or the momentum flux would change its definition in the middle of the file.
-  if (fs::exists(directory / "out.cgyro.tag") && predates_maxwell_stress(directory)) {
+  if (fs::exists(directory / tag_file) && predates_maxwell_stress(directory)) {
     record.kept["MAXWELL_STRESS_FLAG"] = {0, {}};
   }
 }
@@ -108,15 +107,15 @@ bool Provenance::has_ended() const {
 
 Provenance read_provenance(const fs::path& directory, const std::optional<Ending>& ending) {
   Provenance run{read_run_log(directory, ending), {}, 0, read_times(directory)};
-  const bool has_times = fs::exists(directory / "out.cgyro.time");
-  run.rows = has_times ? first_lines(directory / "out.cgyro.time", LLONG_MAX).count
-                       : Offset{bytes_in(directory / "bin.cgyro.ky_flux") > 0};
+  const bool has_times = fs::exists(directory / times_file);
+  run.rows = has_times ? count_rows(directory)
+                       : Offset{bytes_in(directory / series::fluxes({}, false).name) > 0};
 
   const std::optional<RunRecord> stored = read_record(directory);
   run.record = stored ? *stored : record_from_log(run, directory);
   const bool is_silent =
       !run.record.stretches.empty() && run.record.stretches.back().physics.is_set("SILENT_FLAG");
-  if (!has_times && run.rows == 0 && !is_silent && !fs::exists(directory / "out.cgyro.tag")) {
+  if (!has_times && run.rows == 0 && !is_silent && !fs::exists(directory / tag_file)) {
     run.record = {};  // the run has been cleared away
   } else if (run.log.solver == "cgyro" || !stored) {
     if (run.log.solver == "cgyro") account_for_cgyro(run, directory);
@@ -127,7 +126,7 @@ Provenance read_provenance(const fs::path& directory, const std::optional<Ending
 }
 
 double last_checksum(const fs::path& directory, Offset rows) {
-  const std::vector<double> checksums = read_columns(directory / "out.cgyro.prec", 1);
+  const std::vector<double> checksums = read_columns(directory / series::checksums().name, 1);
   return rows > 0 && rows <= std::ssize(checksums) ? checksums[rows - 1] : 0;
 }
 

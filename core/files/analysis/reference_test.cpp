@@ -41,9 +41,10 @@ TEST(Reference, TheTurbulentFluxAgreesWithinItsError) {
 
 TEST(Reference, TheTurbulenceIsTooShortToBeKnownWithin15Percent) {
   const fs::path directory = reference("turbulence/itg/expected");
-  const RunSetup setup = read_run_setup(directory);
+  RunSetup setup = read_run_setup(directory);
   const std::vector<double> time = read_times(directory);
-  FluxFile file(directory, setup, time.size(), {});
+  setup.has_exchange = likely_exchange(directory, setup, time.size(), {});
+  FluxFile file(directory, setup, time.size());
   const std::vector<double> energy = read_flux_history(time, file, setup).total_energy(1);
   EXPECT_EQ(stopping_row({time, energy}, 0.15), 0U);
 }

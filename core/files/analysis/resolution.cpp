@@ -111,7 +111,7 @@ std::vector<Doubt> turbulence_doubts(const std::filesystem::path& directory, con
                                      FluxFile& file, const FluxAnswer& fluxes) {
   std::vector<Doubt> doubts;
   const std::size_t n_species = setup.species.size();
-  const std::size_t per_field = file.kinds * n_species;
+  const std::size_t per_field = setup.n_flux_kinds() * n_species;
   const std::vector<double> flux = mean_record(file.records, fluxes, [](double x) { return x; });
   for (std::size_t s = 0; s < n_species; ++s) {
     // The spectrum of a species that carries little is mostly noise.
@@ -126,8 +126,7 @@ std::vector<Doubt> turbulence_doubts(const std::filesystem::path& directory, con
   }
 
   const std::size_t per_mode = 2 * setup.theta_plot * setup.n_radial;
-  RecordFile potential(directory / "bin.cgyro.kxky_phi", setup.ky.size() * per_mode,
-                       setup.real_bytes);
+  RecordFile potential(directory, series::planes(setup, 0));
   const std::vector<double> squares =
       mean_record(potential, fluxes, [](double x) { return x * x; });
   std::vector<double> power(setup.n_radial);
@@ -139,8 +138,7 @@ std::vector<Doubt> turbulence_doubts(const std::filesystem::path& directory, con
 
 std::vector<Doubt> eigenfunction_doubts(const std::filesystem::path& directory,
                                         const RunSetup& setup, std::size_t rows) {
-  RecordFile file(directory / "bin.cgyro.phib", 2 * setup.n_radial * setup.n_theta,
-                  setup.real_bytes);
+  RecordFile file(directory, series::field_line(setup, 0));
   if (setup.box_size > 1 || file.rows() < rows) return {};
   const std::vector<double> record = file.read(rows - 1);
   std::vector<double> amplitude;

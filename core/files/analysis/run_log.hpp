@@ -3,19 +3,13 @@
 #include <map>
 
 #include "files/analysis/history.hpp"
-#include "files/output/outcome.hpp"
+#include "files/output/event_reader.hpp"
 
 namespace larmor {
 
 // Who wrote a directory's last rows and how that ended, from events.jsonl or else from
 // out.cgyro.info. A command that took no step counts only where there is nothing else to tell.
 struct RunLog {
-  struct Eigenvalue {
-    double time;
-    std::complex<double> value;
-    double spread;
-  };
-
   struct Attempt {
     double start_time;
     std::map<std::string, double> parameters;
@@ -25,7 +19,7 @@ struct RunLog {
   std::string solver_version;
   Ending ending;
   std::optional<bool> nonlinear;
-  std::optional<Eigenvalue> last_eigenvalue;
+  std::optional<LoggedEigenvalue> last_eigenvalue;
   std::vector<Attempt> attempts;  // Larmor's, that began to step
 };
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "answers/statistics/steady_state.hpp"
-#include "files/analysis/run_setup.hpp"
+#include "files/layout/run_setup.hpp"
 #include "files/output/outcome.hpp"
 #include "files/record/physics.hpp"
 

@@ -9,6 +9,7 @@
 #include "files/analysis/eigenvalues.hpp"
 #include "files/analysis/resolution.hpp"
 #include "files/input/input_text.hpp"
+#include "files/layout/names.hpp"
 #include "problem/input/deck.hpp"
 
 namespace larmor {
@@ -211,9 +212,9 @@ void Summarizer::summarize_files() {
   summary_.nonlinear = selection_.physics.has_all_parameters
                            ? selection_.physics.is_nonlinear()
                            : run_.log.nonlinear.value_or(deck_.is_nonlinear());
-  if (run_.rows == 0 && bytes_in(directory / "out.cgyro.equilibrium") == 0) return;
+  if (run_.rows == 0 && bytes_in(directory / equilibrium_file) == 0) return;
   RunSetup setup = read_run_setup(directory);
-  if (run_.rows > 0) require_output(directory, "out.cgyro.time");
+  if (run_.rows > 0) require_output(directory, times_file);
   if (setup.ky.size() == 1 || (!run_.log.nonlinear && !likely("NONLINEAR_FLAG"))) {
     summary_.nonlinear = setup.ky.size() > 1;
   }
@@ -221,8 +222,10 @@ void Summarizer::summarize_files() {
 
   if (summary_.nonlinear) {
     const std::optional<double> exchange = likely("EXCH_FLAG");
-    FluxFile file(directory, setup, run_.times.size(),
-                  exchange ? std::optional(*exchange != 0) : std::nullopt);
+    setup.has_exchange = run_.log.solver == "larmor" && selection_.physics.value("EXCH_FLAG")
+                             ? exchange != 0
+                             : likely_exchange(directory, setup, run_.times.size(), exchange);
+    FluxFile file(directory, setup, run_.times.size());
     add_answer(read_flux_history(run_.times, file, setup), setup);
     if (summary_.fluxes && is_saturated(*summary_.fluxes)) {
       std::ranges::copy(turbulence_doubts(directory, setup, file, *summary_.fluxes),
@@ -292,8 +295,9 @@ bool is_flux_known(const fs::path& directory, std::size_t first_row, bool has_ex
                    double tolerance) {
   try {
     std::vector<double> time = read_times(directory);
-    const RunSetup setup = read_run_setup(directory);
-    FluxFile file(directory, setup, time.size(), has_exchange);
+    RunSetup setup = read_run_setup(directory);
+    setup.has_exchange = has_exchange;
+    FluxFile file(directory, setup, time.size());
     const History all = read_flux_history(std::move(time), file, setup);
     const History history = all.part(first_row, all.time.size());
     return is_known_within({history.time, history.total_energy(setup.species.size())}, tolerance);

@@ -2,6 +2,7 @@
 
 #include "files/checkpoint/damage.hpp"
 #include "files/checkpoint/tag.hpp"
+#include "files/layout/names.hpp"
 #include "files/output/file.hpp"
 
 namespace larmor {
@@ -9,16 +10,16 @@ namespace larmor {
 namespace fs = std::filesystem;
 
 CheckpointFiles::CheckpointFiles(const fs::path& directory, const std::string& suffix)
-    : restart(directory / ("bin.cgyro.restart" + suffix)),
-      sidecar(directory / ("bin.larmor.restart" + suffix)),
-      tag(directory / ("out.cgyro.tag" + suffix)) {}
+    : restart(directory / (checkpoint_file + suffix)),
+      sidecar(directory / (sidecar_file + suffix)),
+      tag(directory / (tag_file + suffix)) {}
 
 CheckpointStore::CheckpointStore(const fs::path& directory, int preservation_mode)
     : current(directory, ""),
       previous(directory, ".old"),
       staged(directory, ".part"),
       directory_(directory),
-      ready_tag_(directory / "out.cgyro.tag.ready"),
+      ready_tag_(directory / ready_tag_file),
       preservation_mode_(preservation_mode) {}
 
 void CheckpointStore::recover() const {

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "files/output/earlier_output.hpp"
+#include "files/layout/names.hpp"
+#include "files/layout/records.hpp"
 #include "files/output/file.hpp"
 #include "files/output/setup_files.hpp"
 #include "runtime/support/error.hpp"
@@ -13,8 +14,6 @@
 namespace larmor {
 namespace {
 
-constexpr const char* info_file = "out.cgyro.info";
-constexpr const char* timing_file = "out.cgyro.timing";
 constexpr int timing_header_lines = 5;
 
 // Scripts written for CGYRO look for the lines marked (CGYRO), so those keep its wording.
@@ -23,7 +22,7 @@ std::string info(const Model& model) {
   const Plasma& plasma = model.plasma;
   const double kx = 2 * pi * spectrum.rho / spectrum.length;
   const double ky = spectrum.toroidal_wavenumber * spectrum.rho;
-  std::string text = fmt::format("INFO: (LARMOR) Written by larmor-solve {}\n", LARMOR_VERSION);
+  std::string text = fmt::format("{} larmor-solve {}\n", info_signature, LARMOR_VERSION);
   text += fmt::format("INFO: (CGYRO) Ion direction: omega {} 0\n\n", ky < 0 ? '>' : '<');
   text +=
       fmt::format(" n_theta | n_species | n_energy | n_xi\n{:6}{:11}{:12}{:9}\n\n", model.n_theta(),

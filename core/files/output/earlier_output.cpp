@@ -2,66 +2,48 @@
 
 #include <fmt/core.h>
 
-#include <climits>
-#include <fstream>
-
-#include "files/output/file.hpp"
+#include "files/layout/names.hpp"
+#include "files/layout/run_setup.hpp"
+#include "files/output/time_series.hpp"
 #include "problem/input/text.hpp"
 #include "runtime/support/error.hpp"
 
 namespace larmor {
+namespace {
 
-namespace fs = std::filesystem;
-
-Lines first_lines(const fs::path& path, Offset limit) {
-  Lines lines;
-  std::ifstream file(path, std::ios::binary);
-  if (!file && fs::exists(path)) throw ResourceError("cannot read " + path.string());
-  for (std::string line; lines.count < limit && std::getline(file, line) && !file.eof();) {
-    ++lines.count;
-    lines.bytes += static_cast<Offset>(line.size()) + 1;
+// A damaged file says nothing, and is about to be replaced.
+std::map<std::string, double> stated_sizes(const std::filesystem::path& directory) {
+  try {
+    return read_grids(directory).values;
+  } catch (const DamagedOutput&) {
+    return {};
   }
-  if (file.bad()) throw ResourceError("cannot read " + path.string());
-  return lines;
 }
 
-void require_same_records(const Model& model, const fs::path& directory,
+}  // namespace
+
+void require_same_records(const Model& model, const std::filesystem::path& directory,
                           std::optional<bool> had_exchange) {
   const Output& output = model.parameters.output;
-  const Offset rows = first_lines(directory / "out.cgyro.time", LLONG_MAX).count;
+  const Offset rows = count_rows(directory);
   if (output.silent || rows == 0) return;
 
+  const RecordShape shape = record_shape_of(model);
+  std::map<std::string, double> before = stated_sizes(directory);
   std::vector<std::string> changes;
-  const auto compare = [&](const char* key, std::optional<double> before, int now) {
-    if (!before || *before == now) return;
-    changes.push_back(fmt::format("{} was {} and is {} in the deck", key, *before, now));
+  const auto compare = [&](const char* key, int now) {
+    if (!before.contains(key) || before[key] == now) return;
+    changes.push_back(fmt::format("{} was {} and is {} in the deck", key, before[key], now));
   };
-  if (fs::exists(directory / "out.cgyro.grids")) {
-    const std::string grids = read_start_of_file(directory / "out.cgyro.grids", 1 << 28);
-    const std::vector<std::string_view> lines = split_lines(grids);
-    const auto value = [&](std::size_t line) {
-      return line < lines.size() ? parse_number(trim(lines[line])) : std::nullopt;
-    };
-    compare("N_FIELD", value(2), model.n_field());
-    if (fs::exists(directory / "bin.cgyro.lky_flux_n")) {
-      compare("N_GLOBAL", value(9), output.flux_harmonics);
-    }
-    compare("THETA_PLOT", value(10), output.theta_count);
-    // Older versions of CGYRO end the file before this flag.
-    if (!lines.empty() && trim(lines.back()).size() == 1) {
-      compare("HIPREC_FLAG", value(lines.size() - 1), output.double_precision);
-    }
+  compare("N_FIELD", model.n_field());
+  if (std::filesystem::exists(directory / series::flux_harmonics(shape, 0).name)) {
+    compare("N_GLOBAL", output.flux_harmonics);
   }
-
-  // No file of CGYRO's records EXCH_FLAG, but it adds a fourth kind of flux.
-  const fs::path fluxes = directory / "bin.cgyro.ky_flux";
-  if (!had_exchange && changes.empty() && fs::exists(fluxes)) {
-    const Offset per_kind = rows * model.spectrum.n_toroidal * model.n_field() *
-                            model.plasma.n_species() * (output.double_precision ? 8 : 4);
-    const auto size = static_cast<Offset>(fs::file_size(fluxes));
-    if (size == 3 * per_kind || size == 4 * per_kind) had_exchange = size == 4 * per_kind;
-  }
-  if (had_exchange) compare("EXCH_FLAG", *had_exchange ? 1 : 0, output.exchange);
+  compare("THETA_PLOT", output.theta_count);
+  compare("HIPREC_FLAG", output.double_precision);
+  if (!had_exchange && changes.empty()) had_exchange = exchange_that_fits(directory, shape, rows);
+  if (had_exchange) before["EXCH_FLAG"] = *had_exchange ? 1 : 0;
+  compare("EXCH_FLAG", output.exchange);
 
   if (changes.empty()) return;
   throw InputError(fmt::format(

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "problem/model/model.hpp"
-#include "runtime/device/complex.hpp"
 
 namespace larmor {
 
@@ -14,12 +13,5 @@ namespace larmor {
 // `had_exchange` is that attempt's EXCH_FLAG, where it is known.
 void require_same_records(const Model& model, const std::filesystem::path& directory,
                           std::optional<bool> had_exchange);
-
-// Of whole lines, up to a limit. A missing file has none.
-struct Lines {
-  Offset count = 0;
-  Offset bytes = 0;
-};
-Lines first_lines(const std::filesystem::path& path, Offset limit);
 
 }  // namespace larmor

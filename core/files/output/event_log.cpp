@@ -6,6 +6,8 @@
 #include <ctime>
 #include <fstream>
 
+#include "files/layout/names.hpp"
+#include "files/output/event_fields.hpp"
 #include "files/output/file.hpp"
 #include "files/output/json.hpp"
 #include "problem/input/parameter_table.hpp"
@@ -42,15 +44,16 @@ std::string tail_of(const std::filesystem::path& path) {
 }  // namespace
 
 EventLog::EventLog(const std::filesystem::path& directory, std::optional<int> attempt)
-    : path_(directory / "events.jsonl") {
+    : path_(directory / events_file) {
   std::string tail = tail_of(path_);
   ends_mid_line_ = !tail.empty() && tail.back() != '\n';
   while (!tail.empty()) {
     const std::size_t start = tail.rfind('\n') + 1;
     Json last = Json::parse(tail.substr(start), nullptr, false);
-    if (last.is_object() && last["attempt"].is_number() && last["sequence"].is_number()) {
-      attempt_ = last["attempt"].get<int>() + 1;
-      sequence_ = last["sequence"].get<Offset>();
+    if (last.is_object() && last[event_field::attempt].is_number() &&
+        last[event_field::sequence].is_number()) {
+      attempt_ = last[event_field::attempt].get<int>() + 1;
+      sequence_ = last[event_field::sequence].get<Offset>();
       break;
     }
     tail.resize(start == 0 ? 0 : start - 1);
@@ -61,8 +64,8 @@ EventLog::EventLog(const std::filesystem::path& directory, std::optional<int> at
 void EventLog::write(const char* kind, const Json& body) {
   if (path_.empty()) return;
   const Json event = {{"version", format_version},
-                      {"attempt", attempt_},
-                      {"sequence", ++sequence_},
+                      {event_field::attempt, attempt_},
+                      {event_field::sequence, ++sequence_},
                       {"time", timestamp()},
                       {kind, body}};
   const bool needs_break = std::exchange(ends_mid_line_, true);
@@ -71,25 +74,26 @@ void EventLog::write(const char* kind, const Json& body) {
 }
 
 void EventLog::notice(bool warning, const std::string& message) {
-  write("notice", {{"warning", warning}, {"message", message}});
+  write("notice", {{"warning", warning}, {event_field::message, message}});
 }
 
 void EventLog::started(const Model& model, const Start& start) {
   layout_ = start.layout;
-  Json body = {{"solverVersion", LARMOR_VERSION},
+  is_zonal_test_ = model.parameters.initial.zonal_test != ZonalTest::none;
+  Json body = {{event_field::solver_version, LARMOR_VERSION},
                {"backend", start.backend},
                {"device", start.device},
                {"grid", json_of(model.parameters.resolution)},
-               {"nonlinear", model.parameters.nonlinear},
+               {event_field::nonlinear, model.parameters.nonlinear},
                {"singlePrecision", model.parameters.single_precision},
-               {"timeStep", model.parameters.time.step},
-               {"startTime", start.start_time},
-               {"endTime", start.end_time},
+               {event_field::time_step, model.parameters.time.step},
+               {event_field::start_time, start.start_time},
+               {event_field::end_time, start.end_time},
                {"setupSeconds", to_microsecond(start.setup_seconds)},
                {"processGrid", json_of(layout_.grid)}};
   body.update(json_of(layout_));
-  write("started", body);
-  write("resolved", {{"parameters", resolved_values(model.parameters)}});
+  write(event_field::started, body);
+  write(event_field::resolved, {{event_field::parameters, resolved_values(model.parameters)}});
 }
 
 void EventLog::steps(const StepBatch& batch) {
@@ -106,7 +110,7 @@ void EventLog::steps(const StepBatch& batch) {
   }
   write("steps", {{"firstStep", batch.first_step},
                   {"count", batch.count},
-                  {"simulatedTime", batch.simulated_time},
+                  {event_field::simulated_time, batch.simulated_time},
                   {"progress", batch.progress},
                   {"remainingSeconds", to_microsecond(batch.remaining_seconds)},
                   {"seconds", to_microsecond(batch.times.total())},
@@ -122,36 +126,36 @@ void EventLog::report(const PrintStep& print) {
   const Measurement& measurement = print.measurement;
   Json fluxes = Json::array();
   for (int s = 0; s < measurement.fluxes.n_species; ++s) {
-    fluxes.push_back({{"particle", measurement.fluxes.total(s, particle_flux)},
-                      {"energy", measurement.fluxes.total(s, energy_flux)},
-                      {"momentum", measurement.fluxes.total(s, momentum_flux)}});
+    for (const int kind : {particle_flux, energy_flux, momentum_flux}) {
+      fluxes[s][event_field::kinds_of_flux[kind]] = measurement.fluxes.total(s, kind);
+    }
   }
   Json body = {{"step", print.step},
-               {"simulatedTime", print.time},
+               {event_field::simulated_time, print.time},
                {"checksum", measurement.checksum},
                {"fieldError", print.error.fields},
                {"integrationError", print.error.integration},
-               {"fluxes", fluxes}};
-  if (measurement.frequencies.size() == 1) {
+               {event_field::fluxes, fluxes}};
+  if (measurement.frequencies.size() == 1 && !is_zonal_test_) {
     const Frequency& frequency = measurement.frequencies[0];
-    body["eigenvalue"] = {{"frequency", frequency.value.re},
-                          {"growthRate", frequency.value.im},
-                          {"spread", frequency.spread}};
+    body[event_field::eigenvalue] = {{event_field::frequency, frequency.value.re},
+                                     {event_field::growth_rate, frequency.value.im},
+                                     {event_field::spread, frequency.spread}};
   }
-  write("report", body);
+  write(event_field::report, body);
 }
 
 void EventLog::checkpoint(const SavedCheckpoint& saved) {
   write("checkpoint", {{"step", saved.step},
-                       {"simulatedTime", saved.simulated_time},
+                       {event_field::simulated_time, saved.simulated_time},
                        {"bytes", saved.bytes},
                        {"seconds", to_microsecond(saved.seconds)}});
 }
 
 void EventLog::finished(Outcome outcome, const std::string& message, const Summary& summary) {
-  Json body = {{"outcome", name_of(outcome)},
+  Json body = {{event_field::outcome, name_of(outcome)},
                {"exitStatus", static_cast<int>(exit_status_of(outcome))},
-               {"message", message}};
+               {event_field::message, message}};
   if (summary.steps > 0) {
     body["summary"] = {
         {"steps", summary.steps},
@@ -162,13 +166,13 @@ void EventLog::finished(Outcome outcome, const std::string& message, const Summa
         {"bytesPerRank", summary.per_step(summary.sent.total()) / layout_.grid.size()},
         {"bytesPerNode", summary.per_step(summary.sent.total_off_node()) / layout_.nodes()}};
   }
-  write("finished", body);
+  write(event_field::finished, body);
 }
 
 void EventLog::failed(const Error& error) {
-  write("finished", {{"outcome", name_of(error.status())},
-                     {"exitStatus", static_cast<int>(error.status())},
-                     {"message", error.what()}});
+  write(event_field::finished, {{event_field::outcome, name_of(error.status())},
+                                {"exitStatus", static_cast<int>(error.status())},
+                                {event_field::message, error.what()}});
 }
 
 }  // namespace larmor

@@ -38,6 +38,7 @@ class EventLog {
   Offset sequence_ = 0;
   bool ends_mid_line_ = false;
   Layout layout_;
+  bool is_zonal_test_ = false;
 };
 
 }  // namespace larmor

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "equation/linear/linear_terms.hpp"
+#include "files/layout/names.hpp"
 #include "files/output/file.hpp"
 #include "runtime/support/math.hpp"
 
@@ -156,11 +157,11 @@ std::string rotation(const Model& model, const NumberFormat& format) {
 
 void write_setup_files(const Model& model, const std::filesystem::path& directory) {
   const NumberFormat format{model.parameters.output.double_precision};
-  replace_file(directory / "out.cgyro.egrid", energy_grid(model.velocity));
-  replace_file(directory / "out.cgyro.grids", grids(model));
-  replace_file(directory / "out.cgyro.equilibrium", equilibrium(model, format));
-  replace_file(directory / "out.cgyro.rotation", rotation(model, format));
-  replace_file(directory / "bin.cgyro.geo", format.binary(geometry(model)));
+  replace_file(directory / energy_grid_file, energy_grid(model.velocity));
+  replace_file(directory / grids_file, grids(model));
+  replace_file(directory / equilibrium_file, equilibrium(model, format));
+  replace_file(directory / rotation_file, rotation(model, format));
+  replace_file(directory / geometry_file, format.binary(geometry(model)));
 }
 
 }  // namespace larmor

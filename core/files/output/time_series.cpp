@@ -84,81 +84,83 @@ std::string distribution(const Model& model, const Measurement& measurement) {
 
 }  // namespace
 
+RecordShape record_shape_of(const Model& model) {
+  const Output& output = model.parameters.output;
+  RecordShape shape;
+  shape.n_toroidal = model.spectrum.n_toroidal;
+  shape.n_species = model.plasma.n_species();
+  shape.n_field = model.n_field();
+  shape.n_radial = model.spectrum.n_radial;
+  shape.n_theta = model.n_theta();
+  shape.n_energy = model.velocity.n_energy;
+  shape.n_xi = model.velocity.n_xi;
+  shape.box_size = model.parameters.resolution.box_size;
+  shape.theta_plot = output.theta_count;
+  shape.n_global = output.flux_harmonics;
+  shape.real_bytes = output.double_precision ? 8 : 4;
+  shape.has_exchange = output.exchange;
+  shape.is_zonal_test = model.parameters.initial.zonal_test != ZonalTest::none;
+  return shape;
+}
+
 std::vector<TimeSeries> time_series_of(const Model& model) {
   const Output& output = model.parameters.output;
   const NumberFormat format{output.double_precision};
+  const RecordShape shape = record_shape_of(model);
   std::vector<TimeSeries> files;
-  const auto add_binary = [&](const std::string& name, bool is_wanted, Offset reals, auto values) {
-    files.push_back(
-        {"bin.cgyro." + name, is_wanted, reals * (format.double_precision ? 8 : 4),
-         [=](const PrintStep& print) { return format.binary(values(print.measurement)); }});
+  const auto add = [&](const SeriesFile& file, bool is_wanted, auto record) {
+    files.push_back({file.name, is_wanted, static_cast<Offset>(file.record_bytes()), record});
   };
-  const auto add_text = [&](const std::string& name, auto line) {
-    files.push_back({"out.cgyro." + name, true, 0, line});
+  const auto add_binary = [&](const SeriesFile& file, bool is_wanted, auto values) {
+    add(file, is_wanted,
+        [=](const PrintStep& print) { return format.binary(values(print.measurement)); });
   };
 
-  const Offset n_toroidal = model.spectrum.n_toroidal;
-  const Offset flux_count = n_toroidal * model.n_field() * model.plasma.n_species();
-  const Offset plotted_reals = Offset{2} * model.plane_size() * output.theta_count;
-  const Offset line_reals = Offset{2} * model.spectrum.n_radial * model.n_theta();
-
-  const int kinds = output.exchange ? flux_kinds : energy_exchange;
-  add_binary("ky_flux", true, flux_count * kinds, [=](const Measurement& m) {
+  const auto kinds = static_cast<int>(shape.n_flux_kinds());
+  add_binary(series::fluxes(shape, false), true, [=](const Measurement& m) {
     return flux_spectrum(m.fluxes, &Fluxes::average, kinds);
   });
-  add_binary("ky_cflux", true, flux_count * kinds, [=](const Measurement& m) {
+  add_binary(series::fluxes(shape, true), true, [=](const Measurement& m) {
     return flux_spectrum(m.fluxes, &Fluxes::central, kinds);
   });
-
-  const std::string moment_names[] = {"n", "e", "v"};
-  const std::string field_names[] = {"phi", "apar", "bpar"};
   for (int i = 0; i < 3; ++i) {
-    add_binary("lky_flux_" + moment_names[i], output.global_fluxes,
-               2 * flux_count * (output.flux_harmonics + 1),
+    add_binary(series::flux_harmonics(shape, i), output.global_fluxes,
                [=](const Measurement& m) { return flux_harmonics(m.fluxes, i); });
-    add_binary("kxky_" + moment_names[i], output.moments, plotted_reals * model.plasma.n_species(),
-               [=](const Measurement& m) {
-                 return std::span(m.moments).subspan(m.moments.size() / 3 * i,
-                                                     m.moments.size() / 3);
-               });
+    add_binary(series::moments(shape, i), output.moments, [=](const Measurement& m) {
+      return std::span(m.moments).subspan(m.moments.size() / 3 * i, m.moments.size() / 3);
+    });
   }
-  const bool zonal_test = model.parameters.initial.zonal_test != ZonalTest::none;
   for (int f = 0; f < model.n_field(); ++f) {
     const std::size_t first = static_cast<std::size_t>(f) * model.n_points();
-    add_binary("kxky_" + field_names[f], f == 0 || output.all_fields, plotted_reals,
+    add_binary(series::planes(shape, f), f == 0 || output.all_fields,
                [&model, first](const Measurement& m) {
                  return at_plotted_thetas(model, &m.fields[first]);
                });
-    add_binary(field_names[f] + "b", is_ballooning_mode(model) || zonal_test, line_reals,
+    add_binary(series::field_line(shape, f), is_ballooning_mode(model) || shape.is_zonal_test,
                [&model, first](const Measurement& m) {
                  return along_field_line(model, &m.fields[first]);
                });
   }
-  add_binary("eparb", is_ballooning_mode(model), line_reals, [&model](const Measurement& m) {
-    return along_field_line(model, m.parallel_electric.data());
-  });
-  files.push_back(
-      {"bin.cgyro.hb", writes_distribution(model), 4 * line_reals * model.velocity.size(),
-       [&model](const PrintStep& print) { return distribution(model, print.measurement); }});
+  add_binary(series::field_line(shape, series::parallel_electric), is_ballooning_mode(model),
+             [&model](const Measurement& m) {
+               return along_field_line(model, m.parallel_electric.data());
+             });
+  add(series::distribution(shape), writes_distribution(model),
+      [&model](const PrintStep& print) { return distribution(model, print.measurement); });
 
-  if (n_toroidal > 1) {
-    add_binary("freq", true, 2 * n_toroidal, [](const Measurement& m) {
-      std::vector<Complex> values;
-      values.reserve(m.frequencies.size());
-      for (const Frequency& frequency : m.frequencies) values.push_back(frequency.value);
-      return values;
-    });
-  } else {
-    add_text("freq", [=](const PrintStep& print) {
-      const Complex frequency = print.measurement.frequencies[0].value;
-      return format.row({frequency.re, frequency.im});
-    });
-  }
-  add_text("prec", [](const PrintStep& print) {
+  const SeriesFile frequencies = series::frequencies(shape);
+  add(frequencies, true, [=](const PrintStep& print) {
+    std::vector<Complex> values;
+    values.reserve(print.measurement.frequencies.size());
+    for (const Frequency& mode : print.measurement.frequencies) values.push_back(mode.value);
+    return frequencies.real_bytes > 0 ? format.binary(values)
+                                      : format.row({values[0].re, values[0].im});
+  });
+  add(series::checksums(), true, [](const PrintStep& print) {
     return fmt::format("{:18.12E}\n", print.measurement.checksum);
   });
   // Last, because readers count its rows to learn how many records the others hold.
-  add_text("time", [=](const PrintStep& print) {
+  add(series::times(), true, [=](const PrintStep& print) {
     return format.row({print.time, print.error.fields, print.error.integration, print.substep});
   });
   return files;

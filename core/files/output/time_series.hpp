@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "answers/diagnostics/diagnostics.hpp"
+#include "files/layout/series.hpp"
 
 namespace larmor {
 
@@ -24,8 +25,9 @@ struct TimeSeries {
   std::function<std::string(const PrintStep&)> record;
 };
 
-// The files that a run on this grid can have, with out.cgyro.time last. docs/files.md gives their
-// layouts. They refer to the model.
+RecordShape record_shape_of(const Model& model);
+
+// The files that a run on this grid can have, with out.cgyro.time last. They refer to the model.
 std::vector<TimeSeries> time_series_of(const Model& model);
 
 }  // namespace larmor

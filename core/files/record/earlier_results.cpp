@@ -6,6 +6,7 @@
 #include <regex>
 #include <vector>
 
+#include "files/layout/names.hpp"
 #include "files/output/file.hpp"
 
 namespace larmor {
@@ -16,7 +17,6 @@ namespace fs = std::filesystem;
 constexpr const char* drafting = ".larmor.copying";
 constexpr const char* moving = ".larmor.moving";
 
-// Not a user's own, such as out.cgyro.time.bak.
 std::vector<fs::path> files_like(const fs::path& directory, const char* pattern) {
   const std::regex name(pattern);
   std::vector<fs::path> files;
@@ -29,19 +29,19 @@ std::vector<fs::path> files_like(const fs::path& directory, const char* pattern)
 }
 
 std::vector<fs::path> output_files(const fs::path& directory) {
-  return files_like(directory, R"((out|bin)\.cgyro\.(?!restart$|tag$)\w+|input\.cgyro\.gen)");
+  std::vector<fs::path> files = files_like(directory, output_pattern);
+  std::erase(files, directory / checkpoint_file);
+  std::erase(files, directory / tag_file);
+  return files;
 }
 
 // The tag is last, so that what is left at any moment is never taken for a warm start.
 std::vector<fs::path> all_results(const fs::path& directory) {
   std::vector<fs::path> files = output_files(directory);
-  const auto add = [&](const char* pattern) {
-    std::ranges::copy(files_like(directory, pattern), std::back_inserter(files));
-  };
-  add(R"((bin\.cgyro\.restart|out\.cgyro\.tag)\.old|bin\.larmor\.restart(\.old)?)");
-  if (fs::exists(directory / "out.cgyro.tag")) {
-    add(R"(bin\.cgyro\.restart)");
-    add(R"(out\.cgyro\.tag)");
+  std::ranges::copy(files_like(directory, spare_checkpoint_pattern), std::back_inserter(files));
+  if (!fs::exists(directory / tag_file)) return files;
+  for (const char* name : {checkpoint_file, tag_file}) {
+    if (fs::is_regular_file(directory / name)) files.push_back(directory / name);
   }
   return files;
 }
@@ -49,7 +49,7 @@ std::vector<fs::path> all_results(const fs::path& directory) {
 }  // namespace
 
 std::string EarlierResults::next_folder() const {
-  const std::regex numbered(R"(earlier-(\d{1,9}))");
+  const std::regex numbered(std::string(earlier_prefix) + R"((\d{1,9}))");
   int highest = 0;
   for (const fs::directory_entry& entry : fs::directory_iterator(directory_)) {
     const std::string name = entry.path().filename().string();
@@ -57,7 +57,7 @@ std::string EarlierResults::next_folder() const {
       highest = std::max(highest, std::stoi(match[1]));
     }
   }
-  return fmt::format("earlier-{:03}", highest + 1);
+  return fmt::format("{}{:03}", earlier_prefix, highest + 1);
 }
 
 void EarlierResults::move(const Supplement& supplement) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "files/layout/names.hpp"
 #include "files/output/file.hpp"
 #include "runtime/support/error.hpp"
 
@@ -66,14 +67,14 @@ void RunRecord::rewind(double time, Offset rows) {
 }
 
 std::optional<RunRecord> read_record(const std::filesystem::path& directory) {
-  const std::filesystem::path path = directory / RunRecord::file_name;
+  const std::filesystem::path path = directory / stretches_file;
   if (!std::filesystem::is_regular_file(path)) return std::nullopt;
   try {
     const json body = json::parse(read_start_of_file(path, max_bytes));
     if (const int version = body.at("version"); version != format_version) {
       throw InputError(
           fmt::format("{} has format version {}, and this Larmor reads version {}: use a newer one",
-                      RunRecord::file_name, version, format_version));
+                      stretches_file, version, format_version));
     }
     const RunRecord record = record_of(body);
     return is_plausible(record) ? std::optional(record) : std::nullopt;
@@ -99,7 +100,7 @@ void write_record(const RunRecord& record, const std::filesystem::path& director
         {{"time", time}, {"row", row}, {"mode", mode}, {"exponent", exponent}});
   }
   if (record.step_errors) body["stepErrors"] = *record.step_errors;
-  replace_file_durably(directory / RunRecord::file_name, body.dump(1) + '\n');
+  replace_file_durably(directory / stretches_file, body.dump(1) + '\n');
 }
 
 }  // namespace larmor

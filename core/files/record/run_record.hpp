@@ -34,8 +34,6 @@ struct Rescaling {
 
 // stretches.json: what made a directory's rows. docs/files.md gives the format.
 struct RunRecord {
-  static constexpr const char* file_name = "stretches.json";
-
   std::vector<Stretch> stretches;  // oldest first
   KeptSettings kept;
 

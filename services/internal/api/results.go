@@ -20,17 +20,18 @@ const maxReaders = 4
 type Results struct {
 	queue   *queue.Queue
 	readers chan struct{}
+	files   *results.Reader
 	timings results.TimingCache
 }
 
 // NewResults returns the service for the jobs of a queue.
 func NewResults(jobs *queue.Queue) *Results {
-	return &Results{queue: jobs, readers: make(chan struct{}, maxReaders)}
+	return &Results{queue: jobs, readers: make(chan struct{}, maxReaders), files: results.NewReader(jobs.Solver.Layout)}
 }
 
 // GetResultIndex implements ResultService.
 func (s *Results) GetResultIndex(ctx context.Context, request *v1.GetResultIndexRequest) (*v1.ResultIndex, error) {
-	return readResult(ctx, s, request, results.Index)
+	return readResult(ctx, s, request, s.files.Index)
 }
 
 // GetRunSummary implements ResultService.
@@ -48,7 +49,7 @@ func (s *Results) GetRunSummary(ctx context.Context, request *v1.GetRunSummaryRe
 
 // GetFluxHistory implements ResultService.
 func (s *Results) GetFluxHistory(ctx context.Context, request *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {
-	return readResult(ctx, s, request, results.FluxHistory)
+	return readResult(ctx, s, request, s.files.FluxHistory)
 }
 
 // GetFluxSpectra implements ResultService.
@@ -58,28 +59,28 @@ func (s *Results) GetFluxSpectra(ctx context.Context, request *v1.GetFluxSpectra
 		if err != nil {
 			return nil, err
 		}
-		return results.FluxSpectra(ctx, dir, request, summary.GetStretches())
+		return s.files.FluxSpectra(ctx, dir, request, summary.GetStretches())
 	})
 }
 
 // GetFrequencyHistory implements ResultService.
 func (s *Results) GetFrequencyHistory(ctx context.Context, request *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error) {
-	return readResult(ctx, s, request, results.FrequencyHistory)
+	return readResult(ctx, s, request, s.files.FrequencyHistory)
 }
 
 // GetZonalHistory implements ResultService.
 func (s *Results) GetZonalHistory(ctx context.Context, request *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error) {
-	return readResult(ctx, s, request, results.ZonalHistory)
+	return readResult(ctx, s, request, s.files.ZonalHistory)
 }
 
 // GetEigenfunction implements ResultService.
 func (s *Results) GetEigenfunction(ctx context.Context, request *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {
-	return readResult(ctx, s, request, results.Eigenfunction)
+	return readResult(ctx, s, request, s.files.Eigenfunction)
 }
 
 // GetFieldSnapshot implements ResultService.
 func (s *Results) GetFieldSnapshot(ctx context.Context, request *v1.GetFieldSnapshotRequest) (*v1.FieldSnapshot, error) {
-	return readResult(ctx, s, request, results.FieldSnapshot)
+	return readResult(ctx, s, request, s.files.FieldSnapshot)
 }
 
 // GetTimings implements ResultService.

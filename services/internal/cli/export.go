@@ -46,10 +46,14 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		if err := checkOutputPath(path, ".nc"); err != nil {
 			return err
 		}
+		program, err := findSolver()
+		if err != nil {
+			return err
+		}
 		err = export.Write(ctx, dir, path, export.Options{
-			Compact:    *compact,
-			FindSolver: findSolver,
-			Warn:       func(message string) { fmt.Fprintln(command.ErrOrStderr(), "warning:", message) },
+			Compact: *compact,
+			Solver:  program,
+			Warn:    func(message string) { fmt.Fprintln(command.ErrOrStderr(), "warning:", message) },
 		})
 		switch {
 		case errors.Is(err, fs.ErrNotExist):

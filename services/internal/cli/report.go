@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/report"
 	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
@@ -64,22 +63,16 @@ func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSo
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// A run that has its summary.json needs no solver.
-	program, errSolver := findSolver()
-	run, err := report.ReadRun(ctx, dir, func(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-		if errSolver != nil {
-			return nil, errSolver
-		}
-		return program.Summarize(ctx, dir)
-	})
+	program, err := findSolver()
+	if err != nil {
+		return err
+	}
+	run, err := report.ReadRun(ctx, dir, program)
 	if err != nil {
 		return err
 	}
 	if damage := report.Damage(run.GetSummary()); damage != "" {
 		fmt.Fprintln(stderr, "warning:", damage)
-	}
-	if errSolver == nil {
-		run.InputChanges = report.InputChanges(ctx, dir, program)
 	}
 	return report.WriteRun(path, cmp.Or(title, filepath.Base(string(dir))), run)
 }

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/export/netcdf"
 	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
@@ -54,61 +56,59 @@ func (c *contents) list(q quantity, values []float64, dimensions ...dimension) {
 	c.variables = append(c.variables, variable{quantity: q, dimensions: dimensions, kind: netcdf.Double, values: results.List(values)})
 }
 
-// source is a file that may be absent.
-type source struct {
-	name string
-	kind netcdf.Type
-	// reals is nil if it is.
-	reals results.Reals
-}
-
-func (c *contents) opened(name string, realBytes int, reals results.Reals, err error) source {
+// open returns nil for a file that is absent, or fails to open.
+func (c *contents) open(file *v1.SeriesLayout) results.Reals {
+	reals, err := c.Open(file)
 	if err != nil {
-		if !c.isAbsent(name, err) {
+		if !c.isAbsent(file.GetFile(), err) {
 			c.err = errors.Join(c.err, err)
 		}
-		return source{}
+		return nil
 	}
 	c.sources = append(c.sources, reals)
-	if realBytes == 4 {
-		return source{name, netcdf.Float, reals}
+	return reals
+}
+
+func typeOf(file *v1.SeriesLayout) netcdf.Type {
+	if file.GetRealBytes() == 4 {
+		return netcdf.Float
 	}
-	return source{name, netcdf.Double, reals}
+	return netcdf.Double
 }
 
-func (c *contents) binary(name string, realBytes int) source {
-	reals, err := c.OpenBinary(name, realBytes)
-	return c.opened(name, realBytes, reals, err)
-}
-
-func (c *contents) text(name string, columns int) source {
-	reals, err := c.OpenText(name, columns)
-	return c.opened(name, 8, reals, err)
-}
-
-// series adds the variables of a file with a record for each time, which is the first dimension. Several
-// alternate in the file, each giving `inner` values in turn. One with no name is passed over.
-func (c *contents) series(from source, dimensions []dimension, inner int, quantities ...quantity) {
-	if from.reals == nil {
-		return
+// series adds the variables of a file with a record for each time, which is their first dimension.
+func (c *contents) series(file *v1.SeriesLayout, reals results.Reals) {
+	// Several quantities alternate in the file, each giving `inner` values in turn.
+	names, dimensions, inner := file.GetQuantities(), []dimension{{"time", len(c.Times)}}, 1
+	for _, axis := range file.GetAxes() {
+		if axis.GetName() == "quantity" {
+			inner = 1
+			continue
+		}
+		dimensions = append(dimensions, dimension{axis.GetName(), int(axis.GetLength())})
+		inner *= int(axis.GetLength())
 	}
-	record := float64(len(quantities)) * sizeOf(dimensions[1:])
-	rows := int(float64(from.reals.Len()) / record)
+	record := float64(len(names)) * sizeOf(dimensions[1:])
+	rows := int(float64(reals.Len()) / record)
 	if rows == 0 {
-		c.Warn(from.name + " has no whole record, and is left out")
+		c.Warn(file.GetFile() + " has no whole record, and is left out")
 		return
 	}
 	if rows < len(c.Times) {
-		c.Warn(fmt.Sprintf("%s has %d of the %d records: they are taken as the first, and the rest are NaN", from.name, rows, len(c.Times)))
+		c.Warn(fmt.Sprintf("%s has %d of the %d records: they are taken as the first, and the rest are NaN", file.GetFile(), rows, len(c.Times)))
 	}
-	whole := truncated{from.reals, rows * int(record)}
-	for i, q := range quantities {
+	whole := truncated{reals, rows * int(record)}
+	for i, name := range names {
 		var values results.Reals = whole
-		if len(quantities) > 1 {
-			values = interleaved{whole, i, len(quantities), inner}
+		if len(names) > 1 {
+			values = interleaved{whole, i, len(names), inner}
 		}
-		if q.name != "" {
-			c.variables = append(c.variables, variable{quantity: q, dimensions: dimensions, kind: from.kind, values: values})
+		// CGYRO added this column in January 2020.
+		if text, isText := reals.(results.List); isText && name == "substep" && math.IsNaN(text[i]) {
+			continue
+		}
+		if q, isExported := quantityNamed(name); isExported {
+			c.variables = append(c.variables, variable{quantity: q, dimensions: dimensions, kind: typeOf(file), values: values})
 		}
 	}
 }

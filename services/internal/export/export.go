@@ -30,8 +30,8 @@ var ErrNoRoom = errors.New("not enough disk space")
 type Options struct {
 	// Compact leaves out the fields, the moments and the distribution, which are nearly all of a large run.
 	Compact bool
-	// FindSolver is called only if the run has no current summary.
-	FindSolver func() (solver.Program, error)
+	// Solver says how to read the run's files, and works out its summary if that is not current.
+	Solver solver.Program
 	// Warn is told of data that is missing from the export.
 	Warn func(message string)
 }
@@ -39,7 +39,7 @@ type Options struct {
 // Write exports the run as it is now. It replaces the file at path only once the new one is whole.
 // The error is fs.ErrNotExist if the run has no output.
 func Write(ctx context.Context, dir rundir.Dir, path string, options Options) error {
-	raw, err := results.OpenRaw(dir)
+	raw, err := results.NewReader(options.Solver.Layout).OpenRaw(ctx, dir)
 	if err != nil {
 		return err
 	}

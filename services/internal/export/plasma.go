@@ -3,12 +3,12 @@ package export
 import (
 	"fmt"
 	"math"
+	"strings"
 
-	"larmor/services/internal/export/netcdf"
-	"larmor/services/internal/results"
+	v1 "larmor/services/gen/larmor/v1"
 )
 
-// normalisedNumbers are the first lines of out.cgyro.equilibrium, under the names of their keys.
+// normalisedNumbers have the names of the layout's values, in lower case.
 func normalisedNumbers() []quantity {
 	numbers := []quantity{
 		{"rmin", "a", "minor radius of the surface"},
@@ -38,7 +38,6 @@ func normalisedNumbers() []quantity {
 	addHarmonics("cos", 0)
 	return append(numbers, []quantity{
 		{"rho", "1", "numerical scale ky*rmin/q of the fields, with the sign of B_unit; not the plasma's rho_s/a"},
-		{}, // KY, which the coordinate gives
 		{"betae_unit", "1", "electron beta"},
 		{"beta_star", "1/a", "gradient of beta"},
 		{"lambda_star", "rho_s", "Debye length"},
@@ -48,11 +47,10 @@ func normalisedNumbers() []quantity {
 	}...)
 }
 
-// physicalUnits follow them. They are zero unless the profiles came from input.gacode.
+// physicalUnits are zero unless the profiles came from input.gacode.
 var physicalUnits = []quantity{
 	{"unit_a", "m", "the unit a"},
 	{"unit_b", "T", "the unit B_unit"},
-	{}, // a ratio of fields
 	{"unit_n_e", "1e19/m^3", "the unit n_e"},
 	{"unit_t_e", "keV", "the unit T_e"},
 	{"unit_c_s", "m/s", "the unit c_s"},
@@ -73,51 +71,54 @@ var speciesNumbers = []quantity{
 	{"nu", "c_s/a", "collision frequency"},
 }
 
-// geometryRows are some of bin.cgyro.geo, by their places.
-var geometryRows = []struct {
-	row int
-	quantity
-}{
-	{1, quantity{"g_theta", "1", "metric factor G_theta"}},
-	{2, quantity{"b", "B_unit", "equilibrium magnetic field"}},
-	{12, quantity{"integrated_shear", "1", "integrated magnetic shear"}},
+var geometryRows = []quantity{
+	{"g_theta", "1", "metric factor G_theta"},
+	{"b", "B_unit", "equilibrium magnetic field"},
+	{"integrated_shear", "1", "integrated magnetic shear"},
 }
 
-// hasHarmonicShape says whether the layout is that of October 2019 or a later one.
-func (c *contents) hasHarmonicShape() bool {
-	const firstHarmonic = 13
-	return !math.IsNaN(c.Equilibrium[firstHarmonic])
-}
-
-func (c *contents) gatherPlasma(a axes) {
-	numbers := normalisedNumbers()
-	if c.Equilibrium[len(numbers)] > 0 {
-		numbers = append(numbers, physicalUnits...)
-	}
-	for i, q := range numbers {
-		if q.name != "" && !math.IsNaN(c.Equilibrium[i]) {
-			c.list(q, c.Equilibrium[i:i+1])
+// value is NaN for a number that the run's files lack.
+func (c *contents) value(name string) float64 {
+	for _, key := range []string{strings.ToUpper(name), name} {
+		if value, isStated := c.GetValues()[key]; isStated {
+			return value
 		}
 	}
-	for i, q := range speciesNumbers {
-		c.variables = append(c.variables, variable{
-			quantity: q, dimensions: []dimension{a.species}, kind: netcdf.Double,
-			values: interleaved{results.List(c.SpeciesNumbers), i, len(speciesNumbers), 1},
-		})
-	}
+	return math.NaN()
+}
 
-	geometry := c.binary("bin.cgyro.geo", c.RealBytes)
-	if geometry.reals == nil {
+func (c *contents) gatherPlasma(species dimension) {
+	numbers := normalisedNumbers()
+	if c.value("unit_a") > 0 {
+		numbers = append(numbers, physicalUnits...)
+	}
+	for _, q := range numbers {
+		if value := c.value(q.name); !math.IsNaN(value) {
+			c.list(q, []float64{value})
+		}
+	}
+	for _, q := range speciesNumbers {
+		values := make([]float64, species.length)
+		for s := range values {
+			values[s] = c.value(fmt.Sprintf("%s_%d", q.name, s+1))
+		}
+		c.list(q, values, species)
+	}
+}
+
+func (c *contents) gatherGeometry(theta dimension) {
+	geometry := c.GetGeometry()
+	file := &v1.SeriesLayout{File: geometry.GetFile(), RealBytes: geometry.GetRealBytes()}
+	reals := c.open(file)
+	if reals == nil {
 		return
 	}
-	rows := geometry.reals.Len() / a.theta.length
-	// Before that shape came, the row of G_theta held a weight.
-	hasMetric := c.hasHarmonicShape()
-	for _, g := range geometryRows {
-		if g.row < rows && (hasMetric || g.name != "g_theta") {
+	rows := reals.Len() / theta.length
+	for _, q := range geometryRows {
+		if row, isListed := geometry.GetRows()[q.name]; isListed && int(row) < rows {
 			c.variables = append(c.variables, variable{
-				quantity: g.quantity, dimensions: []dimension{a.theta}, kind: geometry.kind,
-				values: interleaved{geometry.reals, g.row, rows, a.theta.length},
+				quantity: q, dimensions: []dimension{theta}, kind: typeOf(file),
+				values: interleaved{reals, int(row), rows, theta.length},
 			})
 		}
 	}

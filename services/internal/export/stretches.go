@@ -25,10 +25,8 @@ func (c *contents) readAnswer(ctx context.Context) {
 	if c.answer.RunSummary, c.answer.text, fileErr = solver.ReadCurrentSummary(c.dir, len(c.Times)); fileErr == nil {
 		return
 	}
-	program, err := c.FindSolver()
-	if err == nil {
-		c.answer.RunSummary, c.answer.text, err = program.SummarizeAsText(ctx, c.dir)
-	}
+	var err error
+	c.answer.RunSummary, c.answer.text, err = c.Solver.SummarizeAsText(ctx, c.dir)
 	if err != nil && ctx.Err() == nil {
 		c.Warn(fmt.Sprintf("the export has no summary, and does not say where the physics changed: %v", errors.Join(fileErr, err)))
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"encoding/base64"
 	"html"
 	"os"
@@ -17,7 +16,6 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
-	"larmor/services/internal/solver"
 	"larmor/services/internal/testkit"
 )
 
@@ -37,28 +35,23 @@ func solved(t *testing.T) rundir.Dir {
 	return dir
 }
 
-func TestTheSolverIsAskedOnlyForASummaryThatIsNotCurrent(t *testing.T) {
-	dir, asked := solved(t), 0
+func TestAStoredSummaryCountsOnlyWhileItIsCurrent(t *testing.T) {
+	dir := solved(t)
 	read := func() *v1.StoredRun {
-		run, err := ReadRun(t.Context(), dir, func(ctx context.Context, dir rundir.Dir) (*v1.RunSummary, error) {
-			asked++
-			return testkit.Solver(t).Summarize(ctx, dir)
-		})
+		run, err := ReadRun(t.Context(), dir, testkit.Solver(t))
 		require.NoError(t, err)
 		return run
 	}
-	assert.EqualValues(t, 5, read().GetSummary().GetRows())
-	assert.Zero(t, asked)
+	path := filepath.Join(string(dir), rundir.SummaryFile)
+	old := []byte(`{"solver": "larmor", "solverVersion": "stored", "rows": 5, "stretches": [{"rows": 5}]}`)
+	require.NoError(t, os.WriteFile(path, old, 0o666))
+	assert.Equal(t, "stored", read().GetSummary().GetSolverVersion())
 
 	// As when CGYRO goes on with the run.
-	path := filepath.Join(string(dir), solver.SummaryFile)
-	old, err := os.ReadFile(path)
-	require.NoError(t, err)
 	solve(t, dir)
 	require.NoError(t, os.WriteFile(path, old, 0o666))
 	run := read()
 	assert.EqualValues(t, 10, run.GetSummary().GetRows())
-	assert.Equal(t, 1, asked)
 	require.Len(t, run.GetWarnings(), 1, "those of the latest attempt")
 	assert.Contains(t, run.GetWarnings()[0], "N_XI")
 }
@@ -66,7 +59,7 @@ func TestTheSolverIsAskedOnlyForASummaryThatIsNotCurrent(t *testing.T) {
 func TestADamagedFileCostsOnlyItsPlot(t *testing.T) {
 	dir := solved(t)
 	require.NoError(t, os.WriteFile(filepath.Join(string(dir), "out.cgyro.freq"), []byte(strings.Repeat("x", 5000)), 0o666))
-	run, err := ReadRun(t.Context(), dir, testkit.Solver(t).Summarize)
+	run, err := ReadRun(t.Context(), dir, testkit.Solver(t))
 	require.NoError(t, err)
 	assert.Nil(t, run.GetFrequencyHistory())
 	assert.NotEmpty(t, run.GetEigenfunction().GetFields())

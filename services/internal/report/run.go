@@ -26,19 +26,17 @@ const (
 // ErrNoRun means that no solver has written in a directory.
 var ErrNoRun = errors.New("no run's output")
 
-// Summarizer works out a run's answer from its files.
-type Summarizer func(context.Context, rundir.Dir) (*v1.RunSummary, error)
-
 // ReadRun gathers what a page shows of a run, Larmor's or CGYRO's, which may still be going. A plot whose
 // file is damaged is left out, with a warning.
-func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.StoredRun, error) {
-	index, err := results.Index(ctx, dir, nil)
+func ReadRun(ctx context.Context, dir rundir.Dir, program solver.Program) (*v1.StoredRun, error) {
+	files := results.NewReader(program.Layout)
+	index, err := files.Index(ctx, dir, nil)
 	if err != nil {
 		return nil, err
 	}
 	summary, _, err := solver.ReadCurrentSummary(dir, int(index.GetRows().GetCount()))
 	if err != nil {
-		if summary, err = summarize(ctx, dir); err != nil {
+		if summary, err = program.Summarize(ctx, dir); err != nil {
 			return nil, err
 		}
 	}
@@ -49,10 +47,11 @@ func ReadRun(ctx context.Context, dir rundir.Dir, summarize Summarizer) (*v1.Sto
 		return nil, ErrNoRun
 	}
 
-	r := &reader{dir: dir, run: &v1.StoredRun{Summary: summary, Index: index}}
+	r := &reader{results: files, dir: dir, run: &v1.StoredRun{Summary: summary, Index: index}}
 	deck, err := rundir.ReadDeck(string(dir))
 	r.run.Deck = deck.GetInputCgyro()
 	r.note("the deck", err)
+	r.run.InputChanges = inputChanges(ctx, dir, program)
 	if summary.GetSolver() != "cgyro" {
 		r.readEvents(ctx)
 	}
@@ -74,9 +73,9 @@ func Damage(summary *v1.RunSummary) string {
 	return ""
 }
 
-// InputChanges returns how a run of the directory's present input would differ from its last rows. An
+// inputChanges returns how a run of the directory's present input would differ from its last rows. An
 // input that the solver cannot read has none: the page still compares the deck's own lines.
-func InputChanges(ctx context.Context, dir rundir.Dir, program solver.Program) []*v1.KeyChange {
+func inputChanges(ctx context.Context, dir rundir.Dir, program solver.Program) []*v1.KeyChange {
 	validation, err := program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU})
 	if err != nil {
 		return nil
@@ -85,8 +84,9 @@ func InputChanges(ctx context.Context, dir rundir.Dir, program solver.Program) [
 }
 
 type reader struct {
-	dir rundir.Dir
-	run *v1.StoredRun
+	results *results.Reader
+	dir     rundir.Dir
+	run     *v1.StoredRun
 }
 
 // note turns the failure to read one part into a warning.
@@ -100,33 +100,33 @@ func (r *reader) note(part string, err error) {
 func (r *reader) readLinear(ctx context.Context) {
 	var err error
 	if r.run.GetIndex().GetZonalTest() {
-		r.run.ZonalHistory, err = results.ZonalHistory(ctx, r.dir, &v1.GetZonalHistoryRequest{MaxPoints: historyPoints})
+		r.run.ZonalHistory, err = r.results.ZonalHistory(ctx, r.dir, &v1.GetZonalHistoryRequest{MaxPoints: historyPoints})
 		r.note("the potential", err)
 	} else {
-		r.run.FrequencyHistory, err = results.FrequencyHistory(ctx, r.dir, &v1.GetFrequencyHistoryRequest{MaxPoints: historyPoints})
+		r.run.FrequencyHistory, err = r.results.FrequencyHistory(ctx, r.dir, &v1.GetFrequencyHistoryRequest{MaxPoints: historyPoints})
 		r.note("the frequencies", err)
 	}
-	r.run.Eigenfunction, err = results.Eigenfunction(ctx, r.dir, new(v1.GetEigenfunctionRequest))
+	r.run.Eigenfunction, err = r.results.Eigenfunction(ctx, r.dir, new(v1.GetEigenfunctionRequest))
 	r.note("the eigenfunction", err)
 }
 
 func (r *reader) readNonlinear(ctx context.Context) {
 	var err error
-	r.run.FluxHistory, err = results.FluxHistory(ctx, r.dir, &v1.GetFluxHistoryRequest{MaxPoints: historyPoints})
+	r.run.FluxHistory, err = r.results.FluxHistory(ctx, r.dir, &v1.GetFluxHistoryRequest{MaxPoints: historyPoints})
 	r.note("the fluxes", err)
 
 	var window *v1.TimeRange
 	if means := r.run.GetSummary().GetFluxes(); means != nil {
 		window = &v1.TimeRange{Start: new(means.GetStartTime()), End: new(means.GetEndTime())}
 	}
-	r.run.FluxSpectra, err = results.FluxSpectra(ctx, r.dir, &v1.GetFluxSpectraRequest{Window: window}, r.run.GetSummary().GetStretches())
+	r.run.FluxSpectra, err = r.results.FluxSpectra(ctx, r.dir, &v1.GetFluxSpectraRequest{Window: window}, r.run.GetSummary().GetStretches())
 	r.note("the spectra", err)
 
 	for _, field := range r.run.GetIndex().GetSnapshotFields() {
 		request := &v1.GetFieldSnapshotRequest{Field: field}
-		whole, errWhole := results.FieldSnapshot(ctx, r.dir, request)
+		whole, errWhole := r.results.FieldSnapshot(ctx, r.dir, request)
 		request.Time, request.OmitZonal = new(whole.GetTime()), true
-		eddies, errEddies := results.FieldSnapshot(ctx, r.dir, request)
+		eddies, errEddies := r.results.FieldSnapshot(ctx, r.dir, request)
 		if err := errors.Join(errWhole, errEddies); err != nil {
 			r.note("a picture of a field", err)
 			continue

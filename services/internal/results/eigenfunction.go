@@ -14,26 +14,23 @@ const maxEigenfunctionPoints = 20_000
 
 // angles is the axis of the eigenfunction. A zonal-flow test shows its first radial mode.
 func (r *run) angles() []float64 {
-	if r.isZonalTest() {
-		return r.theta
+	if r.GetZonalTest() {
+		return r.GetTheta()
 	}
-	return r.extendedAngle
+	return r.GetExtendedAngle()
 }
 
 // openFieldLine opens a field's file whose record is complex [p][θ].
 func (r *run) openFieldLine(field v1.Field) (*records, error) {
-	if r.nToroidal > 1 || !r.isZonalTest() && len(r.extendedAngle) != r.nRadial*r.nTheta {
-		return nil, fs.ErrNotExist
-	}
-	return r.openRecords("bin.cgyro."+fieldNames[field]+"b", 2*r.nRadial*r.nTheta)
+	return r.open(r.nameOf(field) + "_line")
 }
 
 // Eigenfunction answers GetEigenfunction.
-func Eigenfunction(_ context.Context, dir rundir.Dir, request *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {
+func (reader *Reader) Eigenfunction(ctx context.Context, dir rundir.Dir, request *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {
 	if err := checkTime(request.GetTime()); err != nil {
 		return nil, err
 	}
-	return read(dir, func(r *run, result *v1.Eigenfunction) error {
+	return read(ctx, reader, dir, func(r *run, result *v1.Eigenfunction) error {
 		files := map[v1.Field]*records{}
 		for _, field := range r.fields() {
 			file, err := r.openFieldLine(field)

@@ -2,17 +2,14 @@ package results
 
 import v1 "larmor/services/gen/larmor/v1"
 
-// fieldNames are the fields' parts of the files' names.
-var fieldNames = map[v1.Field]string{
-	v1.Field_FIELD_POTENTIAL:                 "phi",
-	v1.Field_FIELD_PARALLEL_VECTOR_POTENTIAL: "apar",
-	v1.Field_FIELD_PARALLEL_MAGNETIC_FIELD:   "bpar",
+// fields are the run's own. A layout has them in the order of their numbers.
+func (r *run) fields() []v1.Field {
+	fields := make([]v1.Field, len(r.GetFields()))
+	for i := range fields {
+		fields[i] = v1.Field_FIELD_POTENTIAL + v1.Field(i)
+	}
+	return fields
 }
 
-func (r *run) fields() []v1.Field {
-	return []v1.Field{
-		v1.Field_FIELD_POTENTIAL,
-		v1.Field_FIELD_PARALLEL_VECTOR_POTENTIAL,
-		v1.Field_FIELD_PARALLEL_MAGNETIC_FIELD,
-	}[:r.nField]
-}
+// nameOf is the quantity of one of those.
+func (r *run) nameOf(field v1.Field) string { return r.GetFields()[field-v1.Field_FIELD_POTENTIAL] }

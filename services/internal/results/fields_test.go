@@ -34,7 +34,7 @@ func TestSnapshotIsTheFourierSum(t *testing.T) {
 				return complex(reals[i], reals[i+1])
 			}
 
-			snapshot, err := FieldSnapshot(t.Context(), f.dir, &v1.GetFieldSnapshotRequest{
+			snapshot, err := reader.FieldSnapshot(t.Context(), f.dir, &v1.GetFieldSnapshotRequest{
 				Time: new(2.4), Field: v1.Field_FIELD_PARALLEL_VECTOR_POTENTIAL, Resolution: c.resolution, OmitZonal: c.omitZonal,
 			})
 			require.NoError(t, err)
@@ -71,7 +71,7 @@ func TestEigenfunctionIsOverThePotentialsPeak(t *testing.T) {
 		{nil, "2 [0 1] [(0-0.5i) (1+0i) (2+0i) (0-3i)]"},
 		{new(-5.0), "1 [0 1] [(0+0i) (0+0i) (4+0i) (0+0i)]"},
 	} {
-		result, err := Eigenfunction(t.Context(), f.dir, &v1.GetEigenfunctionRequest{Time: c.time})
+		result, err := reader.Eigenfunction(t.Context(), f.dir, &v1.GetEigenfunctionRequest{Time: c.time})
 		require.NoError(t, err)
 		var values []complex128
 		for _, field := range result.GetFields() {
@@ -85,7 +85,7 @@ func TestEigenfunctionIsOverThePotentialsPeak(t *testing.T) {
 
 func TestFrequencies(t *testing.T) {
 	describe := func(f *fixture, request *v1.GetFrequencyHistoryRequest) string {
-		history, err := FrequencyHistory(t.Context(), f.dir, request)
+		history, err := reader.FrequencyHistory(t.Context(), f.dir, request)
 		require.NoError(t, err)
 		mode := history.GetModes()[f.toroidal-1]
 		return fmt.Sprint(history.GetTime(), mode.GetFrequency(), mode.GetGrowthRate(), mode.GetLastFrequency(), mode.GetLastGrowthRate())

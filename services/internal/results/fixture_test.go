@@ -1,18 +1,36 @@
 package results
 
 import (
+	"cmp"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"math"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/encoding/protojson"
 
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
 )
+
+var reader = NewReader(askSolver)
+
+// askSolver stands for the package solver, which imports this one.
+func askSolver(ctx context.Context, dir rundir.Dir) (*v1.RunLayout, error) {
+	program := cmp.Or(os.Getenv("LARMOR_SOLVER"), "../../../build/bin/larmor-solve")
+	text, err := exec.CommandContext(ctx, program, string(dir), "--describe").Output()
+	if err != nil {
+		return nil, fmt.Errorf("run `make build` first: %s", err.Error())
+	}
+	layout := new(v1.RunLayout)
+	return layout, protojson.Unmarshal(text, layout)
+}
 
 // fixture writes a run directory of made-up numbers. tests/service reads the solver's real ones.
 type fixture struct {

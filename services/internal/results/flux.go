@@ -9,19 +9,19 @@ import (
 )
 
 // FluxHistory answers GetFluxHistory.
-func FluxHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {
+func (reader *Reader) FluxHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFluxHistoryRequest) (*v1.FluxHistory, error) {
 	points, err := pointsOf(request.GetMaxPoints())
 	if err := errors.Join(err, checkRegion(request.GetRegion()), CheckRange(request.GetRange())); err != nil {
 		return nil, err
 	}
-	return read(dir, func(r *run, history *v1.FluxHistory) error {
+	return read(ctx, reader, dir, func(r *run, history *v1.FluxHistory) error {
 		file, err := r.openFluxes(request.GetRegion())
 		if err != nil {
 			return err
 		}
 		defer file.Close()
 		rows := r.rowsIn(request.GetRange())
-		history.Rows, history.Species, history.Region = r.describe(rows), r.species, file.region
+		history.Rows, history.Species, history.Region = r.describe(rows), r.GetSpecies(), file.region
 		e := newEnvelope(r.times[rows.first:rows.end], file.series, points)
 		err = file.scanTotals(ctx, rows, e.add)
 		history.Time, history.Series = e.time, file.label(e.series)
@@ -30,11 +30,11 @@ func FluxHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFluxHistory
 }
 
 // FluxSpectra answers GetFluxSpectra, for a run whose summary has these stretches.
-func FluxSpectra(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectraRequest, stretches []*v1.Stretch) (*v1.FluxSpectra, error) {
+func (reader *Reader) FluxSpectra(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectraRequest, stretches []*v1.Stretch) (*v1.FluxSpectra, error) {
 	if err := errors.Join(checkRegion(request.GetRegion()), CheckRange(request.GetWindow())); err != nil {
 		return nil, err
 	}
-	return read(dir, func(r *run, spectra *v1.FluxSpectra) error {
+	return read(ctx, reader, dir, func(r *run, spectra *v1.FluxSpectra) error {
 		// The stretch decides which file to read, and that file may then have fewer rows.
 		r.undo(stretches[min(r.selectRows(request.GetWindow(), stretches).stretch+1, len(stretches)):])
 		file, err := r.openFluxes(request.GetRegion())
@@ -43,7 +43,7 @@ func FluxSpectra(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectra
 		}
 		defer file.Close()
 		rows := r.selectRows(request.GetWindow(), stretches)
-		spectra.Rows, spectra.Species, spectra.Region = r.describe(rows.span), r.species, file.region
+		spectra.Rows, spectra.Species, spectra.Region = r.describe(rows.span), r.GetSpecies(), file.region
 		spectra.Stretch, spectra.Clipped = uint32(rows.stretch), rows.isClipped
 		if rows.count() == 0 {
 			return nil
@@ -67,10 +67,10 @@ func (r *run) averageModes(ctx context.Context, file *fluxFile, rows span) ([][]
 	})
 	series := make([][]float64, file.series)
 	for i := range series {
-		series[i] = make([]float64, r.nToroidal)
+		series[i] = make([]float64, len(r.ky))
 	}
 	for i, value := range mean {
-		series[i%file.series][i/(file.series*r.nField)] += finiteOrNaN(value)
+		series[i%file.series][i/(file.series*len(r.GetFields()))] += finiteOrNaN(value)
 	}
 	return series, err
 }

@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"math"
-	"regexp"
 
 	v1 "larmor/services/gen/larmor/v1"
-	"larmor/services/internal/rundir"
 )
 
-// fluxFile is bin.cgyro.ky_flux or ky_cflux, whose record is [n][field][kind][species].
+// fluxFile has the fluxes of a region. Its record is [n][field][kind][species].
 type fluxFile struct {
 	*records
 	region v1.FluxRegion
@@ -32,58 +28,24 @@ func checkRegion(region v1.FluxRegion) error {
 // openFluxes opens a region's file, and leaves the run with the rows that it has.
 func (r *run) openFluxes(region v1.FluxRegion) (*fluxFile, error) {
 	if region == v1.FluxRegion_FLUX_REGION_UNSPECIFIED {
-		if r.sheared && r.nToroidal > 1 {
+		if r.sheared && len(r.ky) > 1 {
 			if f, err := r.openFluxes(v1.FluxRegion_FLUX_REGION_CENTRE); !errors.Is(err, fs.ErrNotExist) {
 				return f, err
 			}
 		}
 		region = v1.FluxRegion_FLUX_REGION_WHOLE_BOX
 	}
-	name := "bin.cgyro.ky_flux"
+	quantity := "energy_flux"
 	if region == v1.FluxRegion_FLUX_REGION_CENTRE {
-		name = "bin.cgyro.ky_cflux"
+		quantity += "_central"
 	}
-	file, err := r.openRecords(name, r.nToroidal*r.nField*r.nSpecies)
+	file, err := r.open(quantity)
 	if err != nil {
 		return nil, err
 	}
-	kinds := r.fluxKinds(float64(file.reals) / float64(file.width))
-	file.width *= kinds
 	r.keepRows(file.count())
-	return &fluxFile{records: file, region: region, kinds: kinds, series: kinds * r.nSpecies}, nil
-}
-
-var exchangeInDeck = regexp.MustCompile(`(?mi)^[\s\x{FEFF}]*EXCH_FLAG\s*=\s*\+?0*1`)
-
-// fluxKinds tells from the file's length, in kinds, whether a record has three or four: no output says.
-// The file may be a record ahead of the times. Only if it is further out is the deck asked, because the
-// command line can override that.
-func (r *run) fluxKinds(length float64) int {
-	misfit := func(kinds float64) float64 {
-		count := length / kinds
-		torn := math.Ceil(count) - math.Floor(count)
-		return math.Abs(count-float64(len(r.times))) + torn
-	}
-	three, four := misfit(3), misfit(4)
-	hasExchange := four < three
-	if min(three, four) > 2 {
-		if deck, err := r.readDeck(); err == nil {
-			hasExchange = exchangeInDeck.Match(deck)
-		}
-	}
-	if hasExchange {
-		return 4
-	}
-	return 3
-}
-
-func (r *run) readDeck() ([]byte, error) {
-	file, err := r.dir.Open(rundir.DeckFile)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, rundir.MaxDeckBytes))
+	kinds := len(file.layout.GetQuantities())
+	return &fluxFile{records: file, region: region, kinds: kinds, series: kinds * len(r.GetSpecies())}, nil
 }
 
 // scanTotals calls visit with each row's [kind][species], summed over modes and fields. The slice is reused.

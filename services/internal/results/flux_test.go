@@ -23,7 +23,7 @@ func place(row, n, series int) float64 { return float64(1000*row + 100*n + serie
 func total(row, series int) float64 { return 6*place(row, 0, series) + 600 }
 
 func (f *fixture) history(request *v1.GetFluxHistoryRequest) *v1.FluxHistory {
-	history, err := FluxHistory(f.tb.Context(), f.dir, request)
+	history, err := reader.FluxHistory(f.tb.Context(), f.dir, request)
 	require.NoError(f.tb, err)
 	return history
 }
@@ -103,7 +103,7 @@ func TestWindows(t *testing.T) {
 		"before the start":           {&v1.TimeRange{End: new(-1.0)}, 0, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
-			spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window}, nil)
+			spectra, err := reader.FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window}, nil)
 			require.NoError(t, err)
 			if c.last == 0 {
 				assert.Empty(t, spectra.GetSeries())
@@ -148,7 +148,7 @@ func TestAMeanIsOfOneStretch(t *testing.T) {
 		"but only if it is asked for": {handedOver, nil, 10, 12, 0.25, 1, false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window}, c.stretches)
+			spectra, err := reader.FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: c.window}, c.stretches)
 			require.NoError(t, err)
 			assert.Equal(t, []any{c.first, c.last, c.stretch, c.isClipped},
 				[]any{spectra.GetRows().GetStartTime(), spectra.GetRows().GetEndTime(), spectra.GetStretch(), spectra.GetClipped()})
@@ -166,7 +166,7 @@ func TestMeanWeighsRowsByTheirSpacing(t *testing.T) {
 	f := newFixture(t, 0)
 	f.write("out.cgyro.time", "1\n2\n6\n")
 	f.writeFluxes(wholeBox, 3, func(row, _, _ int) float64 { return []float64{10, 0, 5}[row] })
-	spectra, err := FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}, nil)
+	spectra, err := reader.FluxSpectra(t.Context(), f.dir, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}, nil)
 	require.NoError(t, err)
 	assert.InDelta(t, 2*(5*1+2.5*4)/5, spectra.GetSeries()[0].GetValues()[0], 1e-12)
 }
@@ -208,7 +208,7 @@ func TestValuesThatAreNotFinite(t *testing.T) {
 	assert.Equal(t, "[6 12 NaN NaN NaN NaN]", fmt.Sprint(f.history(nil).GetSeries()[0].GetValues()))
 	assert.Equal(t, "[6 12 NaN NaN]", fmt.Sprint(f.history(&v1.GetFluxHistoryRequest{MaxPoints: 4}).GetSeries()[0].GetValues()))
 
-	spectra, err := FluxSpectra(t.Context(), f.dir, nil, nil)
+	spectra, err := reader.FluxSpectra(t.Context(), f.dir, nil, nil)
 	require.NoError(t, err)
 	assert.Equal(t, "[NaN NaN NaN]", fmt.Sprint(spectra.GetSeries()[0].GetValues()))
 	assert.InDeltaSlice(t, []float64{2, 2, 2}, spectra.GetSeries()[1].GetValues(), 1e-12)
@@ -217,7 +217,7 @@ func TestValuesThatAreNotFinite(t *testing.T) {
 func TestFileTrimmedDuringARead(t *testing.T) {
 	f := newFixture(t, 5)
 	f.writeFluxes(wholeBox, 5, place)
-	_, err := read(f.dir, func(r *run, _ *v1.FluxHistory) error {
+	_, err := read(t.Context(), reader, f.dir, func(r *run, _ *v1.FluxHistory) error {
 		file, err := r.openFluxes(0)
 		require.NoError(t, err)
 		defer file.Close()

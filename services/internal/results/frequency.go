@@ -3,7 +3,6 @@ package results
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"slices"
 
 	v1 "larmor/services/gen/larmor/v1"
@@ -11,12 +10,12 @@ import (
 )
 
 // FrequencyHistory answers GetFrequencyHistory.
-func FrequencyHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error) {
+func (reader *Reader) FrequencyHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFrequencyHistoryRequest) (*v1.FrequencyHistory, error) {
 	points, err := pointsOf(request.GetMaxPoints())
 	if err := errors.Join(err, CheckRange(request.GetRange())); err != nil {
 		return nil, err
 	}
-	return read(dir, func(r *run, history *v1.FrequencyHistory) error {
+	return read(ctx, reader, dir, func(r *run, history *v1.FrequencyHistory) error {
 		table, err := r.openFrequencies()
 		if err != nil {
 			return err
@@ -27,7 +26,7 @@ func FrequencyHistory(ctx context.Context, dir rundir.Dir, request *v1.GetFreque
 		if rows.count() == 0 {
 			return nil
 		}
-		e := newEnvelope(r.times[rows.first:rows.end], 2*r.nToroidal, points)
+		e := newEnvelope(r.times[rows.first:rows.end], 2*len(r.ky), points)
 		var last []float64
 		err = table.scan(ctx, rows, func(record []float64) {
 			e.add(record)
@@ -58,16 +57,18 @@ type frequencyTable interface {
 }
 
 func (r *run) openFrequencies() (frequencyTable, error) {
-	if r.nToroidal == 1 {
-		values, err := readColumns(r.dir, "out.cgyro.freq", 2)
-		if !errors.Is(err, fs.ErrNotExist) {
-			return singleMode(values), err
-		}
+	series, err := r.seriesOf("frequency")
+	if err != nil {
+		return nil, err
 	}
-	return r.openRecords("bin.cgyro.freq", 2*r.nToroidal)
+	if series.GetRealBytes() > 0 {
+		return openRecords(r.dir, series)
+	}
+	values, err := readColumns(r.dir, series.GetFile(), widthOf(series))
+	return singleMode(values), err
 }
 
-// singleMode is out.cgyro.freq.
+// singleMode is the frequencies of one mode, which are text.
 type singleMode []float64
 
 func (s singleMode) count() int { return len(s) / 2 }

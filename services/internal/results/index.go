@@ -10,10 +10,10 @@ import (
 )
 
 // Index answers GetResultIndex.
-func Index(_ context.Context, dir rundir.Dir, _ *v1.GetResultIndexRequest) (*v1.ResultIndex, error) {
-	return read(dir, func(r *run, index *v1.ResultIndex) error {
-		index.Rows, index.Species, index.Ky = r.describe(span{0, len(r.times)}), r.species, r.ky
-		index.ZonalTest = r.isZonalTest()
+func (reader *Reader) Index(ctx context.Context, dir rundir.Dir, _ *v1.GetResultIndexRequest) (*v1.ResultIndex, error) {
+	return read(ctx, reader, dir, func(r *run, index *v1.ResultIndex) error {
+		index.Rows, index.Species, index.Ky = r.describe(span{0, len(r.times)}), r.GetSpecies(), r.ky
+		index.ZonalTest = r.GetZonalTest()
 		var err error
 		if index.EigenfunctionFields, err = r.fieldsThatOpen(r.openFieldLine); err != nil {
 			return err
@@ -29,7 +29,7 @@ func Index(_ context.Context, dir rundir.Dir, _ *v1.GetResultIndexRequest) (*v1.
 			return err
 		}
 		index.FluxRegion = fluxes.region
-		for series := 0; series < fluxes.series; series += r.nSpecies {
+		for series := 0; series < fluxes.series; series += len(r.GetSpecies()) {
 			_, kind := fluxes.identify(series)
 			index.FluxKinds = append(index.FluxKinds, kind)
 		}

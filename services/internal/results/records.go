@@ -8,6 +8,9 @@ import (
 	"io"
 	"math"
 	"os"
+
+	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/rundir"
 )
 
 // chunkBytes is about how much of a binary file is in memory at once.
@@ -16,13 +19,23 @@ const chunkBytes = 1 << 18
 // records is a binary file with a record of reals for each row.
 type records struct {
 	file      *os.File
+	layout    *v1.SeriesLayout
 	realBytes int
 	// reals is the number in the file, and width the number in a record.
 	reals, width int
 }
 
-func (r *run) openRecords(name string, width int) (*records, error) {
-	file, err := r.dir.Open(name)
+// open opens the binary file that holds a quantity.
+func (r *run) open(quantity string) (*records, error) {
+	series, err := r.seriesOf(quantity)
+	if err != nil {
+		return nil, err
+	}
+	return openRecords(r.dir, series)
+}
+
+func openRecords(dir rundir.Dir, series *v1.SeriesLayout) (*records, error) {
+	file, err := dir.Open(series.GetFile())
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +43,8 @@ func (r *run) openRecords(name string, width int) (*records, error) {
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &records{file: file, realBytes: r.realBytes, reals: int(info.Size()) / r.realBytes, width: width}, nil
+	realBytes := int(series.GetRealBytes())
+	return &records{file: file, layout: series, realBytes: realBytes, reals: int(info.Size()) / realBytes, width: widthOf(series)}, nil
 }
 
 func (r *records) Close() error { return r.file.Close() }

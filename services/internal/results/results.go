@@ -1,14 +1,17 @@
 // Package results reads the output files of a run directory, Larmor's or CGYRO's, into the bounded
-// messages of ResultService. docs/files.md gives the files' layouts.
+// messages of ResultService. The solver says which files there are, and the shape of their records.
 //
 // A solver may be appending to the files, or trimming them to a checkpoint, at any moment. A result
 // covers the rows that are whole both in out.cgyro.time and in its own file, and is empty if there are none.
 package results
 
 import (
+	"context"
 	"errors"
 	"io/fs"
+	"slices"
 
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
 )
 
@@ -19,23 +22,25 @@ var (
 	ErrMalformed = errors.New("malformed output")
 	// ErrTooLarge means that a run is beyond a limit of this package.
 	ErrTooLarge = errors.New("output too large")
-	// ErrTrimmed means that a file became shorter while it was read. Asking again will do.
+	// ErrTrimmed means that a file became shorter, or was replaced, while it was read. Asking again will do.
 	ErrTrimmed = errors.New("the output is being trimmed to a checkpoint")
 )
 
 // run is a run directory's shape and times at one moment.
 type run struct {
+	*v1.RunLayout
 	dir rundir.Dir
-	grid
-	plasma
+	// ky and sheared are the layout's, until undo takes them back to an earlier stretch.
+	ky      []float64
+	sheared bool
 	// times has the rows of out.cgyro.time, and never decreases.
 	times []float64
 }
 
 // read makes a result from the run as it is now, or returns an empty one before the first row.
-func read[Result any](dir rundir.Dir, fill func(*run, *Result) error) (*Result, error) {
+func read[Result any](ctx context.Context, reader *Reader, dir rundir.Dir, fill func(*run, *Result) error) (*Result, error) {
 	result := new(Result)
-	r, err := openRun(dir)
+	r, err := reader.openRun(ctx, dir)
 	if err == nil && len(r.times) > 0 {
 		err = fill(r, result)
 	}
@@ -48,7 +53,7 @@ func read[Result any](dir rundir.Dir, fill func(*run, *Result) error) (*Result, 
 	return result, nil
 }
 
-func openRun(dir rundir.Dir) (*run, error) {
+func (reader *Reader) openRun(ctx context.Context, dir rundir.Dir) (*run, error) {
 	// The times come first: once there is one, the files written at set-up are whole.
 	times, err := readColumns(dir, rundir.TimesFile, 1)
 	if err != nil || len(times) == 0 {
@@ -62,12 +67,9 @@ func openRun(dir rundir.Dir) (*run, error) {
 		}
 		times[i] = latest
 	}
-	r := &run{dir: dir, times: times}
-	if r.grid, err = readGrid(dir); err != nil {
+	layout, err := reader.layoutOf(ctx, dir, len(times))
+	if err != nil {
 		return nil, err
 	}
-	if r.plasma, err = readPlasma(dir, &r.grid); err != nil {
-		return nil, err
-	}
-	return r, nil
+	return &run{RunLayout: layout, dir: dir, ky: slices.Clone(layout.GetKy()), sheared: layout.GetValues()["GAMMA_E"] != 0, times: times}, nil
 }

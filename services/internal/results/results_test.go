@@ -25,16 +25,16 @@ func with[Request any, Result proto.Message](method func(context.Context, rundir
 }
 
 func spectraOfOneStretch(ctx context.Context, dir rundir.Dir, request *v1.GetFluxSpectraRequest) (*v1.FluxSpectra, error) {
-	return FluxSpectra(ctx, dir, request, nil)
+	return reader.FluxSpectra(ctx, dir, request, nil)
 }
 
 var calls = map[string]call{
-	"index":         with(Index, nil),
-	"flux history":  with(FluxHistory, nil),
+	"index":         with(reader.Index, nil),
+	"flux history":  with(reader.FluxHistory, nil),
 	"flux spectra":  with(spectraOfOneStretch, &v1.GetFluxSpectraRequest{Window: &v1.TimeRange{Start: new(0.0)}}),
-	"frequency":     with(FrequencyHistory, nil),
-	"eigenfunction": with(Eigenfunction, new(v1.GetEigenfunctionRequest)),
-	"snapshot":      with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: 8}),
+	"frequency":     with(reader.FrequencyHistory, nil),
+	"eigenfunction": with(reader.Eigenfunction, new(v1.GetEigenfunctionRequest)),
+	"snapshot":      with(reader.FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: 8}),
 }
 
 func TestResultsAreEmptyBeforeTheFirstRow(t *testing.T) {
@@ -60,7 +60,7 @@ func TestResultsAreEmptyBeforeTheFirstRow(t *testing.T) {
 func TestIndex(t *testing.T) {
 	f := newFixture(t, 5, func(f *fixture) { f.species, f.kinds = 3, 4 })
 	f.writeEverything(5)
-	index, err := Index(t.Context(), f.dir, nil)
+	index, err := reader.Index(t.Context(), f.dir, nil)
 	require.NoError(t, err)
 	var labels []string
 	for _, species := range index.GetSpecies() {
@@ -73,15 +73,6 @@ func TestIndex(t *testing.T) {
 	assert.Empty(t, index.GetEigenfunctionFields())
 }
 
-func TestSpeciesLabels(t *testing.T) {
-	for want, species := range map[string][2]float64{
-		"e": {-1, 0.002}, "H": {1, 0.5004}, "T": {1, 1.4975}, "He3": {2, 1.5}, "He": {2, 1.987},
-		"C": {6, 5.96}, "W": {46, 91.3}, "ion": {1, 1.25},
-	} {
-		assert.Equal(t, want, speciesLabel(species[0], species[1]))
-	}
-}
-
 func TestInvalidRequests(t *testing.T) {
 	backwards := &v1.TimeRange{Start: new(2.0), End: new(1.0)}
 	timings := func(ctx context.Context, dir rundir.Dir, request *v1.GetTimingsRequest) (*v1.Timings, error) {
@@ -89,12 +80,12 @@ func TestInvalidRequests(t *testing.T) {
 	}
 	for message, call := range map[string]call{
 		"before its start":    with(spectraOfOneStretch, &v1.GetFluxSpectraRequest{Window: backwards}),
-		"the range ends at 1": with(FrequencyHistory, &v1.GetFrequencyHistoryRequest{Range: backwards}),
-		"not a number":        with(Eigenfunction, &v1.GetEigenfunctionRequest{Time: new(math.NaN())}),
-		"at least 2":          with(FluxHistory, &v1.GetFluxHistoryRequest{MaxPoints: 1}),
+		"the range ends at 1": with(reader.FrequencyHistory, &v1.GetFrequencyHistoryRequest{Range: backwards}),
+		"not a number":        with(reader.Eigenfunction, &v1.GetEigenfunctionRequest{Time: new(math.NaN())}),
+		"at least 2":          with(reader.FluxHistory, &v1.GetFluxHistoryRequest{MaxPoints: 1}),
 		"no flux region 7":    with(spectraOfOneStretch, &v1.GetFluxSpectraRequest{Region: 7}),
-		"no field 9":          with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Field: 9}),
-		"at least 4":          with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: 3}),
+		"no field 9":          with(reader.FieldSnapshot, &v1.GetFieldSnapshotRequest{Field: 9}),
+		"at least 4":          with(reader.FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: 3}),
 		"before the first":    with(timings, &v1.GetTimingsRequest{FirstStep: 5, LastStep: 4}),
 	} {
 		_, err := call(t.Context(), rundir.Dir(t.TempDir()))
@@ -114,18 +105,19 @@ func TestMalformedGridsNameTheCause(t *testing.T) {
 		line          int
 		text, message string
 	}{
-		{0, "2000000000", "N_TOROIDAL as 2e+09"},
-		{1, "-1", "N_SPECIES as -1"},
-		{1, "9", "out.cgyro.equilibrium has 75 numbers"},
-		{3, "60000", "its sizes need 300020"},
-		{4, "NaN", "N_THETA as NaN"},
-		{7, "0", "BOX_SIZE as 0"},
-		{10, "5", "does not describe a grid"},
-		{2, strings.Repeat("1", 1<<20), "line 3 of out.cgyro.grids is longer"},
+		{0, "2000000000", "out.cgyro.grids:1: N_TOROIDAL is 2000000000"},
+		{1, "-1", "N_SPECIES is -1"},
+		{1, "9", "out.cgyro.equilibrium has 75 readable numbers"},
+		{3, "60000", "and needs 300020"},
+		{4, "NaN", "N_THETA is nan"},
+		{7, "0", "BOX_SIZE is 0"},
+		{10, "5", "THETA_PLOT is 5, and must be a whole number from 1 to 4"},
+		{12, "NaN", "does not describe a grid"},
+		{2, strings.Repeat("1", 1<<20), "out.cgyro.grids has 2 readable numbers"},
 	} {
 		f := newFixture(t, 1)
 		f.replaceLine("out.cgyro.grids", c.line, c.text)
-		_, err := Index(t.Context(), f.dir, nil)
+		_, err := reader.Index(t.Context(), f.dir, nil)
 		require.ErrorIs(t, err, ErrMalformed)
 		assert.ErrorContains(t, err, c.message)
 	}
@@ -181,7 +173,7 @@ func BenchmarkLongRun(b *testing.B) {
 		f.writeEverything(rows)
 		for method, call := range calls {
 			if method == "snapshot" {
-				call = with(FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: maxResolution})
+				call = with(reader.FieldSnapshot, &v1.GetFieldSnapshotRequest{Resolution: maxResolution})
 			}
 			b.Run(name+"/"+method, func(b *testing.B) {
 				for b.Loop() {

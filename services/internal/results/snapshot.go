@@ -23,30 +23,27 @@ const (
 
 // openPlanes opens a field's file whose record is complex [n][plotted θ][p].
 func (r *run) openPlanes(field v1.Field) (*records, error) {
-	if r.nToroidal == 1 || int(field) > r.nField {
+	if len(r.ky) == 1 || int(field) > len(r.GetFields()) {
 		return nil, fs.ErrNotExist
 	}
-	return r.openRecords("bin.cgyro.kxky_"+fieldNames[field], 2*r.nToroidal*r.thetaPlot*r.nRadial)
+	return r.open(r.nameOf(field))
 }
 
 // outboardPlane returns the plotted plane that is nearest to θ = 0, and its angle.
 func (r *run) outboardPlane() (plane int, theta float64) {
-	if r.thetaPlot == 1 {
-		return 0, r.theta[r.nTheta/2]
-	}
-	stride := r.nTheta / r.thetaPlot
-	for i := range r.thetaPlot {
-		if math.Abs(r.theta[i*stride]) < math.Abs(r.theta[plane*stride]) {
+	thetas := r.GetPlottedTheta()
+	for i := range thetas {
+		if math.Abs(thetas[i]) < math.Abs(thetas[plane]) {
 			plane = i
 		}
 	}
-	return plane, r.theta[plane*stride]
+	return plane, thetas[plane]
 }
 
 // FieldSnapshot answers GetFieldSnapshot.
-func FieldSnapshot(_ context.Context, dir rundir.Dir, request *v1.GetFieldSnapshotRequest) (*v1.FieldSnapshot, error) {
+func (reader *Reader) FieldSnapshot(ctx context.Context, dir rundir.Dir, request *v1.GetFieldSnapshotRequest) (*v1.FieldSnapshot, error) {
 	field := cmp.Or(request.GetField(), v1.Field_FIELD_POTENTIAL)
-	if fieldNames[field] == "" {
+	if v1.Field_name[int32(field)] == "" {
 		return nil, fmt.Errorf("%w: there is no field %d", ErrInvalidRequest, field)
 	}
 	resolution := min(cmp.Or(request.GetResolution(), defaultResolution), maxResolution)
@@ -58,7 +55,7 @@ func FieldSnapshot(_ context.Context, dir rundir.Dir, request *v1.GetFieldSnapsh
 	if err := checkTime(request.GetTime()); err != nil {
 		return nil, err
 	}
-	return read(dir, func(r *run, snapshot *v1.FieldSnapshot) error {
+	return read(ctx, reader, dir, func(r *run, snapshot *v1.FieldSnapshot) error {
 		file, err := r.openPlanes(field)
 		if err != nil {
 			return err
@@ -69,22 +66,24 @@ func FieldSnapshot(_ context.Context, dir rundir.Dir, request *v1.GetFieldSnapsh
 		}
 		row, points := r.rowNearest(request.Time), int(resolution)
 		plane, theta := r.outboardPlane()
-		modes := make([][]complex128, min(r.nToroidal, points/2))
+		nRadial, firstRadial := len(r.GetRadialModes()), int(r.GetRadialModes()[0])
+		modes := make([][]complex128, min(len(r.ky), points/2))
 		for n := range modes {
 			if n == 0 && request.GetOmitZonal() {
 				continue
 			}
-			if modes[n], err = file.complexes(row, (n*r.thetaPlot+plane)*r.nRadial, r.nRadial); err != nil {
+			if modes[n], err = file.complexes(row, (n*len(r.GetPlottedTheta())+plane)*nRadial, nRadial); err != nil {
 				return err
 			}
 		}
 		snapshot.Time, snapshot.Field, snapshot.Theta = r.times[row], field, theta
-		snapshot.LengthX, snapshot.LengthY = r.length, finiteOrNaN(2*math.Pi/r.ky[1])
+		snapshot.LengthX, snapshot.LengthY = r.GetBoxLength(), finiteOrNaN(2*math.Pi/r.ky[1])
 		snapshot.PointsX, snapshot.PointsY = resolution, resolution
-		snapshot.Truncated = len(modes) < r.nToroidal || -r.firstRadial >= points/2
+		snapshot.Truncated = len(modes) < len(r.ky) || -firstRadial >= points/2
+		rho := math.Abs(r.GetValues()["rho"])
 		snapshot.Values = make([]float32, 0, points*points)
-		for _, value := range toRealSpace(modes, r.firstRadial, points) {
-			scaled := finiteOrNaN(float64(float32(value / r.rho)))
+		for _, value := range toRealSpace(modes, firstRadial, points) {
+			scaled := finiteOrNaN(float64(float32(value / rho)))
 			snapshot.Values = append(snapshot.Values, float32(scaled))
 			snapshot.MaxMagnitude = max(snapshot.MaxMagnitude, math.Abs(scaled))
 		}

@@ -9,13 +9,13 @@ import (
 )
 
 // ZonalHistory answers GetZonalHistory.
-func ZonalHistory(ctx context.Context, dir rundir.Dir, request *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error) {
+func (reader *Reader) ZonalHistory(ctx context.Context, dir rundir.Dir, request *v1.GetZonalHistoryRequest) (*v1.ZonalHistory, error) {
 	points, err := pointsOf(request.GetMaxPoints())
 	if err := errors.Join(err, CheckRange(request.GetRange())); err != nil {
 		return nil, err
 	}
-	return read(dir, func(r *run, history *v1.ZonalHistory) error {
-		if !r.isZonalTest() {
+	return read(ctx, reader, dir, func(r *run, history *v1.ZonalHistory) error {
+		if !r.GetZonalTest() {
 			return nil
 		}
 		file, err := r.openFieldLine(v1.Field_FIELD_POTENTIAL)
@@ -29,7 +29,7 @@ func ZonalHistory(ctx context.Context, dir rundir.Dir, request *v1.GetZonalHisto
 			return nil
 		}
 		sumOverTheta := func(record []float64) (sum float64) {
-			for theta := range r.nTheta {
+			for theta := range len(r.GetTheta()) {
 				sum += record[2*theta]
 			}
 			return sum

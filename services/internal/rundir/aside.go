@@ -18,15 +18,17 @@ import (
 // ErrInUse means that a solver is running in a directory.
 var ErrInUse = errors.New("a solver is running there")
 
-// outputPattern matches what either solver writes, and no copy of it that a user has renamed.
-var outputPattern = regexp.MustCompile(`^((bin|out)\.(cgyro|larmor)\.(\w+|(restart|tag)\.(old|part|ready|flag))|` +
-	`input\.cgyro\.gen|events\.jsonl|summary\.json|stretches\.json|solver\.log)$`)
+// outputName matches what either solver writes, and no copy of it that a user has renamed.
+var outputName = regexp.MustCompile("^(" + strings.Join([]string{
+	OutputPattern, SpareCheckpointPattern, StagedCheckpointPattern,
+	regexp.QuoteMeta(EventsFile), regexp.QuoteMeta(SummaryFile), regexp.QuoteMeta(StretchesFile), regexp.QuoteMeta(LogFile),
+}, "|") + ")$")
 
 // Output returns the names of the files and folders that solvers have written in the directory.
 func (d Dir) Output() (names []string, err error) {
 	entries, err := d.entries("")
 	for _, entry := range entries {
-		if isEarlierFolder(entry) || (!entry.IsDir() && outputPattern.MatchString(entry.Name())) {
+		if isEarlierFolder(entry) || (!entry.IsDir() && outputName.MatchString(entry.Name())) {
 			names = append(names, entry.Name())
 		}
 	}

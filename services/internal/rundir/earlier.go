@@ -8,10 +8,7 @@ import (
 	"strings"
 )
 
-// EarlierPrefix begins the names of the sub-folders that hold a directory's earlier results. Each is a
-// whole run directory, and its files have names such as "earlier-001/out.cgyro.time".
-const EarlierPrefix = "earlier-"
-
+// The files of earlier results have names such as "earlier-001/out.cgyro.time".
 var earlierPattern = regexp.MustCompile(`^` + EarlierPrefix + `[0-9]{3,9}$`)
 
 // splitEarlier returns no folder unless the name is that of a file among earlier results.

@@ -15,17 +15,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The files that the service itself reads or writes.
+// The files that the solver does not write. The others are in names.go.
 const (
 	DeckFile     = "input.cgyro"
 	ProfilesFile = "input.gacode"
-	EventsFile   = "events.jsonl"
-	// TimesFile has a line for each row of output.
-	TimesFile      = "out.cgyro.time"
-	CheckpointFile = "bin.cgyro.restart"
-	SummaryFile    = "summary.json"
-	// LockFile is locked by a solver while it runs.
-	LockFile = "larmor.lock"
 	// ExportFile and ReportFile are where `larmor export` and `larmor report` write by default.
 	ExportFile = "larmor.nc"
 	ReportFile = "report.html"
@@ -76,17 +69,22 @@ func (d Dir) Append(name string) (*os.File, error) {
 	return d.open(name, unix.O_WRONLY|unix.O_APPEND|unix.O_CREAT)
 }
 
+// Stat describes a file that Open would open.
+func (d Dir) Stat(name string) (fs.FileInfo, error) {
+	file, err := d.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return file.Stat()
+}
+
 // Size returns a file's length, or 0 if there is no such plain file.
 func (d Dir) Size(name string) (int64, error) {
-	file, err := d.Open(name)
+	info, err := d.Stat(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return 0, nil
 	} else if err != nil {
-		return 0, err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
 		return 0, err
 	}
 	return info.Size(), nil

@@ -116,6 +116,15 @@ func (p Program) Schema(ctx context.Context) (*v1.ParameterSchema, error) {
 	return schema, nil
 }
 
+// Layout says how to read the rows in any run directory, CGYRO's too. Damage there is a result, not an error.
+func (p Program) Layout(ctx context.Context, dir rundir.Dir) (*v1.RunLayout, error) {
+	layout := new(v1.RunLayout)
+	if err := ask(ctx, exec.CommandContext(ctx, string(p), string(dir), "--describe"), layout); err != nil {
+		return nil, err
+	}
+	return layout, nil
+}
+
 // ask runs a command that prints a message. The exit status counts only if it prints none.
 func ask(ctx context.Context, command *exec.Cmd, answer proto.Message) error {
 	_, err := askForText(ctx, command, answer)

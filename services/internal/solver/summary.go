@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -44,11 +43,10 @@ func ReadCurrentSummary(dir rundir.Dir, rows int) (*v1.RunSummary, string, error
 	return summary, string(text), nil
 }
 
-// WasCGYROLast reports whether CGYRO was the last to write output in dir. Either code replaces
-// out.cgyro.info when it starts, and Larmor signs it.
+// WasCGYROLast reports whether CGYRO was the last to write output in dir.
 func WasCGYROLast(dir rundir.Dir) bool {
-	info, err := readStart(dir, "out.cgyro.info", 1<<20)
-	return err == nil && !bytes.Contains(info, []byte("INFO: (LARMOR) Written by"))
+	info, err := readStart(dir, rundir.InfoFile, int64(len(rundir.InfoSignature)))
+	return err == nil && string(info) != rundir.InfoSignature
 }
 
 func readStart(dir rundir.Dir, name string, mostBytes int64) ([]byte, error) {

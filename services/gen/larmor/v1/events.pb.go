@@ -1026,7 +1026,7 @@ type Report struct {
 	IntegrationError float64 `protobuf:"fixed64,5,opt,name=integration_error,json=integrationError,proto3" json:"integration_error,omitempty"`
 	// For each species, summed over fields and toroidal modes.
 	Fluxes []*SpeciesFlux `protobuf:"bytes,6,rep,name=fluxes,proto3" json:"fluxes,omitempty"`
-	// Only for a run of one toroidal mode.
+	// Only for a run of one toroidal mode that is not a zonal-flow test.
 	Eigenvalue    *Eigenvalue `protobuf:"bytes,7,opt,name=eigenvalue,proto3" json:"eigenvalue,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

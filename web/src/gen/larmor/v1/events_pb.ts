@@ -617,7 +617,7 @@ export type Report = Message<"larmor.v1.Report"> & {
   fluxes: SpeciesFlux[];
 
   /**
-   * Only for a run of one toroidal mode.
+   * Only for a run of one toroidal mode that is not a zonal-flow test.
    *
    * @generated from field: larmor.v1.Eigenvalue eigenvalue = 7;
    */

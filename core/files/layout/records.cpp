@@ -1,5 +1,8 @@
-#include "files/analysis/records.hpp"
+#include "files/layout/records.hpp"
 
+#include <climits>
+
+#include "files/layout/names.hpp"
 #include "problem/input/text.hpp"
 #include "runtime/support/error.hpp"
 
@@ -14,6 +17,37 @@ std::vector<double> read_reals(std::ifstream& file, std::size_t count) {
   return {values.begin(), values.end()};
 }
 
+// Gives each whole line without its end, and its length in the file.
+void scan_lines(const std::filesystem::path& path,
+                const std::function<bool(std::string&, Offset)>& visit) {
+  constexpr std::size_t longest_line = 1 << 20;
+  if (bytes_in(path) == 0) return;
+  std::ifstream file(path, std::ios::binary);
+  std::string block(1 << 16, '\0');
+  std::string line;
+  Offset length = 0;
+  while (file.read(block.data(), std::ssize(block)).gcount() > 0) {
+    for (std::string_view rest(block.data(), file.gcount()); !rest.empty();) {
+      const std::string_view part = rest.substr(0, rest.find('\n'));
+      line += part.substr(0, longest_line - line.size());
+      length += std::ssize(part);
+      if (part.size() == rest.size()) break;
+      rest.remove_prefix(part.size() + 1);
+      if (!visit(line, length + 1)) return;
+      line.clear();
+      length = 0;
+    }
+  }
+  if (!file.eof()) throw ResourceError("cannot read " + path.string());
+}
+
+}  // namespace
+
+void require_output(const std::filesystem::path& directory, const std::string& name) {
+  std::error_code error;
+  if (!std::filesystem::exists(directory / name, error)) throw AbsentOutput(name + " is absent");
+}
+
 // Fortran leaves out the E of an exponent with three digits.
 std::optional<double> parse_fortran_number(std::string_view word) {
   std::string text(word);
@@ -24,8 +58,6 @@ std::optional<double> parse_fortran_number(std::string_view word) {
   return parse_number(text);
 }
 
-}  // namespace
-
 std::size_t bytes_in(const std::filesystem::path& path) {
   std::error_code error;
   const std::size_t size = std::filesystem::file_size(path, error);
@@ -34,13 +66,24 @@ std::size_t bytes_in(const std::filesystem::path& path) {
 
 void for_each_line(const std::filesystem::path& path,
                    const std::function<bool(const std::string&)>& visit) {
-  if (bytes_in(path) == 0) return;
-  std::ifstream file(path, std::ios::binary);
-  for (std::string line; std::getline(file, line) && !file.eof();) {
+  scan_lines(path, [&](std::string& line, Offset /*length*/) {
     if (line.ends_with('\r')) line.pop_back();
-    if (!visit(line)) return;
-  }
-  if (!file.eof()) throw ResourceError("cannot read " + path.string());
+    return visit(line);
+  });
+}
+
+Lines first_lines(const std::filesystem::path& path, Offset limit) {
+  Lines lines;
+  scan_lines(path, [&](std::string& /*line*/, Offset length) {
+    if (lines.count >= limit) return false;
+    lines = {lines.count + 1, lines.bytes + length};
+    return true;
+  });
+  return lines;
+}
+
+Offset count_rows(const std::filesystem::path& directory) {
+  return first_lines(directory / times_file, LLONG_MAX).count;
 }
 
 std::vector<double> read_columns(const std::filesystem::path& path, std::size_t columns) {
@@ -59,12 +102,12 @@ std::vector<double> read_columns(const std::filesystem::path& path, std::size_t 
   return values;
 }
 
-RecordFile::RecordFile(const std::filesystem::path& path, std::size_t width, std::size_t real_bytes)
-    : path_(path),
-      width_(width),
-      real_bytes_(real_bytes),
-      rows_(bytes_in(path) / (width * real_bytes)) {
-  if (rows_ > 0) file_.open(path, std::ios::binary);
+RecordFile::RecordFile(const std::filesystem::path& directory, const SeriesFile& file)
+    : path_(directory / file.name),
+      width_(file.reals()),
+      real_bytes_(file.real_bytes),
+      rows_(bytes_in(path_) / file.record_bytes()) {
+  if (rows_ > 0) file_.open(path_, std::ios::binary);
 }
 
 std::vector<double> RecordFile::read(std::size_t row) {

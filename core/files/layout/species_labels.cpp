@@ -1,11 +1,9 @@
-#include "files/analysis/run_setup.hpp"
+#include "files/layout/species_labels.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-
-#include "files/analysis/setup_record.hpp"
 
 namespace larmor {
 namespace {
@@ -30,30 +28,6 @@ const char* element_of(const SpeciesName& species) {
 }
 
 }  // namespace
-
-void require_output(const std::filesystem::path& directory, const std::string& name) {
-  std::error_code error;
-  if (!std::filesystem::exists(directory / name, error)) throw AbsentOutput(name + " is absent");
-}
-
-RunSetup read_run_setup(const std::filesystem::path& directory) {
-  const SetupRecord record = read_setup_record(directory);
-  RunSetup setup;
-  setup.n_field = record.count("N_FIELD");
-  setup.n_radial = record.count("N_RADIAL");
-  setup.n_theta = record.count("N_THETA");
-  setup.theta_plot = record.count("THETA_PLOT");
-  setup.box_size = record.count("BOX_SIZE");
-  for (const double ky : record.ky) setup.ky.push_back(std::abs(ky));
-  for (std::size_t s = 0; s < record.count("N_SPECIES"); ++s) {
-    setup.species.push_back({"", record.of_species("Z", s), record.of_species("MASS", s)});
-  }
-  label_species(setup.species);
-  setup.is_zonal_test = record.is_zonal_test;
-  setup.has_exb_shear = record.values.at("GAMMA_E") != 0;
-  setup.real_bytes = record.real_bytes;
-  return setup;
-}
 
 void label_species(std::vector<SpeciesName>& species) {
   for (std::size_t s = 0; s < species.size(); ++s) {

@@ -1,0 +1,49 @@
+#pragma once
+
+// The names in a run directory, but for those that series.hpp gives with their records' shapes.
+// docs/files.md says what each file holds. scripts/generate copies these constants, with their
+// comments, for the Go code, which must know them with no solver at hand.
+namespace larmor {
+
+// Has a line for each row of output.
+inline constexpr char times_file[] = "out.cgyro.time";
+inline constexpr char timing_file[] = "out.cgyro.timing";
+
+inline constexpr char grids_file[] = "out.cgyro.grids";
+inline constexpr char energy_grid_file[] = "out.cgyro.egrid";
+inline constexpr char equilibrium_file[] = "out.cgyro.equilibrium";
+inline constexpr char rotation_file[] = "out.cgyro.rotation";
+inline constexpr char geometry_file[] = "bin.cgyro.geo";
+
+// Either code replaces this file when it starts, and Larmor begins it with its signature.
+inline constexpr char info_file[] = "out.cgyro.info";
+inline constexpr char info_signature[] = "INFO: (LARMOR) Written by";
+
+// Only CGYRO writes these.
+inline constexpr char version_file[] = "out.cgyro.version";
+inline constexpr char generated_deck_file[] = "input.cgyro.gen";
+
+inline constexpr char checkpoint_file[] = "bin.cgyro.restart";
+inline constexpr char tag_file[] = "out.cgyro.tag";
+inline constexpr char ready_tag_file[] = "out.cgyro.tag.ready";
+inline constexpr char sidecar_file[] = "bin.larmor.restart";
+
+inline constexpr char events_file[] = "events.jsonl";
+inline constexpr char summary_file[] = "summary.json";
+inline constexpr char stretches_file[] = "stretches.json";
+// A solver holds a lock on it while it runs.
+inline constexpr char lock_file[] = "larmor.lock";
+
+// Begins the name of a numbered sub-folder, which holds earlier results as a whole run directory.
+inline constexpr char earlier_prefix[] = "earlier-";
+
+// What either code writes in CGYRO's formats, and no copy that a user has renamed.
+inline constexpr char output_pattern[] = R"((out|bin)\.cgyro\.\w+|input\.cgyro\.gen)";
+// The sidecar, and the previous checkpoint.
+inline constexpr char spare_checkpoint_pattern[] =
+    R"((bin\.cgyro\.restart|out\.cgyro\.tag)\.old|bin\.larmor\.restart(\.old)?)";
+// A checkpoint on its way into place.
+inline constexpr char staged_checkpoint_pattern[] =
+    R"((bin\.(cgyro|larmor)\.restart|out\.cgyro\.tag)\.(part|ready|flag))";
+
+}  // namespace larmor

@@ -1,0 +1,44 @@
+// Code generated from core/files/layout/names.hpp. DO NOT EDIT.
+
+package rundir
+
+const (
+	// Has a line for each row of output.
+	TimesFile  = "out.cgyro.time"
+	TimingFile = "out.cgyro.timing"
+
+	GridsFile       = "out.cgyro.grids"
+	EnergyGridFile  = "out.cgyro.egrid"
+	EquilibriumFile = "out.cgyro.equilibrium"
+	RotationFile    = "out.cgyro.rotation"
+	GeometryFile    = "bin.cgyro.geo"
+
+	// Either code replaces this file when it starts, and Larmor begins it with its signature.
+	InfoFile      = "out.cgyro.info"
+	InfoSignature = "INFO: (LARMOR) Written by"
+
+	// Only CGYRO writes these.
+	VersionFile       = "out.cgyro.version"
+	GeneratedDeckFile = "input.cgyro.gen"
+
+	CheckpointFile = "bin.cgyro.restart"
+	TagFile        = "out.cgyro.tag"
+	ReadyTagFile   = "out.cgyro.tag.ready"
+	SidecarFile    = "bin.larmor.restart"
+
+	EventsFile    = "events.jsonl"
+	SummaryFile   = "summary.json"
+	StretchesFile = "stretches.json"
+	// A solver holds a lock on it while it runs.
+	LockFile = "larmor.lock"
+
+	// Begins the name of a numbered sub-folder, which holds earlier results as a whole run directory.
+	EarlierPrefix = "earlier-"
+
+	// What either code writes in CGYRO's formats, and no copy that a user has renamed.
+	OutputPattern = `(out|bin)\.cgyro\.\w+|input\.cgyro\.gen`
+	// The sidecar, and the previous checkpoint.
+	SpareCheckpointPattern = `(bin\.cgyro\.restart|out\.cgyro\.tag)\.old|bin\.larmor\.restart(\.old)?`
+	// A checkpoint on its way into place.
+	StagedCheckpointPattern = `(bin\.(cgyro|larmor)\.restart|out\.cgyro\.tag)\.(part|ready|flag)`
+)
