@@ -1,8 +1,6 @@
 #include "runtime/support/matrix.hpp"
 
-#include <algorithm>
 #include <cassert>
-#include <cmath>
 #include <string>
 
 #include "runtime/support/error.hpp"
@@ -14,6 +12,8 @@ void dgemm_(const char*, const char*, const int*, const int*, const int*, const 
             const double*, const int*, const double*, const int*, const double*, double*,
             const int*);
 void dgesv_(const int*, const int*, double*, const int*, int*, double*, const int*, int*);
+double dlange_(const char*, const int*, const int*, const double*, const int*, double*,
+               std::size_t);
 void dsterf_(const int*, double*, double*, int*);
 void dgeev_(const char*, const char*, const int*, double*, const int*, double*, double*, double*,
             const int*, double*, const int*, double*, const int*, int*, std::size_t, std::size_t);
@@ -111,14 +111,10 @@ Matrix transpose(const Matrix& a) {
 }
 
 double infinity_norm(const Matrix& a) {
-  double largest = 0;
-  for (int i = 0; i < a.rows(); ++i) {
-    double sum = 0;
-    for (int j = 0; j < a.columns(); ++j) sum += std::abs(a(i, j));
-    if (std::isnan(sum)) return sum;
-    largest = std::max(largest, sum);
-  }
-  return largest;
+  // LAPACK is column-major, so this is the 1-norm of what it sees.
+  const int rows = a.rows();
+  const int columns = a.columns();
+  return dlange_("1", &columns, &rows, a.values().data(), &columns, nullptr, 1);
 }
 
 Matrix solve(const Matrix& a, const Matrix& b) {
