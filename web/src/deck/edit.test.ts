@@ -10,6 +10,7 @@ test.each([
   ["KY=1\nKY=2\n", "KY=1\nKY=0.5\n"],
   ["KY= # none yet", "KY=0.5 # none yet"],
   ["", "KY=0.5\n"],
+  [",", ",\nKY=0.5\n"],
   ["# KY=1", "# KY=1\nKY=0.5\n"],
   ["Z_1=1\r\n", "Z_1=1\r\nKY=0.5\r\n"],
   ["Q = 2\n\nZ_1=1\n", "Q = 2\nKY = 0.5\n\nZ_1=1\n"],

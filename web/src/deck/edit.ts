@@ -33,7 +33,7 @@ export function setValue(
   const ending = lines.find((line) => line.ending)?.ending ?? "\n";
   const relative = lines.findLast((line) => relatives.includes(keyOf(line)));
   const last = lines.at(-1);
-  if (!relative && last && printLines([last]) === last.indent) {
+  if (!relative && last?.key === "" && !last.value && !last.trailer && !last.comment) {
     return `${text}${key}=${value}${ending}`;
   }
   const previous = relative ?? last ?? { ...blankLine };
