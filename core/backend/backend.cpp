@@ -1,23 +1,17 @@
 #include "backend/backend.hpp"
 
-#include "runtime/support/error.hpp"
-
 namespace larmor {
 
-#ifndef LARMOR_WITH_CUDA
-std::unique_ptr<Device> make_cuda_device(NodeShare /*share*/) {
-  throw ResourceError("this build has no CUDA back end");
+template <class Kernel>
+void Device::launch(const Kernel& kernel) {
+  static_cast<Backend&>(*this).launch_any(&kernel);
 }
-#endif
 
-ChosenDevice choose_device(const std::string& backend, NodeShare share) {
-  if (backend == "cpu") return {make_cpu_device(share), ""};
-  try {
-    return {make_cuda_device(share), ""};
-  } catch (const ResourceError& error) {
-    if (backend == "cuda") throw;
-    return {make_cpu_device(share), error.what()};
-  }
+#define LARMOR_INSTANTIATE(Kernel) template void Device::launch(const Kernel&);
+LARMOR_FOR_EACH_KERNEL(LARMOR_INSTANTIATE)
+
+std::unique_ptr<Bracket> make_bracket(Device& device, const BracketShape& shape) {
+  return static_cast<Backend&>(device).make_bracket(shape);
 }
 
 }  // namespace larmor

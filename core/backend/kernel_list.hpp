@@ -1,64 +1,69 @@
 #pragma once
 
-#include <typeindex>
-#include <unordered_map>
+#include <variant>
 
 #include "answers/diagnostics/diagnostic_kernels.hpp"
 #include "equation/collisions/collision_kernels.hpp"
+#include "equation/collisions/rate_kernels.hpp"
 #include "equation/collisions/response_kernels.hpp"
 #include "equation/fields/field_kernels.hpp"
 #include "equation/linear/linear_kernels.hpp"
 #include "equation/linear/mixing_kernels.hpp"
 #include "equation/shear/shear_kernels.hpp"
 #include "equation/state/stage_update.hpp"
+#include "equation/state/state_kernels.hpp"
 #include "runtime/device/ceiling_kernels.hpp"
 #include "runtime/parallel/parallel_kernels.hpp"
 #include "solvers/stepping/step_kernels.hpp"
 
+// Every back end compiles every kernel on this list, and no other can be launched. It is a macro
+// because C++ has no other way to instantiate a template for each of a list of types.
+// clang-format off
+#define LARMOR_FOR_EACH_KERNEL(DO)                                                                \
+  /* state */                                                                                     \
+  DO(TabulateBessel) DO(FormNonadiabatic) DO(ApplyStageUpdate) DO(RecordFields)                   \
+  /* fields */                                                                                    \
+  DO(SumBesselFactors) DO(InvertFieldEquations) DO(SumMoments) DO(CombineMoments)                 \
+  DO(SolveFields) DO(AddZonalResponse)                                                            \
+  /* linear terms */                                                                              \
+  DO(EvaluateLinearTerms) DO(AddProfileCurvature) DO(MixVelocities) DO(ExportPairs)               \
+  /* collisions as a term */                                                                      \
+  DO(SumRestoringMoments) DO(AddRestoringTerms) DO(SumDenseCollisions) DO(AddDenseCollisions)     \
+  /* collisions as an implicit step */                                                            \
+  DO(FormCollisionSource) DO(SolveShifted) DO(ProjectOntoTerms) DO(InvertCapacitance)             \
+  DO(ApplyCapacitance) DO(KeepResponses) DO(AddResponses) DO(ApplyDensePropagator)                \
+  DO(FinishCollisions)                                                                            \
+  /* shear */                                                                                     \
+  DO(ShiftRadialModes) DO(DampZonalProfile)                                                       \
+  /* diagnostics */                                                                               \
+  DO(CorrelateFluxes) DO(SampleMoments)                                                           \
+  /* time stepping */                                                                             \
+  DO(FillDistribution) DO(LogNorms)                                                               \
+  /* communication */                                                                             \
+  DO(CopyBox) DO(AddParts)                                                                        \
+  /* ceilings */                                                                                  \
+  DO(AddInPlace) DO(MultiplyAndAdd<double>) DO(MultiplyAndAdd<float>)
+// clang-format on
+
 namespace larmor {
 
-template <class Backend, class Kernel>
-void run_in_its_precision(Backend& backend, const Kernel& kernel) {
-  if constexpr (requires { kernel.precision(); }) {
-    if (kernel.precision() == Precision::float32) return backend.template run<float>(kernel);
-  }
-  backend.template run<double>(kernel);
-}
+template <class /*Nothing*/, class... Kernels>
+using PointerToOneOf = std::variant<const Kernels*...>;
 
-// For each kernel type, a function that calls backend.run<Stored>(kernel).
-template <class Backend, class... Kernels>
-auto make_launchers() {
-  using Launcher = void (*)(Backend&, const void*);
-  return std::unordered_map<std::type_index, Launcher>{
-      {typeid(Kernels), [](Backend& backend, const void* kernel) {
-         run_in_its_precision(backend, *static_cast<const Kernels*>(kernel));
-       }}...};
-}
+#define LARMOR_AFTER_COMMA(Kernel) , Kernel
+using AnyKernel = PointerToOneOf<void LARMOR_FOR_EACH_KERNEL(LARMOR_AFTER_COMMA)>;
+#undef LARMOR_AFTER_COMMA
 
-// Every back end compiles every kernel on this list.
-template <class Backend>
-void launch_listed(Backend& backend, std::type_index type, const void* kernel) {
-  static const auto launchers =
-      make_launchers<Backend,
-                     // fields
-                     TabulateBessel, SumBesselFactors, InvertFieldEquations, SumMoments,
-                     CombineMoments, SolveFields, AddZonalResponse, FormNonadiabatic,
-                     // explicit step
-                     FillDistribution, EvaluateLinearTerms, AddProfileCurvature, MixVelocities,
-                     ExportPairs, ApplyStageUpdate, RecordFields, LogNorms,
-                     // implicit step
-                     FormCollisionSource, SolveShifted, ProjectOntoTerms, InvertCapacitance,
-                     ApplyCapacitance, KeepResponses, AddResponses, ApplyDensePropagator,
-                     FinishCollisions,
-                     // communication
-                     CopyBox, AddParts,
-                     // shear
-                     ShiftRadialModes, DampZonalProfile,
-                     // ceilings
-                     AddInPlace, MultiplyAndAdd<double>, MultiplyAndAdd<float>,
-                     // diagnostics
-                     CorrelateFluxes, SampleMoments>();
-  launchers.at(type)(backend, kernel);
+// Calls runner.run<Stored>(kernel), where Stored is the type of the kernel's state.
+template <class Runner>
+void run_in_its_precision(Runner& runner, AnyKernel any) {
+  const auto run = [&](const auto* kernel) {
+    if constexpr (requires { kernel->precision(); }) {
+      if (kernel->precision() == Precision::float32) return runner.template run<float>(*kernel);
+    }
+    runner.template run<double>(*kernel);
+  };
+  std::visit(run, any);
 }
 
 }  // namespace larmor

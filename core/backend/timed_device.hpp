@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/device/device.hpp"
+#include "backend/backend.hpp"
 
 namespace larmor {
 
@@ -12,7 +12,7 @@ namespace larmor {
 // Stamp, now(), and seconds_between(earlier, later), which may wait for `later` and retires
 // `earlier`.
 template <class Clock>
-class TimedDevice : public Device {
+class TimedDevice : public Backend {
  public:
   explicit TimedDevice(Clock clock) : clock_(std::move(clock)) {}
 

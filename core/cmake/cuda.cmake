@@ -32,5 +32,5 @@ set_target_properties(larmor_core PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_AR
 target_sources(larmor_core PRIVATE ${cuda_sources})
 target_include_directories(larmor_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_compile_options(larmor_core PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
-set_source_files_properties(backend/backend.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_WITH_CUDA)
+set_source_files_properties(backend/devices.cpp PROPERTIES COMPILE_DEFINITIONS LARMOR_WITH_CUDA)
 target_link_libraries(larmor_core PRIVATE CUDA::cudart_static CUDA::cublas CUDA::nvrtc)

@@ -44,65 +44,80 @@ Survey CoursePlanner::survey(const CheckpointStore& store) const {
 
 Course CoursePlanner::plan(const Candidate* candidate) const {
   const Provenance& earlier = input_.earlier;
-  const Physics physics = physics_of(model_.parameters, model_.plasma);
   const bool goes_on = candidate != nullptr && candidate->tag;
   const double from = goes_on ? time_of(*candidate) : 0;
   const bool has_results = earlier.rows > 0 || from > 0;
-  const Physics& last =
-      earlier.record.stretches.empty() ? physics : earlier.record.stretches.back().physics;
 
-  // The record as it stood at the checkpoint. A stretch that began there has left no mark on it.
   Course course;
+  course.record = record_until(from, goes_on ? candidate->tag->rows : 0);
   std::vector<Stretch>& stretches = course.record.stretches;
-  if (from > 0) {
-    course.record = earlier.record;
-    course.record.rewind(from, candidate->tag->rows);
-    if (!stretches.empty() && stretches.back().start_time == from &&
-        !is_same_physics(stretches.back().physics, physics)) {
-      stretches.pop_back();
-    }
-  }
-  course.record.kept = input_.settings.kept;
   const bool undoes_a_stretch = from > 0 && stretches.size() < earlier.record.stretches.size();
   if (has_results) {
-    course.changes = changes_between(stretches.empty() ? last : stretches.back().physics, physics);
+    course.changes =
+        changes_between(stretches.empty() ? last_physics() : stretches.back().physics, physics_);
   }
-  if (stretches.empty() || !is_same_physics(stretches.back().physics, physics)) {
+  if (stretches.empty() || !is_same_physics(stretches.back().physics, physics_)) {
     stretches.push_back({goes_on ? candidate->tag->rows : 0, from, {}});
   }
-  stretches.back().physics = physics;
-  const bool is_at_start = stretches.back().start_time == from;
+  stretches.back().physics = physics_;
 
-  Course::Stepping& stepping = course.stepping;
-  stepping.step_division = stretches.back().step_division;
-  stepping.has_new_physics =
-      is_at_start && stretches.size() > 1 &&
-      !changes_between(stretches[stretches.size() - 2].physics, physics).empty();
-  const bool has_new_step = is_at_start && stepping.step_division > 1;
-  stepping.from =
-      resumption_from(candidate, model_, from > 0 && !stepping.has_new_physics && !has_new_step);
-  Position& position = stepping.from.position;
-  stepping.was_interrupted = position.outcome == Outcome::stopped;
-  choose_end(position);
-  stepping.beginning = from > 0 ? go_on : has_results ? start_again : start;
-
+  course.stepping = stepping_from(candidate, from, stretches);
+  course.stepping.beginning = from > 0 ? go_on : has_results ? start_again : start;
+  Position& position = course.stepping.from.position;
   if (has_results && !options_.begins_anew() && has_reached_end(position, candidate)) {
     // The rows of a killed attempt with other physics must not pass for this command's answer.
     const bool must_rewind = undoes_a_stretch && !earlier.has_ended();
-    if (!must_rewind) course.changes = changes_between(last, physics);
+    if (!must_rewind) course.changes = changes_between(last_physics(), physics_);
     if (!course.changes.empty()) refuse(course.changes);
     if (!must_rewind) {
-      stepping.beginning = no_step;
+      course.stepping.beginning = no_step;
       if (position.outcome == Outcome::stopped) position.outcome = Outcome::completed;
       return course;
     }
   }
   if (from > 0) require_same_kind_of_start(course.changes, model_);
-  course.earlier = fate_of_earlier(position, goes_on, is_same_physics(last, physics));
+  course.earlier = fate_of_earlier(position, goes_on);
   if (course.earlier == Course::Earlier::copy || course.earlier == Course::Earlier::move) {
     course.earlier_folder = EarlierResults(options_.directory).next_folder();
   }
   return course;
+}
+
+const Physics& CoursePlanner::last_physics() const {
+  const std::vector<Stretch>& stretches = input_.earlier.record.stretches;
+  return stretches.empty() ? physics_ : stretches.back().physics;
+}
+
+// A stretch that began at the checkpoint has left no mark on it.
+RunRecord CoursePlanner::record_until(double time, Offset rows) const {
+  RunRecord record;
+  if (time > 0) {
+    record = input_.earlier.record;
+    record.rewind(time, rows);
+    std::vector<Stretch>& stretches = record.stretches;
+    if (!stretches.empty() && stretches.back().start_time == time &&
+        !is_same_physics(stretches.back().physics, physics_)) {
+      stretches.pop_back();
+    }
+  }
+  record.kept = input_.settings.kept;
+  return record;
+}
+
+Course::Stepping CoursePlanner::stepping_from(const Candidate* candidate, double time,
+                                              const std::vector<Stretch>& stretches) const {
+  const bool is_at_start = stretches.back().start_time == time;
+  Course::Stepping stepping;
+  stepping.step_division = stretches.back().step_division;
+  stepping.has_new_physics =
+      is_at_start && stretches.size() > 1 &&
+      !changes_between(stretches[stretches.size() - 2].physics, physics_).empty();
+  const bool has_new_step = is_at_start && stepping.step_division > 1;
+  stepping.from =
+      resumption_from(candidate, model_, time > 0 && !stepping.has_new_physics && !has_new_step);
+  stepping.was_interrupted = stepping.from.position.outcome == Outcome::stopped;
+  choose_end(stepping.from.position);
+  return stepping;
 }
 
 void CoursePlanner::choose_end(Position& position) const {
@@ -111,13 +126,9 @@ void CoursePlanner::choose_end(Position& position) const {
     throw InputError("--until must be a time that is finite and not negative");
   }
   if (until && position.has_settled() && *until <= position.end_time) return;
-  if (until) {
-    position.end_time = *until;
-  } else if (position.outcome != Outcome::stopped) {
-    position.end_time = position.time() + model_.parameters.time.max_time;
-  }
-  const bool has_steps_left = position.step < position.timeline.step_nearest(position.end_time);
-  position.outcome = has_steps_left ? Outcome::stopped : Outcome::completed;
+  const bool keeps_its_end = position.outcome == Outcome::stopped;
+  position.head_for(until.value_or(
+      keeps_its_end ? position.end_time : position.time() + model_.parameters.time.max_time));
 }
 
 // CGYRO writes no checkpoint at its end, so the rows of its finished run may go further than that.
@@ -129,8 +140,7 @@ bool CoursePlanner::has_reached_end(const Position& position, const Candidate* c
          *options_.until <= earlier.times.back();
 }
 
-Course::Earlier CoursePlanner::fate_of_earlier(const Position& position, bool goes_on,
-                                               bool is_same) const {
+Course::Earlier CoursePlanner::fate_of_earlier(const Position& position, bool goes_on) const {
   using enum Course::Earlier;
   const Provenance& earlier = input_.earlier;
   if (options_.overwrite) return remove;
@@ -140,7 +150,7 @@ Course::Earlier CoursePlanner::fate_of_earlier(const Position& position, bool go
   }
   if (earlier.rows <= position.rows || (goes_on && model_.parameters.output.silent)) return stay;
   const bool are_computed_again =
-      is_same && earlier.record.finished_rows <= position.rows &&
+      is_same_physics(last_physics(), physics_) && earlier.record.finished_rows <= position.rows &&
       rows_until(earlier.times, position.end_time) == std::ssize(earlier.times);
   if (are_computed_again) return stay;
   return goes_on ? copy : move;

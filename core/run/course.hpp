@@ -31,7 +31,10 @@ struct Course {
 class CoursePlanner {
  public:
   CoursePlanner(const Options& options, const InputFiles& input, const Model& model)
-      : options_(options), input_(input), model_(model) {}
+      : options_(options),
+        input_(input),
+        model_(model),
+        physics_(physics_of(model.parameters, model.plasma)) {}
 
   // The checkpoints that the command may use. Throws InputError if it must refuse them.
   Survey survey(const CheckpointStore& store) const;
@@ -41,14 +44,19 @@ class CoursePlanner {
   Course plan(const Candidate* candidate) const;
 
  private:
+  const Physics& last_physics() const;
+  RunRecord record_until(double time, Offset rows) const;
+  Course::Stepping stepping_from(const Candidate* candidate, double time,
+                                 const std::vector<Stretch>& stretches) const;
   void choose_end(Position& position) const;
   bool has_reached_end(const Position& position, const Candidate* candidate) const;
-  Course::Earlier fate_of_earlier(const Position& position, bool goes_on, bool is_same) const;
+  Course::Earlier fate_of_earlier(const Position& position, bool goes_on) const;
   [[noreturn]] void refuse(const std::vector<KeyChange>& changes) const;
 
   const Options& options_;
   const InputFiles& input_;
   const Model& model_;
+  Physics physics_;
 };
 
 // What the user is told before the first step, a sentence each.

@@ -5,13 +5,13 @@
 #include "files/checkpoint/checkpointer.hpp"
 #include "files/output/reporter.hpp"
 #include "run/bookkeeper.hpp"
-#include "run/step_clock.hpp"
+#include "solvers/evolution/evolution.hpp"
 
 namespace larmor {
 
-// One attempt at a run: the time loop, and what it measures and writes. Every rank
-// runs it, and only the root has files and a console.
-class Simulation {
+// One attempt at a run in a directory: it gives an Evolution its checkpoint, and writes down what
+// it hears from it. Every rank runs it, and only the root has files and a console.
+class Simulation final : EvolutionListener {
  public:
   // All ranks stop after the step in which `should_stop` holds on any.
   Simulation(Model& model, Device& device, Team& team, const Options& options,
@@ -21,46 +21,31 @@ class Simulation {
   Outcome run(const Survey& survey, const Layout& layout);
 
  private:
-  bool is_under_way() const { return position_.outcome == Outcome::stopped; }
-  bool is_linear() const { return !model_.parameters.nonlinear; }
   Notify notify() const;
   Course restore(const Survey& survey);
   void begin(const Course& course, const Layout& layout);
-  void advance_to_end();
-  void take_step();
-  StepError check_queued_steps();
-  void print(Measurement measurement);
-  std::optional<Outcome> settled_outcome(const std::vector<Frequency>& frequencies) const;
+  void recall_energy_flux();
   SavedCheckpoint save();
-  void publish_times(bool flush = false);
-  void drop_times();
 
-  void advance_linearly(Offset steps_to_print);
-  void judge_restored_mode(const Course& course);
-  void try_shorter_step();
-  void divide_steps(int division, double error);
+  void measured(const PrintStep& row) override;
+  void rescaled(double time, const std::vector<int>& exponents) override;
+  void tried_shorter_step(const std::map<int, double>& errors) override;
+  void divided_steps(double time, int division, double error) override;
+  void timed_row(const PhaseTimes& times) override;
+  void timed_steps(const StepBatch& batch) override;
 
   Model& model_;
   Device& device_;
-  Team& team_;
+  const Communicator& ranks_;
   const Options& options_;
   const InputFiles& input_;
   Reporter reporter_;
   std::function<bool()> should_stop_;
   std::chrono::steady_clock::time_point created_ = std::chrono::steady_clock::now();
-  PhaseSpace space_;
-  Stepper stepper_;
-  Diagnostics diagnostics_;
+  Evolution evolution_;
   Checkpointer checkpointer_;
   CgyroFiles files_;
   Bookkeeper books_;
-  Position position_;
-  Offset last_step_ = 0;
-  Offset checked_step_ = 0;
-  int prints_since_checkpoint_ = 0;
-  StepClock clock_;
-  std::vector<StepRecord> unpublished_;  // their times are still with the device
-  PhaseTimes since_print_;
 };
 
 }  // namespace larmor

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/backend.hpp"
+#include "backend/devices.hpp"
 #include "files/output/progress.hpp"
 #include "run/options.hpp"
 #include "runtime/parallel/world.hpp"

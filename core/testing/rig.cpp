@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "backend/backend.hpp"
+#include "backend/devices.hpp"
 #include "problem/input/deck.hpp"
 #include "runtime/support/math.hpp"
 
@@ -15,14 +15,23 @@ Numbers from_plain(const std::vector<Complex>& plain) {
   return values;
 }
 
-Device& test_device() {
+std::unique_ptr<Device> new_test_device() {
   const char* name = std::getenv("LARMOR_TEST_BACKEND");
-  static Device* const device = choose_device(name == nullptr ? "cpu" : name).device.release();
+  return choose_device(name == nullptr ? "cpu" : name).device;
+}
+
+Device& test_device() {
+  static Device* const device = new_test_device().release();
   return *device;
 }
 
+Model model_of(std::string_view deck, const std::vector<std::string>& keys) {
+  const Parameters parameters = parse_deck(deck, keys).parameters;
+  return {parameters, make_plasma(parameters)};
+}
+
 Model make_model(const std::vector<std::string>& keys) {
-  const Deck deck = parse_deck(
+  return model_of(
       "N_ENERGY=3\nN_XI=6\nN_THETA=7\nN_RADIAL=11\nN_TOROIDAL=3\nBOX_SIZE=2\nKY=0.21\n"
       "NONLINEAR_FLAG=1\nN_FIELD=3\nBETAE_UNIT=0.004\nDELTA_T=0.01\nNU_EE=0.4\n"
       "Q=1.7\nS=0.8\nKAPPA=1.4\nDELTA=0.15\nSHIFT=-0.1\nSHAPE_COS1=0.03\nN_SPECIES=3\n"
@@ -30,7 +39,6 @@ Model make_model(const std::vector<std::string>& keys) {
       "Z_2=-1\nMASS_2=0.0025\nDENS_2=1\nTEMP_2=1\nDLNNDR_2=0.9\nDLNTDR_2=3.1\n"
       "Z_3=6\nMASS_3=6\nDENS_3=0.04\nTEMP_3=0.9\nDLNNDR_3=0.9\nDLNTDR_3=1.7\n",
       keys);
-  return {deck.parameters, make_plasma(deck.parameters)};
 }
 
 Numbers Rig::random(int slices, unsigned seed) const {

@@ -12,7 +12,10 @@ using Number = std::complex<double>;
 using Numbers = std::vector<Number>;
 
 // The back end that LARMOR_TEST_BACKEND names, or the CPU.
+std::unique_ptr<Device> new_test_device();
 Device& test_device();
+
+Model model_of(std::string_view deck, const std::vector<std::string>& keys);
 
 // A small, shaped, three-species plasma with odd sizes, and these keys on top.
 Model make_model(const std::vector<std::string>& keys);

@@ -19,7 +19,10 @@ struct SpeciesWeights {
   double compressional_scale;  // z/(m B)
 };
 
-// Correlates H at radial mode p with the potential at p − l, for each l in [−harmonics, harmonics].
+// out = ⟨n ∫ i·W·H(p)·χ_f*(p − l)⟩ for each field f and each l in [−harmonics, harmonics], where W
+// is 1 for particles, T·(ε + λ) for energy, and m·R·(v∥·B_t/B + ω·R) for momentum, which also has
+// the stress of gyration. The exchange is (z/2)·⟨n ∫ (H·∂χ_f*/∂t − χ_f*·∂H/∂t)⟩.
+//
 // The flux's radial harmonic l is the sum over p of the result for l and the conjugate for −l.
 struct CorrelateFluxes {
   static constexpr bool walks = true;
@@ -159,7 +162,9 @@ struct CorrelateFluxes {
   }
 };
 
-// The density, energy and parallel-flow perturbations at chosen θ, over ρ.
+// The density, energy and parallel-flow perturbations at chosen θ:
+//
+//     out = (n/ρ) ∫ (1, T·(ε + λ), v∥)·(J₀·H − (z/T)·φ)
 struct SampleMoments {
   PhaseSpaceView space;
   StatePointer h;

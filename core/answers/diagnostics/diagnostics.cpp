@@ -1,6 +1,8 @@
 #include "answers/diagnostics/diagnostics.hpp"
 
 #include "answers/diagnostics/collect.hpp"
+#include "equation/linear/linear_terms.hpp"
+#include "equation/state/state_kernels.hpp"
 #include "problem/grids/stencil.hpp"
 #include "runtime/support/parallel.hpp"
 
@@ -62,8 +64,8 @@ bool writes_distribution(const Model& model) {
   return model.parameters.output.distribution && model.spectrum.n_toroidal == 1;
 }
 
-Diagnostics::Diagnostics(Stepper& stepper) : flux_meter(stepper.space), stepper_(stepper) {
-  const PhaseSpace& space = stepper.space;
+Diagnostics::Diagnostics(PlasmaState& state) : flux_meter(state.space), state_(state) {
+  const PhaseSpace& space = state.space;
   if (space.model.parameters.output.moments) {
     weights_ = species_weights(space);
     thetas_ = {space.device, plotted_thetas(space.model)};
@@ -79,29 +81,29 @@ void Diagnostics::start() {
 }
 
 void Diagnostics::skip(Offset steps_to_next_measurement) {
-  if (!stepper_.space.model.parameters.output.exchange || steps_to_next_measurement > 2) return;
-  stepper_.space.device.begin_phase(Phase::output);
-  flux_meter.remember(stepper_);
+  if (!state_.space.model.parameters.output.exchange || steps_to_next_measurement > 2) return;
+  state_.space.device.begin_phase(Phase::output);
+  flux_meter.remember(state_);
 }
 
 std::vector<Complex> Diagnostics::past_fields(int age) const {
-  const PhaseSpace& space = stepper_.space;
-  return collect_modes(space, stepper_.field_history[age].download(), space.model.spectrum.n_radial,
+  const PhaseSpace& space = state_.space;
+  return collect_modes(space, state_.field_history[age].download(), space.model.spectrum.n_radial,
                        Holders::all_velocity_ranks);
 }
 
 std::vector<Frequency> Diagnostics::frequencies() const {
   const std::vector<Complex> fields = past_fields(0);
   const std::vector<Complex> last = past_fields(1);
-  if (!stepper_.space.team.is_root()) return {};
-  return frequencies_of(stepper_.space.model, fields, last);
+  if (!state_.space.team.is_root()) return {};
+  return frequencies_of(state_.space.model, fields, last);
 }
 
 Measurement Diagnostics::measure() {
-  const PhaseSpace& space = stepper_.space;
+  const PhaseSpace& space = state_.space;
   const Model& model = space.model;
-  const StatePointer h = stepper_.registers.state();
-  const Complex* fields = stepper_.field_history[0].data();
+  const StatePointer h = state_.h();
+  const Complex* fields = state_.field_history[0].data();
   space.device.begin_phase(Phase::output);
 
   Measurement result{};
@@ -109,7 +111,7 @@ Measurement Diagnostics::measure() {
   const std::vector<Complex> last = past_fields(1);
   const std::vector<Complex> earlier =
       is_ballooning_mode(model) ? past_fields(2) : std::vector<Complex>();
-  result.fluxes = flux_meter.measure(stepper_, result.fields);
+  result.fluxes = flux_meter.measure(state_, result.fields);
   if (!moments_.empty()) {
     space.device.launch(SampleMoments{space.view(), h, fields, weights_.data(), thetas_.data(),
                                       static_cast<int>(thetas_.size()), 1 / model.spectrum.rho,
@@ -119,7 +121,7 @@ Measurement Diagnostics::measure() {
                                    Holders::each_velocity_rank);
   }
   if (writes_distribution(model)) {
-    const StateBuffer& big_h = stepper_.registers[1];
+    const StateBuffer& big_h = state_.registers[1];
     space.device.launch(FormNonadiabatic{space.view(), h, fields, 1, big_h.data()});
     result.distribution = collect_velocities(space, big_h.download(space.state_size()));
   }

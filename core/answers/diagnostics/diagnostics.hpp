@@ -27,9 +27,9 @@ bool writes_distribution(const Model& model);
 
 class Diagnostics {
  public:
-  explicit Diagnostics(Stepper& stepper);
+  explicit Diagnostics(PlasmaState& state);
 
-  // Takes the stepper's state as one with no past.
+  // Takes the state as one with no past.
   void start();
 
   // Call on every step that is not measured.
@@ -45,7 +45,7 @@ class Diagnostics {
   FluxMeter flux_meter;
 
  private:
-  Stepper& stepper_;
+  PlasmaState& state_;
   Buffer<SpeciesWeights> weights_;
   Buffer<int> thetas_;
   Buffer<Complex> moments_;

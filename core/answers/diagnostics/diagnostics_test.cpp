@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "runtime/support/math.hpp"
+#include "solvers/stepping/stepper.hpp"
 #include "testing/rig.hpp"
 
 namespace larmor::testing {
@@ -13,14 +14,15 @@ constexpr Number i_unit{0, 1};
 // Three consecutive steps from a random state, newest last, and what was measured at the third.
 struct Sequence {
   explicit Sequence(const Rig& rig) {
-    Stepper stepper(rig.space);
-    stepper.registers[0].upload(to_plain(rig.random(rig.model.velocity.size(), 1)));
-    stepper.start();
-    Diagnostics diagnostics(stepper);
+    PlasmaState state(rig.space, Stepper::registers_for(rig.model));
+    Stepper stepper(state);
+    state.registers[0].upload(to_plain(rig.random(rig.model.velocity.size(), 1)));
+    state.start();
+    Diagnostics diagnostics(state);
     for (int left = 2; left >= 0; --left) {
       stepper.advance([&] {
-        fields.push_back(to_host(stepper.field_solver.fields()));
-        big_h.push_back(rig.nonadiabatic(to_host(stepper.registers[0]), fields.back()));
+        fields.push_back(to_host(state.field_solver.fields()));
+        big_h.push_back(rig.nonadiabatic(to_host(state.registers[0]), fields.back()));
         if (left > 0) diagnostics.skip(left);
         if (left == 0) measurement = diagnostics.measure();
       });

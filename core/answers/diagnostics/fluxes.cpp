@@ -94,26 +94,26 @@ FluxMeter::FluxMeter(const PhaseSpace& space)
   for (Buffer<Complex>& moments : past_moments) moments = {space.device, space.per_point(series)};
 }
 
-void FluxMeter::remember(const Stepper& stepper) {
+void FluxMeter::remember(const PlasmaState& state) {
   const Model& model = space_.model;
   space_.device.launch(CorrelateFluxes{
       .space = space_.view(),
-      .h = stepper.registers.state(),
-      .fields = stepper.field_history[0].data(),
+      .h = state.h(),
+      .fields = state.field_history[0].data(),
       .weights = weights_.data(),
       .normal_wavenumber = normal_wavenumber_.data(),
       .inverse_wavenumber_sq = inverse_wavenumber_sq_.data(),
       .harmonics = harmonics_,
       .maxwell_stress = model.parameters.output.maxwell_stress,
-      .history = {stepper.field_history[1].data(), stepper.field_history[2].data(),
+      .history = {state.field_history[1].data(), state.field_history[2].data(),
                   past_moments[0].data(), past_moments[1].data(), model.time_step()},
       .out = correlations_.data()});
   std::swap(past_moments[0], past_moments[1]);
 }
 
-Fluxes FluxMeter::measure(const Stepper& stepper, const std::vector<Complex>& fields) {
+Fluxes FluxMeter::measure(const PlasmaState& state, const std::vector<Complex>& fields) {
   const PhaseSpaceView& view = space_.view();
-  remember(stepper);
+  remember(state);
   sums_.zero();
   space_.device.accumulate(correlations_.data(), view.n_radial, static_cast<int>(sums_.size()),
                            sums_.data());

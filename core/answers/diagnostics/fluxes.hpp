@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "answers/diagnostics/diagnostic_kernels.hpp"
-#include "solvers/stepping/stepper.hpp"
+#include "equation/plasma_state.hpp"
 
 namespace larmor {
 
@@ -45,10 +45,10 @@ class FluxMeter {
   explicit FluxMeter(const PhaseSpace& space);
 
   // With EXCH_FLAG, call this or measure() on each of the two steps before a measurement.
-  void remember(const Stepper& stepper);
+  void remember(const PlasmaState& state);
 
   // `fields` are all ranks', on the host. Only the root needs them, and only it gets the result.
-  Fluxes measure(const Stepper& stepper, const std::vector<Complex>& fields);
+  Fluxes measure(const PlasmaState& state, const std::vector<Complex>& fields);
 
   // Over this rank's velocities, from the last two calls, newest first. Empty without EXCH_FLAG.
   std::array<Buffer<Complex>, 2> past_moments;

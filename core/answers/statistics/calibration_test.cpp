@@ -44,11 +44,6 @@ Ensemble lengthened(const Ensemble& ensemble, std::size_t rows) {
   return longer;
 }
 
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values.at(values.size() / 2);
-}
-
 class Score {
  public:
   explicit Score(const Ensemble& ensemble) : truth_(ensemble.long_run_mean) {}

@@ -32,6 +32,11 @@ double mean_of(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
+double median_of(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values.at(values.size() / 2) + values[(values.size() - 1) / 2]) / 2;
+}
+
 double variance_of(std::span<const double> values) {
   const double mean = mean_of(values);
   double squares = 0;

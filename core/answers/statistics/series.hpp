@@ -9,6 +9,8 @@ namespace larmor {
 // Finite values at times that never decrease, and need not be evenly spaced. It has at least one
 // row, and between rows it is a straight line.
 struct Series {
+  static constexpr double largest_value = 1e100;  // its powers must be finite too
+
   std::span<const double> time;
   std::span<const double> value;
 
@@ -24,6 +26,7 @@ struct Series {
 std::vector<double> block_means(const Series& series);
 
 double mean_of(std::span<const double> values);
+double median_of(std::vector<double> values);
 double variance_of(std::span<const double> values);
 
 }  // namespace larmor

@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "backend/backend.hpp"
 #include "backend/cpu/cpu_bracket.hpp"
 #include "backend/cpu/host_memory.hpp"
 #include "backend/cpu/instruction_set.hpp"
@@ -14,7 +13,7 @@
 #include "backend/cpu/matrix_products.hpp"
 #include "backend/cpu/simd_lanes.hpp"
 #include "backend/cpu/thread_share.hpp"
-#include "backend/kernel_list.hpp"
+#include "backend/devices.hpp"
 #include "backend/timed_device.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/math.hpp"
@@ -97,6 +96,8 @@ class CpuDevice final : public TimedDevice<HostClock> {
     });
   }
 
+  void launch_any(AnyKernel kernel) override { run_in_its_precision(*this, kernel); }
+
   void multiply(const MatrixProducts& products) override { multiply_on_cpu({products}); }
   void multiply_each(const std::vector<MatrixProducts>& sets) override { multiply_on_cpu(sets); }
 
@@ -113,11 +114,6 @@ class CpuDevice final : public TimedDevice<HostClock> {
   }
 
   std::unique_ptr<DevicePort> open_port() override { return nullptr; }
-
- protected:
-  void launch_by_type(std::type_index type, const void* kernel) override {
-    launch_listed(*this, type, kernel);
-  }
 
  private:
   template <class Stored, class Kernel>

@@ -16,7 +16,7 @@ constexpr int reach = Kernel::reach;
 constexpr int kept = 8;  // θ
 
 // One velocity pair and toroidal mode, at all θ and p.
-struct Sheet {
+struct PairAndMode {
   int pair_in_batch;
   int n;
 };
@@ -34,12 +34,13 @@ LARMOR_INLINE Value apply_stencil(const Kernel& kernel, At at, Value Both<Value>
   return streamed - damped;
 }
 
-// A sheet's rows lie too far apart for the hardware to foresee, so each fetches its successor's.
+// Consecutive θ lie too far apart for the hardware to foresee, so each sweep fetches for the next.
 template <class Lanes>
-LARMOR_INLINE void prefetch(const Kernel& kernel, Sheet sheet, bool with_fields, int theta, int p) {
+LARMOR_INLINE void prefetch(const Kernel& kernel, PairAndMode here, bool with_fields, int theta,
+                            int p) {
   const PhaseSpaceView& space = kernel.space;
-  const int pair = kernel.batch.first + sheet.pair_in_batch;
-  const int point = space.row_start(theta, sheet.n) + p;
+  const int pair = kernel.batch.first + here.pair_in_batch;
+  const int point = space.row_start(theta, here.n) + p;
   space.prefetch(Lanes{}, kernel.state.h, pair, point);
   if (!with_fields) return;
   for (int f = 0; f < space.n_field; ++f)
@@ -48,13 +49,13 @@ LARMOR_INLINE void prefetch(const Kernel& kernel, Sheet sheet, bool with_fields,
 }
 
 template <class Lanes, int Vectors>
-void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
+void sweep_strip(const Kernel& kernel, PairAndMode here, PairAndMode next, int first_p) {
   using Value = typename Lanes::Value;
   using Terms = Kernel::Terms<Value>;
   const PhaseSpaceView& space = kernel.space;
-  const int pair = kernel.batch.first + sheet.pair_in_batch;
-  const int n = sheet.n;
-  const Kernel::Track track = kernel.track_of(sheet.pair_in_batch, n);
+  const int pair = kernel.batch.first + here.pair_in_batch;
+  const int n = here.n;
+  const Kernel::AlongLine line = kernel.along_line(here.pair_in_batch, n);
   const int count =
       Vectors == 1 ? 1 : std::min(Vectors, divide_up(space.n_radial - first_p, Lanes::width));
   // A row's last vector may overlap the one before it.
@@ -69,11 +70,11 @@ void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
   for (int t = -reach; t < space.n_theta + reach; ++t) {
     if (t >= 0 && t < space.n_theta) {
       for (int i = 0; i < count; ++i) {
-        terms_at(i, t) = kernel.terms_inside(Lanes{}, track, t, p_of(i));
+        terms_at(i, t) = kernel.terms_inside(Lanes{}, line, t, p_of(i));
       }
     } else if (t >= -kernel.stencil_reach && t < space.n_theta + kernel.stencil_reach) {
       for (int i = 0; i < count; ++i) {
-        terms_at(i, t) = kernel.terms_beyond(Lanes{}, track, t, p_of(i));
+        terms_at(i, t) = kernel.terms_beyond(Lanes{}, line, t, p_of(i));
       }
     } else {
       for (int i = 0; i < count; ++i) terms_at(i, t) = Terms{};
@@ -83,7 +84,7 @@ void sweep_strip(const Kernel& kernel, Sheet sheet, Sheet next, int first_p) {
     if (theta < 0) continue;
     const double scale = kernel.local[theta * space.n_pairs + pair].inverse_g_theta;
     const StatePointer out =
-        space.slice(kernel.out, 2 * sheet.pair_in_batch) + space.row_start(theta, n);
+        space.slice(kernel.out, 2 * here.pair_in_batch) + space.row_start(theta, n);
     for (int i = 0; i < count; ++i) {
       prefetch<Lanes>(kernel, next, next.n != n, theta, p_of(i));
       const auto at = [&](int d) -> const Terms& { return terms_at(i, theta + d); };
@@ -100,17 +101,16 @@ template <class Lanes, int Vectors>
 void sweep(const Kernel& kernel) {
   const int n_toroidal = kernel.space.n_toroidal;
   share_among_threads(Offset{kernel.batch.count} * n_toroidal, [&](Offset first, Offset end) {
-    std::vector<Sheet> sheets;
+    std::vector<PairAndMode> work;
     for (int n = 0; n < n_toroidal; ++n) {
       for (int pair = static_cast<int>(first / n_toroidal); pair * n_toroidal + n < end; ++pair) {
-        if (pair * n_toroidal + n >= first) sheets.push_back({pair, n});
+        if (pair * n_toroidal + n >= first) work.push_back({pair, n});
       }
     }
-    vectorised([kernel, &sheets] {
-      for (std::size_t i = 0; i < sheets.size(); ++i) {
+    vectorised([kernel, &work] {
+      for (std::size_t i = 0; i < work.size(); ++i) {
         for (int p = 0; p < kernel.space.n_radial; p += Vectors * Lanes::width) {
-          sweep_strip<Lanes, Vectors>(kernel, sheets[i], sheets[std::min(i + 1, sheets.size() - 1)],
-                                      p);
+          sweep_strip<Lanes, Vectors>(kernel, work[i], work[std::min(i + 1, work.size() - 1)], p);
         }
       }
     });

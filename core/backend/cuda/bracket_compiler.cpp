@@ -39,10 +39,6 @@ std::string source_of(const SharedAxis& axis) {
                      axis.columns, axis.per_line);
 }
 
-bool is_single(const BracketLayout& layout) {
-  return layout.value_bytes() == sizeof(ComplexOf<float>);
-}
-
 std::string source_of(const BracketLayout& layout, const GpuLimits& limits) {
   return fmt::format(
       R"(#include "backend/cuda/bracket_kernel.hpp"
@@ -58,7 +54,7 @@ extern "C" __global__ void __launch_bounds__(Config::layout().threads, {})
   BracketKernel<Config, GpuBlock>::run(GpuBlock{{threadIdx.x, memory}}, blockIdx.x, in);
 }}
 )",
-      is_single(layout) ? "float" : "double", layout.n_radial, layout.n_toroidal, layout.n_field,
+      layout.is_single() ? "float" : "double", layout.n_radial, layout.n_toroidal, layout.n_field,
       layout.most_sources, source_of(layout.x), source_of(layout.y), layout.lines, layout.threads,
       resident_blocks(layout, limits), bracket_kernel_name);
 }
@@ -120,7 +116,7 @@ int resident_blocks(const BracketLayout& layout, const GpuLimits& limits) {
   constexpr int reserved_bytes = 1024;  // by the driver, for each block
   const bool is_wide = layout.x.radices[0] > 12 || layout.y.radices[0] > 12 ||
                        layout.y.last_radix() > 8 || layout.most_sources > 3;
-  const int registers = is_single(layout) ? 80 : is_wide ? 168 : 128;
+  const int registers = layout.is_single() ? 80 : is_wide ? 168 : 128;
   return std::max(
       1, std::min((limits.shared_bytes + reserved_bytes) / (layout.shared_bytes() + reserved_bytes),
                   register_file / (layout.threads * registers)));

@@ -75,7 +75,7 @@ class BracketKernel {
   static constexpr bool is_single = sizeof(Real) < sizeof(double);
   static constexpr bool updates_in_floats = Config::layout().updates_in_floats();
   static constexpr bool stays_in_cache =
-      signals * signal_size * sizeof(Value) <= BracketLayout::cached_plane_bytes;
+      signals * signal_size * sizeof(Value) <= gpu_cached_plane_bytes;
 
   struct XAxis {
     static LARMOR_INLINE constexpr SharedAxis value() { return Config::layout().x; }

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <thread>
 
-#include "backend/backend.hpp"
+#include "backend/devices.hpp"
 #include "equation/nonlinear/transform_plan.hpp"
 #include "testing/plain_bracket.hpp"
 

@@ -44,9 +44,6 @@ enum BracketStep { spread_step, multiply_step, gather_step };
 struct BracketLayout {
   static constexpr int cache_line_bytes = 128;
 
-  // A few planes are under way at once, and up to this size they stay in an H100's L2 cache.
-  static constexpr Offset cached_plane_bytes = 10 << 20;
-
   int n_radial;
   int n_toroidal;
   int n_field;
@@ -58,9 +55,13 @@ struct BracketLayout {
 
   LARMOR_INLINE constexpr int value_bytes() const { return cache_line_bytes / x.per_line; }
 
+  LARMOR_INLINE constexpr bool is_single() const {
+    return value_bytes() == sizeof(ComplexOf<float>);
+  }
+
   // RK4 only: the adaptive methods have more sources, with large weights that cancel.
   LARMOR_INLINE constexpr bool updates_in_floats() const {
-    return value_bytes() == sizeof(ComplexOf<float>) && most_sources <= 3;
+    return is_single() && most_sources <= 3;
   }
 
   LARMOR_INLINE constexpr int x_shared_size() const { return 2 * lines * x.signal_size(); }

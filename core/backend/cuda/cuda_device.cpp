@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "backend/backend.hpp"
 #include "backend/cuda/cuda_bracket.hpp"
 #include "backend/cuda/cuda_check.hpp"
 #include "backend/cuda/cuda_launch.hpp"
 #include "backend/cuda/cuda_port.hpp"
+#include "backend/devices.hpp"
 #include "backend/timed_device.hpp"
 #include "runtime/support/math.hpp"
 
@@ -122,6 +122,8 @@ class CudaDevice final : public TimedDevice<QueueClock> {
 
   void wait() override { queue_->wait(); }
 
+  void launch_any(AnyKernel kernel) override { launch_on_gpu(*queue_, kernel); }
+
   void multiply(const MatrixProducts& p) override {
     // Created on first use, because a handle takes time and memory.
     if (!blas_) {
@@ -162,10 +164,6 @@ class CudaDevice final : public TimedDevice<QueueClock> {
 
  protected:
   void submit() override { queue_->submit(); }
-
-  void launch_by_type(std::type_index type, const void* kernel) override {
-    launch_on_gpu(*queue_, type, kernel);
-  }
 
  private:
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {

@@ -3,7 +3,6 @@
 
 #include "backend/cuda/cuda_check.hpp"
 #include "backend/cuda/cuda_launch.hpp"
-#include "backend/kernel_list.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {
@@ -25,7 +24,7 @@ struct UsualLinearTerms {
     EvaluateLinearTerms kernel = general;
     kernel.space.n_field = general.space.n_field > 1 ? 2 : 1;
     kernel.wave.harmonics = Harmonics;
-    if (Harmonics == 0) kernel.state.zonal_lag = nullptr;
+    if (Harmonics == 0) kernel.state.removed_by_source = nullptr;
     kernel(lanes, x, y, z);
   }
 };
@@ -42,7 +41,7 @@ struct UsualMixing {
   __device__ void operator()(Lanes lanes, int x, int y, int z) const {
     MixVelocities kernel = general;
     kernel.space.n_field = Fields;
-    kernel.state.zonal_lag = nullptr;
+    kernel.state.removed_by_source = nullptr;
     kernel.before = {};
     kernel(lanes, x, y, z);
   }
@@ -108,13 +107,13 @@ struct Launcher {
   void run(const Kernel& kernel) const {
     if constexpr (std::is_same_v<Kernel, EvaluateLinearTerms>) {
       const int harmonics = kernel.wave.harmonics;
-      const bool is_unsheared = harmonics == 0 && kernel.state.zonal_lag == nullptr;
+      const bool is_unsheared = harmonics == 0 && kernel.state.removed_by_source == nullptr;
       if (kernel.space.n_field < 3 && is_unsheared) return run<Stored>(UsualLinearTerms<0>{kernel});
       if (kernel.space.n_field < 3 && harmonics == 2)
         return run<Stored>(UsualLinearTerms<2>{kernel});
     }
     if constexpr (std::is_same_v<Kernel, MixVelocities>) {
-      const bool is_usual = kernel.before.is_null() && kernel.state.zonal_lag == nullptr;
+      const bool is_usual = kernel.before.is_null() && kernel.state.removed_by_source == nullptr;
       if (is_usual && kernel.space.n_field == 1) return run<Stored>(UsualMixing<1>{kernel});
       if (is_usual && kernel.space.n_field == 2) return run<Stored>(UsualMixing<2>{kernel});
     }
@@ -132,9 +131,9 @@ struct Clear {
 
 }  // namespace
 
-void launch_on_gpu(CudaQueue& queue, std::type_index type, const void* kernel) {
+void launch_on_gpu(CudaQueue& queue, AnyKernel kernel) {
   Launcher launcher{queue};
-  launch_listed(launcher, type, kernel);
+  run_in_its_precision(launcher, kernel);
 }
 
 // A kernel can take time stamps, and follows another kernel sooner than a memset does.

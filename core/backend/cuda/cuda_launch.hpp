@@ -1,16 +1,13 @@
 #pragma once
 
-#include <typeindex>
-
 #include "backend/cuda/cuda_queue.hpp"
-#include "runtime/device/state_pointer.hpp"
+#include "backend/kernel_list.hpp"
 
 namespace larmor {
 
 // The only code that nvcc compiles.
 
-// Queues a kernel of backend/kernel_list.hpp.
-void launch_on_gpu(CudaQueue& queue, std::type_index type, const void* kernel);
+void launch_on_gpu(CudaQueue& queue, AnyKernel kernel);
 
 void clear_on_gpu(CudaQueue& queue, void* memory, std::size_t bytes);
 

@@ -22,10 +22,8 @@ CudaQueue::CudaQueue() {
   check_cuda(cudaMemsetAsync(log, 0, sizeof *log_, stream_.get()), "clearing memory");
 }
 
-void CudaQueue::append(Submit start, const void* command, std::size_t size) {
-  push_stamps();
+void CudaQueue::hold(Submit start) {
   held_.push_back(start);
-  held_bytes_.append(static_cast<const char*>(command), size);
   if (held_.size() == most_held || !holds_) submit();
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/cuda/command_bytes.hpp"
 #include "backend/cuda/cuda_check.hpp"
 #include "backend/cuda/graph_cache.hpp"
 #include "backend/cuda/time_stamps.hpp"
@@ -31,14 +32,15 @@ class CudaQueue {
   // command(stream) must do the same whenever its bytes are the same, and not wait.
   template <class Command>
   void push(const Command& command) {
-    static_assert(std::is_trivially_copyable_v<Command>);
     const Submit start = [](cudaStream_t stream, const char* held) {
       std::array<char, sizeof(Command)> bytes;
       std::memcpy(bytes.data(), held, bytes.size());
       std::bit_cast<Command>(bytes)(stream);
       return held + bytes.size();
     };
-    append(start, &command, sizeof command);
+    push_stamps();
+    append_bytes(command, held_bytes_);
+    hold(start);
   }
 
   // Starts the commands that are held.
@@ -67,7 +69,7 @@ class CudaQueue {
  private:
   using Submit = const char* (*)(cudaStream_t, const char*);  // returns the command's end
 
-  void append(Submit start, const void* command, std::size_t size);
+  void hold(Submit start);
   void push_stamps();
   void collect_stamps();
 

@@ -7,9 +7,8 @@
 namespace larmor {
 namespace {
 
-// The registers and the past fields go round in at most six steps, but the padding in the arguments
-// makes several variants of each. Adaptive sub-steps have ever new arguments, which take the place
-// of those that have gone unused for longest.
+// The registers and the past fields go round in at most six steps. Adaptive sub-steps have ever new
+// arguments, which take the place of those that have gone unused for longest.
 constexpr std::size_t most_of_a_kind = 48;
 constexpr std::size_t most_kinds = 64;
 

@@ -14,7 +14,7 @@ namespace larmor {
 class GraphCache {
  public:
   // Does what run() would put in the stream. `kinds` names its launches, and `arguments` holds all
-  // else that they depend on. Equal arguments may differ in their padding, which only costs time.
+  // else that they depend on.
   void launch(cudaStream_t stream, const std::string& kinds, const std::string& arguments,
               const std::function<void()>& run);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "equation/collisions/row_window.hpp"
-#include "equation/fields/field_kernels.hpp"
+#include "equation/state/state_kernels.hpp"
 
 namespace larmor {
 
@@ -344,6 +344,7 @@ struct InvertCapacitance {
   }
 };
 
+// amplitudes = (I + w·G)⁻¹·w·moments
 struct ApplyCapacitance {
   static constexpr int tile = 8;  // rows at once, to share the loads of the moments
 
@@ -381,6 +382,7 @@ struct ApplyCapacitance {
   }
 };
 
+// out = (I − P)·(I − P − Δt·C/2)⁻¹·source
 struct ApplyDensePropagator {
   PhaseSpaceView space;
   const double* propagators;  // [row][velocity][velocity′][p]

@@ -4,7 +4,6 @@
 
 #include "equation/collisions/dense_step.hpp"
 #include "equation/collisions/factored_step.hpp"
-#include "equation/collisions/landau/landau_operator.hpp"
 #include "equation/collisions/transposed_step.hpp"
 #include "equation/fields/field_solver.hpp"
 #include "equation/linear/trapping.hpp"
@@ -30,7 +29,7 @@ class SimpleCollisionStep final : public CollisionStep {
   // The blocks that other ranks share come last, so that their messages have time to arrive.
   void apply(Registers& registers, const Complex* fields) override {
     const PhaseSpaceView& view = space_.view();
-    const Snapshot state{registers.state(), fields, nullptr, nullptr};
+    const Perturbation state{registers.state(), fields, nullptr, nullptr};
     const Batch interior = change_.interior();
     const int tail = interior.first + interior.count;
     change_.share(state);
@@ -47,35 +46,19 @@ class SimpleCollisionStep final : public CollisionStep {
   VelocityMixing change_;
 };
 
-bool is_dense(const Model& model) {
-  const CollisionModel kind = model.parameters.collisions.model;
-  return kind == CollisionModel::landau || kind == CollisionModel::galerkin_sugama;
-}
-
 bool is_simple(const Model& model) {
   return model.parameters.collisions.model == CollisionModel::simple_lorentz;
 }
 
 using Factory = TransposedCollisionStep::Factory;
 
-Factory landau_steps(const Model& model) {
-  double largest = 0;
-  model.for_each_point([&](int t, int n, int p, int /*point*/) {
-    largest = std::max(largest, std::abs(model.scaled_wavenumber(t, n, p)));
-  });
-  const Collisions& options = model.parameters.collisions;
-  const auto landau = std::make_shared<const LandauOperator>(
-      options, model.plasma, model.parameters.resolution, largest,
-      options.correct_landau ? LandauVariant::corrected : LandauVariant::cgyro);
-  return [landau](const PhaseSpace& space) {
-    return std::make_unique<DenseCollisionStep>(
-        space, [&](int /*theta*/, double wavenumber) { return landau->matrix(wavenumber); });
-  };
-}
-
 // The operator is built once for all the blocks that it is asked for.
 Factory coupled_steps(const Model& model, Registers& scratch) {
-  if (is_dense(model)) return landau_steps(model);
+  if (has_dense_collisions(model)) {
+    return [matrix = collision_matrix_of(model)](const PhaseSpace& space) {
+      return std::make_unique<DenseCollisionStep>(space, matrix);
+    };
+  }
   return [&scratch, terms = CollisionTerms(model)](const PhaseSpace& space) {
     return std::make_unique<FactoredCollisionStep>(space, terms, scratch);
   };
@@ -111,7 +94,7 @@ Offset register_size(const Model& model, const Decomposition& decomposition, Gri
       size, CollisionScratch::register_size(decomposition.collisions(at), precision_of(model)));
 }
 
-CollisionBytes::CollisionBytes(const Model& model) : dense(is_dense(model)) {
+CollisionBytes::CollisionBytes(const Model& model) : dense(has_dense_collisions(model)) {
   const double velocities = model.velocity.size();
   if (is_simple(model)) {
     per_theta = sizeof(double) * velocities * model.velocity.n_xi;

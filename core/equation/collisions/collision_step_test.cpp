@@ -15,7 +15,7 @@ class Experiment {
   explicit Experiment(const Keys& keys)
       : rig(keys), terms(rig.model), h(rig.random(rig.model.velocity.size(), 1)) {}
 
-  DenseCollisionStep::Operator dense_operator() const {
+  CollisionMatrix dense_operator() const {
     return [this](int theta, double wavenumber) { return terms.matrix(theta, wavenumber); };
   }
 

@@ -40,8 +40,8 @@ Matrix field_response(const Model& model, int theta, int n, int p) {
 
 }  // namespace
 
-DenseSystem::DenseSystem(const Model& model, const DenseCollisionStep::Operator& collisions,
-                         int theta, int n, int p) {
+DenseSystem::DenseSystem(const Model& model, const CollisionMatrix& collisions, int theta, int n,
+                         int p) {
   const int size = model.velocity.per_species();
   const Matrix response = field_response(model, theta, n, p);
   identity_less_fields = Matrix::identity(model.velocity.size()) - response;
@@ -52,7 +52,7 @@ DenseSystem::DenseSystem(const Model& model, const DenseCollisionStep::Operator&
   }
 }
 
-DenseCollisionStep::DenseCollisionStep(const PhaseSpace& space, const Operator& collisions)
+DenseCollisionStep::DenseCollisionStep(const PhaseSpace& space, const CollisionMatrix& collisions)
     : space_(space), coupling_(space.model) {
   const Model& model = space.model;
   const Block& block = space.block;

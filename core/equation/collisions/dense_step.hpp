@@ -1,7 +1,6 @@
 #pragma once
 
-#include <functional>
-
+#include "equation/collisions/collision_matrix.hpp"
 #include "equation/collisions/collision_step.hpp"
 
 namespace larmor {
@@ -10,10 +9,7 @@ namespace larmor {
 // plain twin of the factored step.
 class DenseCollisionStep final : public CoupledCollisionStep {
  public:
-  // The operator, without trapping, at (θ index, k⊥ρ/B). Called from several threads.
-  using Operator = std::function<Matrix(int, double)>;
-
-  DenseCollisionStep(const PhaseSpace& space, const Operator& collisions);
+  DenseCollisionStep(const PhaseSpace& space, const CollisionMatrix& collisions);
 
   void advance(StatePointer h, const Complex* fields, const CollisionScratch& scratch) override;
 
@@ -25,8 +21,7 @@ class DenseCollisionStep final : public CoupledCollisionStep {
 
 // The two matrices of the step at one point.
 struct DenseSystem {
-  DenseSystem(const Model& model, const DenseCollisionStep::Operator& collisions, int theta, int n,
-              int p);
+  DenseSystem(const Model& model, const CollisionMatrix& collisions, int theta, int n, int p);
 
   Matrix identity_less_fields;  // I − P
   Matrix implicit;              // I − P − Δt·C/2

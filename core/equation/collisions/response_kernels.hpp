@@ -6,6 +6,7 @@ namespace larmor {
 
 // A response is −M⁻¹ times a column of U. It is real, so a distribution holds two.
 
+// responses = y
 struct KeepResponses {
   PhaseSpaceView space;
   RowWindow window;

@@ -4,21 +4,6 @@
 
 namespace larmor {
 
-struct TabulateBessel {
-  PhaseSpaceView space;
-  const double* scaled_wavenumber;
-  double* bessel_zero;
-  double* bessel_disc;
-
-  Extent extent() const { return {space.n_points, 1, space.n_pairs}; }
-
-  LARMOR_INLINE void operator()(OneLane /*lanes*/, int point, int /*y*/, int pair) const {
-    const double argument = fabs(scaled_wavenumber[point] * space.pairs[pair].gyroradius);
-    space.slice(bessel_zero, pair)[point] = j0(argument);
-    space.slice(bessel_disc, pair)[point] = argument > 0 ? 2 * j1(argument) / argument : 1;
-  }
-};
-
 // The entries of the inverse of the field equations' matrix at a point. φ and B∥ are coupled.
 enum FieldResponse {
   phi_per_charge,
@@ -29,6 +14,8 @@ enum FieldResponse {
 };
 
 // The velocity integrals of Bessel factors in the field equations, over the velocities held here.
+// With N = Σ z²·n/T·∫ and M = μ·2J₁/γ they are N(1 − J₀²), N(v∥²·J₀²), N(J₀·M) and N(M²), and for
+// upwinding each species' ∫ J₀²·σ^P.
 struct SumBesselFactors {
   // Two real sums to a slice, and then the upwind norm of each species.
   enum Slice { polarisation_and_skin, cross_and_pressure, first_species };
@@ -65,6 +52,11 @@ struct SumBesselFactors {
   }
 };
 
+// Inverts, at each point, the left side of
+//
+//     [shielding + N(1 − J₀²)]·φ − N(J₀·M)·B∥      =  Σ z·n ∫ J₀·h
+//     [stiffness + N(v∥²·J₀²)]·A∥                  =  Σ z·n ∫ v∥·J₀·h
+//     N(J₀·M)·φ + [magnetic_pressure + N(M²)]·B∥   = −Σ z·n ∫ M·h
 struct InvertFieldEquations {
   PhaseSpaceView space;
   const Complex* sums;       // those of SumBesselFactors, over all velocities
@@ -129,7 +121,8 @@ struct PartialMoments {
   }
 };
 
-// Reads the distribution once, and J₀, a quarter of its size.
+// ∫ σ·J₀·h, ∫ J₀·h, ∫ v∥·J₀·h and ∫ M·h, over each part of each species.
+// It reads the distribution once, and J₀, a quarter of its size.
 struct SumMoments {
   static constexpr bool walks = true;
 
@@ -190,6 +183,8 @@ struct SumMoments {
   }
 };
 
+// A field's source is Σ z·n·(its integral) over species and parts. The upwind moment is summed over
+// parts alone.
 struct CombineMoments {
   PhaseSpaceView space;
   MomentWindow window;
@@ -222,6 +217,7 @@ struct CombineMoments {
   }
 };
 
+// (φ, A∥, B∥) = response·sources, and upwind = (∫ σ·J₀·h)/(∫ J₀²·σ^P).
 struct SolveFields {
   PhaseSpaceView space;
   MomentWindow window;
@@ -258,7 +254,9 @@ struct SolveFields {
 };
 
 // Adiabatic electrons respond to φ − ⟨φ⟩. That is a rank-one change to the zonal equation, which
-// this kernel applies to the φ found without it (Sherman-Morrison).
+// this kernel applies to the φ found without it (Sherman-Morrison):
+//
+//     φ ← φ + r·⟨φ⟩/(1 − ⟨r⟩),     r = (n_e/T_e)·phi_per_charge
 struct AddZonalResponse {
   struct Theta {
     double weight;
@@ -287,31 +285,6 @@ struct AddZonalResponse {
       Lanes::store(phi + read.index,
                    read(phi) + (thetas[t].electron_response * read(response)) * average);
     }
-  }
-};
-
-// H for the first `n_modes` toroidal modes, and h for the rest.
-struct FormNonadiabatic {
-  PhaseSpaceView space;
-  StatePointer h;
-  const Complex* fields;
-  int n_modes;
-  StatePointer out;
-
-  Extent extent() const { return {space.n_radial, space.n_rows(), space.n_pairs}; }
-  Precision precision() const { return h.precision(); }
-
-  template <class Lanes>
-  LARMOR_INLINE auto value(Contiguous<Lanes> read, int row, int pair) const {
-    return row % space.n_toroidal < n_modes
-               ? space.nonadiabatic(read, h, fields, pair, row / space.n_toroidal)
-               : space.distribution(read, h, pair);
-  }
-
-  template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int p, int row, int pair) const {
-    const Contiguous<Lanes> read{row * space.n_radial + p};
-    space.store(lanes, out, pair, read.index, value(read, row, pair));
   }
 };
 

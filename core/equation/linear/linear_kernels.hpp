@@ -1,48 +1,13 @@
 #pragma once
 
-#include "equation/state/phase_space_view.hpp"
+#include "equation/state/perturbation.hpp"
 
 namespace larmor {
 
-// Consecutive velocity pairs. The right-hand side is formed a batch at a time, so that it never
-// needs the room of a whole distribution.
-struct Batch {
-  int first;
-  int count;
-};
-
-// What the linear terms are evaluated on.
-struct Snapshot {
-  StatePointer h;
-  const Complex* fields;
-  const Complex* upwind_moment;
-  // If not null, what H still has of the zonal modes beyond h + (z/T)χ: [velocity][θ][p]. See
-  // ZonalSource.
-  const Complex* zonal_lag;
-
-  template <class Lanes>
-  LARMOR_INLINE void add_lag(Lanes /*lanes*/, const PhaseSpaceView& space, int pair, int theta,
-                             int n, int p, Both<typename Lanes::Value>& big_h) const {
-    if (zonal_lag == nullptr || n > 0) return;
-    const Offset size = space.n_theta * space.n_radial;
-    const Complex* plus = zonal_lag + 2 * pair * size + theta * space.n_radial + p;
-    big_h.plus += Lanes::load(plus);
-    big_h.minus += Lanes::load(plus + size);
-  }
-
-  template <class Lanes>
-  LARMOR_INLINE auto nonadiabatic(Lanes lanes, const PhaseSpaceView& space, int pair, int row,
-                                  int p) const {
-    const int theta = row / space.n_toroidal;
-    auto big_h =
-        space.nonadiabatic(Contiguous<Lanes>{row * space.n_radial + p}, h, fields, pair, theta);
-    add_lag(lanes, space, pair, theta, row % space.n_toroidal, p, big_h);
-    return big_h;
-  }
-};
-
 // Multiplying by a triangle wave in r, which shear amounts to, couples each radial mode to those an
-// odd distance away.
+// odd distance away:
+//
+//     TriangleWave[X](p) = Σ amplitude[l]·(X(p + 2l + 1) − X(p − 2l − 1))
 struct TriangleWave {
   int harmonics;
   const double* amplitude;
@@ -61,9 +26,16 @@ struct TriangleWave {
   }
 };
 
-// Streaming, drifts, drive, dissipation and E×B shear. A thread walks one radial mode of one
-// velocity pair along the field line and holds the stencil's partial sums in registers, so the
-// distribution is read once and the result written once.
+// out = − w·u·ξ·D[H] − UP_THETA·|w|·F[g̃]                        streaming
+//       − i·(kx·Vx + ky·Vy)·H − (radial + toroidal damping)·h   drifts
+//       − i·ky·ρ·(gₙ + g_T·(ε − 3/2) + flow shear·v∥)·χ         drive
+//       + n·shearing rate·TriangleWave[h]                       E×B shear
+//
+// D is the derivative in θ and F the upwind filter, of g̃ = σ·g − J₀·σ^P·upwind_moment. "Linear
+// terms" in docs/physics.md defines the rest.
+//
+// A thread walks one radial mode of one velocity pair along the field line and holds the stencil's
+// partial sums in registers, so the distribution is read once and the result written once.
 struct EvaluateLinearTerms {
   static constexpr int reach = 3;
 
@@ -97,7 +69,7 @@ struct EvaluateLinearTerms {
   };
 
   PhaseSpaceView space;
-  Snapshot state;
+  Perturbation state;
   Batch batch;
   const Local* local;          // [θ][pair]
   const Streaming* streaming;  // [species]
@@ -115,7 +87,7 @@ struct EvaluateLinearTerms {
   Precision precision() const { return out.precision(); }
 
   // What stays the same along the field line of one velocity pair and toroidal mode.
-  struct Track {
+  struct AlongLine {
     int pair;
     int n;
     int species;
@@ -134,7 +106,7 @@ struct EvaluateLinearTerms {
     Both<Value> local;
   };
 
-  LARMOR_INLINE Track track_of(int pair_in_batch, int n) const {
+  LARMOR_INLINE AlongLine along_line(int pair_in_batch, int n) const {
     const int pair = batch.first + pair_in_batch;
     const VelocityPair& velocity = space.pairs[pair];
     const Streaming& stream = streaming[velocity.species];
@@ -154,7 +126,7 @@ struct EvaluateLinearTerms {
   requires(Lanes::width == 1) LARMOR_INLINE void operator()(Lanes lanes, int p, int pair_in_batch,
                                                             int n) const {
     using Value = typename Lanes::Value;
-    const Track track = track_of(pair_in_batch, n);
+    const AlongLine line = along_line(pair_in_batch, n);
 
     // partial[j] belongs to θ index t − reach + j.
     Both<Value> partial[2 * reach] = {};
@@ -167,12 +139,12 @@ struct EvaluateLinearTerms {
       partial[reach - 1].minus += terms.local.minus;
 
       if (t < reach) return;
-      const double scale = local[(t - reach) * space.n_pairs + track.pair].inverse_g_theta;
+      const double scale = local[(t - reach) * space.n_pairs + line.pair].inverse_g_theta;
       space.store(lanes, out, pair_in_batch, space.row_start(t - reach, n) + p,
                   {scale * complete.plus, scale * complete.minus});
     };
     const auto prefetch = [&](int t, int mode) {
-      space.prefetch(lanes, state.h, track.pair, space.row_start(t, n) + mode);
+      space.prefetch(lanes, state.h, line.pair, space.row_start(t, n) + mode);
     };
 
     const int behind = p - toroidal[n].turn_shift;
@@ -181,22 +153,22 @@ struct EvaluateLinearTerms {
     }
     for (int t = 0; t < reach && t < space.n_theta; ++t) prefetch(t, p);
     LARMOR_ROLLED
-    for (int t = -stencil_reach; t < 0; ++t) advance(t, terms_beyond(lanes, track, t, p));
+    for (int t = -stencil_reach; t < 0; ++t) advance(t, terms_beyond(lanes, line, t, p));
     LARMOR_ROLLED
     for (int t = 0; t < space.n_theta; ++t) {
       if (t + reach < space.n_theta) prefetch(t + reach, p);
-      if (t + 1 < space.n_theta) bring_near(lanes, track, space.row_start(t + 1, n) + p);
-      advance(t, terms_inside(lanes, track, t, p));
+      if (t + 1 < space.n_theta) bring_near(lanes, line, space.row_start(t + 1, n) + p);
+      advance(t, terms_inside(lanes, line, t, p));
     }
     const int ahead = p + toroidal[n].turn_shift;
     for (int t = 0; t < stencil_reach; ++t) {
-      bring_near(lanes, track,
+      bring_near(lanes, line,
                  space.row_start(t, n) + (ahead < space.n_radial ? ahead : ahead - space.n_radial));
     }
     LARMOR_ROLLED
     for (int t = space.n_theta; t < space.n_theta + reach; ++t) {
       const bool is_reached = t < space.n_theta + stencil_reach;
-      advance(t, is_reached ? terms_beyond(lanes, track, t, p) : Terms<Value>{});
+      advance(t, is_reached ? terms_beyond(lanes, line, t, p) : Terms<Value>{});
     }
   }
 
@@ -227,46 +199,45 @@ struct EvaluateLinearTerms {
   }
 
   template <class Lanes>
-  LARMOR_INLINE void bring_near(Lanes /*lanes*/, const Track& track, int point) const {
-    Lanes::bring_near(space.slice(state.h, 2 * track.pair) + point);
-    Lanes::bring_near(space.slice(state.h, 2 * track.pair + 1) + point);
-    Lanes::bring_near(space.slice(space.bessel_zero, track.pair) + point);
-    Lanes::bring_near(space.slice(state.upwind_moment, track.species) + point);
+  LARMOR_INLINE void bring_near(Lanes /*lanes*/, const AlongLine& line, int point) const {
+    Lanes::bring_near(space.slice(state.h, 2 * line.pair) + point);
+    Lanes::bring_near(space.slice(state.h, 2 * line.pair + 1) + point);
+    Lanes::bring_near(space.slice(space.bessel_zero, line.pair) + point);
+    Lanes::bring_near(space.slice(state.upwind_moment, line.species) + point);
     Lanes::bring_near(state.fields + point);
     if (space.n_field > 1) Lanes::bring_near(space.slice(state.fields, 1) + point);
   }
 
   template <class Lanes, class Read>
-  LARMOR_INLINE auto sample(Lanes lanes, Read read, const Track& track, int theta, int p) const {
-    const int pair = track.pair;
+  LARMOR_INLINE auto sample(Lanes lanes, Read read, const AlongLine& line, int theta, int p) const {
+    const int pair = line.pair;
     const auto chi = space.potential(read, state.fields, pair, theta);
     Sample<typename Lanes::Value> at{space.distribution(read, state.h, pair), chi.both(), {}, {}};
-    at.big_h = {at.h.plus + track.coupling * at.chi.plus,
-                at.h.minus + track.coupling * at.chi.minus};
-    state.add_lag(lanes, space, pair, theta, track.n, p, at.big_h);
+    at.big_h = {at.h.plus + line.coupling * at.chi.plus, at.h.minus + line.coupling * at.chi.minus};
+    state.add_removed(lanes, space, pair, theta, line.n, p, at.big_h);
 
-    at.terms.advected = {track.speed * at.big_h.plus, -track.speed * at.big_h.minus};
+    at.terms.advected = {line.speed * at.big_h.plus, -line.speed * at.big_h.minus};
 
     // The filter acts on |v∥| g, less the part that would change the density.
-    const double strength = track.upwind_strength;
-    const auto correction = (track.upwind_correction * read(space.slice(space.bessel_zero, pair))) *
-                            read(space.slice(state.upwind_moment, track.species));
-    at.terms.filtered = {strength * (at.h.plus + track.coupling * chi.odd) - correction,
-                         strength * (at.h.minus - track.coupling * chi.odd) - correction};
+    const double strength = line.upwind_strength;
+    const auto correction = (line.upwind_correction * read(space.slice(space.bessel_zero, pair))) *
+                            read(space.slice(state.upwind_moment, line.species));
+    at.terms.filtered = {strength * (at.h.plus + line.coupling * chi.odd) - correction,
+                         strength * (at.h.minus - line.coupling * chi.odd) - correction};
     return at;
   }
 
   template <class Lanes>
-  LARMOR_INLINE auto terms_inside(Lanes lanes, const Track& track, int theta, int p) const {
-    const int pair = track.pair;
-    const int row = space.row_start(theta, track.n);
-    auto at = sample(lanes, Contiguous<Lanes>{row + p}, track, theta, p);
+  LARMOR_INLINE auto terms_inside(Lanes lanes, const AlongLine& line, int theta, int p) const {
+    const int pair = line.pair;
+    const int row = space.row_start(theta, line.n);
+    auto at = sample(lanes, Contiguous<Lanes>{row + p}, line, theta, p);
     const Local& c = local[theta * space.n_pairs + pair];
-    const double number = track.number;
+    const double number = line.number;
     const auto radial = Lanes::load(kx + p);
     const auto even = number * c.toroidal_drift.even + radial * c.radial_drift.even;
     const auto odd = number * c.toroidal_drift.odd + radial * c.radial_drift.odd;
-    const auto damping = track.toroidal_damping * c.toroidal_damping +
+    const auto damping = line.toroidal_damping * c.toroidal_damping +
                          Lanes::load(radial_damping + p) * c.radial_damping;
 
     auto& sum = at.terms.local;
@@ -289,21 +260,23 @@ struct EvaluateLinearTerms {
 
   // Twist and shift: past θ = ±π the field line goes on in another radial mode.
   template <class Lanes>
-  LARMOR_INLINE auto terms_beyond(Lanes lanes, const Track& track, int t, int p) const {
-    const int n = track.n;
+  LARMOR_INLINE auto terms_beyond(Lanes lanes, const AlongLine& line, int t, int p) const {
+    const int n = line.n;
     const bool ahead = t >= 0;
     const int theta = ahead ? t - space.n_theta : t + space.n_theta;
     const int shift = ahead ? toroidal[n].turn_shift : space.n_radial - toroidal[n].turn_shift;
     const Complex phase = ahead ? toroidal[n].turn_phase : conj(toroidal[n].turn_phase);
     const Periodic<Lanes> read{space.row_start(theta, n), p + shift, space.n_radial};
-    auto terms = sample(lanes, read, track, theta, p).terms;
+    auto terms = sample(lanes, read, line, theta, p).terms;
     terms.advected = {phase * terms.advected.plus, phase * terms.advected.minus};
     terms.filtered = {phase * terms.filtered.plus, phase * terms.filtered.minus};
     return terms;
   }
 };
 
-// Adds the radial variation of the drive and of the pressure drift.
+// The radial variation of the drive and of the pressure drift:
+//
+//     out += n·TriangleWave[on_h·h + on_potential·χ]
 struct AddProfileCurvature {
   struct Local {
     double on_h;  // each × n
@@ -311,7 +284,7 @@ struct AddProfileCurvature {
   };
 
   PhaseSpaceView space;
-  Snapshot state;
+  Perturbation state;
   Batch batch;
   const Local* local;  // [θ][pair]
   TriangleWave wave;

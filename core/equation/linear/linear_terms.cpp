@@ -48,6 +48,15 @@ Kernel::Local local_coefficients(const Model& model, int theta, VelocityIndex v)
           .inverse_g_theta = 1 / g};
 }
 
+Kernel::Local keep_chosen(Kernel::Local local, const TermChoice& terms) {
+  if (!terms.drifts) {
+    local.toroidal_drift = local.radial_drift = {};
+    local.toroidal_damping = local.radial_damping = 0;
+  }
+  if (!terms.drive) local.drive = {};
+  return local;
+}
+
 std::vector<Kernel::Streaming> streaming_coefficients(const Model& model) {
   std::vector<Kernel::Streaming> table;
   const double scale = model.line.g_theta[0] / model.line.spacing;
@@ -115,16 +124,19 @@ int radial_index_after(const Model& model, int n, int p, int turns) {
   return static_cast<int>((shift % spectrum.n_radial + p + spectrum.n_radial) % spectrum.n_radial);
 }
 
-LinearTerms::LinearTerms(const PhaseSpace& space) : space_(space), kernel_{} {
+LinearTerms::LinearTerms(const PhaseSpace& space, const TermChoice& terms)
+    : space_(space), terms_(terms), kernel_{} {
   const Model& model = space.model;
   const Parameters& parameters = model.parameters;
   const SpectralGrid& spectrum = model.spectrum;
   Device& device = space.device;
   const int n_pairs = space.view().n_pairs;
 
-  local_ = space.theta_table(
-      n_pairs, [&](int t, int i) { return local_coefficients(model, t, space.velocity(i)); });
+  local_ = space.theta_table(n_pairs, [&](int t, int i) {
+    return keep_chosen(local_coefficients(model, t, space.velocity(i)), terms);
+  });
   streaming_ = {device, streaming_coefficients(model)};
+  if (!terms.streaming) streaming_.zero();
   toroidal_ = {device, toroidal_coefficients(model, space.block.toroidal)};
 
   // A zonal-flow test measures the undamped residual.
@@ -146,11 +158,11 @@ LinearTerms::LinearTerms(const PhaseSpace& space) : space_(space), kernel_{} {
   }
   wave_ = {device, wave};
 
-  if (parameters.nonlinear_flag && parameters.profile_shear.global) {
+  if (terms.shear && parameters.nonlinear_flag && parameters.profile_shear.global) {
     curvature_ = space.theta_table(
         n_pairs, [&](int t, int i) { return curvature_coefficients(model, t, space.velocity(i)); });
   }
-  if (parameters.time.explicit_trapping) {
+  if (terms.trapping) {
     trapping_.emplace(space, trapping_block_size(model),
                       [&](int t, int s) { return trapping_matrix(model, t, s); });
   }
@@ -161,7 +173,8 @@ LinearTerms::LinearTerms(const PhaseSpace& space) : space_(space), kernel_{} {
   kernel_.toroidal = toroidal_.data();
   kernel_.kx = kx_.data();
   kernel_.radial_damping = radial_damping_.data();
-  kernel_.wave = {advected_shear(model) == 0 ? 0 : static_cast<int>(wave.size()), wave_.data()};
+  const bool is_sheared = terms.shear && advected_shear(model) != 0;
+  kernel_.wave = {is_sheared ? static_cast<int>(wave.size()) : 0, wave_.data()};
   kernel_.stencil_reach = parameters.dissipation.theta.half_order;
   const UpwindStencil stencil(kernel_.stencil_reach);
   for (int d = -Kernel::reach; d <= Kernel::reach; ++d) {
@@ -170,15 +183,25 @@ LinearTerms::LinearTerms(const PhaseSpace& space) : space_(space), kernel_{} {
   }
 }
 
-void LinearTerms::evaluate(const Snapshot& state, Batch batch, StatePointer out) {
+void LinearTerms::share(const Perturbation& state) {
+  if (!trapping_) return;
+  space_.device.begin_phase(Phase::linear);
+  trapping_->share(state);
+  if (!terms_.species.all()) trapping_->wait();
+}
+
+void LinearTerms::evaluate(const Perturbation& state, Batch batch, StatePointer out) {
   Device& device = space_.device;
   device.begin_phase(Phase::linear);
-  if (trapping_ && batch.first == 0) trapping_->share(state);
-  Kernel kernel = kernel_;
-  kernel.state = state;
-  kernel.batch = batch;
-  kernel.out = out;
-  device.launch(kernel);
+  if (terms_.streaming || terms_.drifts || terms_.drive || terms_.shear) {
+    Kernel kernel = kernel_;
+    kernel.state = state;
+    kernel.batch = batch;
+    kernel.out = out;
+    device.launch(kernel);
+  } else {
+    device.zero(out.bytes(), space_.per_point(2 * batch.count) * bytes_per_value(out.precision()));
+  }
   if (trapping_) trapping_->apply(state, batch, out, out);
   if (!curvature_.empty()) {
     device.begin_phase(Phase::shear);

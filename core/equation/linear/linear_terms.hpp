@@ -2,23 +2,30 @@
 
 #include <optional>
 
+#include "equation/linear/linear_kernels.hpp"
 #include "equation/linear/velocity_mixing.hpp"
+#include "equation/state/term_choice.hpp"
 
 namespace larmor {
 
-// The explicit part of ∂h/∂t, all but the nonlinear bracket.
+// The linear terms without collisions: those chosen of streaming, drifts, drive, shear and
+// trapping.
 class LinearTerms {
  public:
-  explicit LinearTerms(const PhaseSpace& space);
+  LinearTerms(const PhaseSpace& space, const TermChoice& terms);
 
   // Batches must meet at multiples of this many pairs, counted over all ranks.
   int pairs_coupled() const { return trapping_ ? trapping_->pairs_per_block() : 1; }
 
-  // `out` is [velocity in the batch][point]. A snapshot's batches must come in order.
-  void evaluate(const Snapshot& state, Batch batch, StatePointer out);
+  // Every rank calls this before a perturbation's first batch.
+  void share(const Perturbation& state);
+
+  // `out` is [velocity in the batch][point].
+  void evaluate(const Perturbation& state, Batch batch, StatePointer out);
 
  private:
   const PhaseSpace& space_;
+  TermChoice terms_;
   Buffer<EvaluateLinearTerms::Local> local_;
   Buffer<EvaluateLinearTerms::Streaming> streaming_;
   Buffer<EvaluateLinearTerms::Toroidal> toroidal_;

@@ -33,14 +33,16 @@ class PlainLinearTerms {
     }
   }
 
-  Numbers evaluate() const {
+  Numbers evaluate(const TermChoice& terms) const {
     Numbers out(h_.size());
     for (int v = 0; v < grid_.size(); ++v) {
       model_.for_each_point([&](int t, int n, int p, int point) {
-        out[rig_.at(v, point)] = local(v, t, n, p) + streaming(v, t, n, p) + shear(v, t, n, p);
+        Number& sum = out[rig_.at(v, point)] = local(terms, v, t, n, p);
+        if (terms.streaming) sum += streaming(v, t, n, p);
+        if (terms.shear) sum += shear(v, t, n, p);
       });
     }
-    if (model_.parameters.time.explicit_trapping) add_trapping(out);
+    if (terms.trapping) add_trapping(out);
     return out;
   }
 
@@ -64,7 +66,7 @@ class PlainLinearTerms {
     }
   }
 
-  Number local(int velocity, int t, int n, int p) const {
+  Number local(const TermChoice& terms, int velocity, int t, int n, int p) const {
     const VelocityIndex v = grid_.unpack(velocity);
     const Species& species = model_.plasma.species[v.species];
     const Motion& m = model_.motion(t, v.species);
@@ -95,7 +97,8 @@ class PlainLinearTerms {
                           model_.asymmetry.drive(t, v.species) +
                           model_.parallel_speed(v) * m.flow_shear / square(species.thermal_speed));
     const std::size_t here = rig_.at(velocity, model_.point(t, n, p));
-    return -i_unit * (frequency * big_h_[here] + drive * chi_[here]) - damping * h_[here];
+    return (terms.drifts ? -i_unit * frequency * big_h_[here] - damping * h_[here] : 0) +
+           (terms.drive ? -i_unit * drive * chi_[here] : 0);
   }
 
   Number streaming(int velocity, int t, int n, int p) const {
@@ -165,20 +168,29 @@ class PlainLinearTerms {
   Numbers upwinded_;
 };
 
+TermChoice explicit_terms(const Rig& rig) {
+  TermChoice terms = TermChoice::all();
+  terms.trapping = rig.model.parameters.time.explicit_trapping;
+  return terms;
+}
+
 struct Evaluation {
-  Evaluation(const Rig& rig, const Numbers& h) {
+  Evaluation(const Rig& rig, const Numbers& h) : Evaluation(rig, h, explicit_terms(rig)) {}
+  Evaluation(const Rig& rig, const Numbers& h, const TermChoice& choice) {
     const Buffer<Complex> state = to_device(h);
     FieldSolver solver(rig.space);
     solver.solve(state.data());
     fields = to_host(solver.fields());
 
     // In two batches of different sizes.
-    LinearTerms terms(rig.space);
+    LinearTerms terms(rig.space, choice);
     const Buffer<Complex> out = to_device(Numbers(h.size(), NAN));
-    const Snapshot snapshot{state.data(), solver.fields().data(), solver.upwind_moment(), nullptr};
+    const Perturbation perturbation{state.data(), solver.fields().data(), solver.upwind_moment(),
+                                    nullptr};
     const int first = terms.pairs_coupled();
-    terms.evaluate(snapshot, {0, first}, out.data());
-    terms.evaluate(snapshot, {first, rig.space.view().n_pairs - first},
+    terms.share(perturbation);
+    terms.evaluate(perturbation, {0, first}, out.data());
+    terms.evaluate(perturbation, {first, rig.space.view().n_pairs - first},
                    out.data() + rig.at(2 * first, 0));
     slope = to_host(out);
   }
@@ -193,7 +205,20 @@ TEST_P(LinearTwin, KernelEqualsPlainLoops) {
   const Rig rig(GetParam());
   const Numbers h = rig.random(rig.model.velocity.size(), 1);
   const Evaluation fast(rig, h);
-  EXPECT_LT(relative_error(fast.slope, PlainLinearTerms(rig, h, fast.fields).evaluate()), 1e-13);
+  const PlainLinearTerms plain(rig, h, fast.fields);
+  EXPECT_LT(relative_error(fast.slope, plain.evaluate(explicit_terms(rig))), 1e-13);
+}
+
+TEST(LinearTerms, EachAloneEqualsPlainLoops) {
+  const Rig rig({"GAMMA_E=0.3", "GLOBAL_FLAG=1", "SDLNTDR_1=0.2", "ROTATION_MODEL=2", "MACH=0.4"});
+  const Numbers h = rig.random(rig.model.velocity.size(), 1);
+  for (const TermChoice& term :
+       {TermChoice{.streaming = true}, TermChoice{.drifts = true}, TermChoice{.drive = true},
+        TermChoice{.shear = true}, TermChoice{.trapping = true}}) {
+    const Evaluation fast(rig, h, term);
+    EXPECT_LT(relative_error(fast.slope, PlainLinearTerms(rig, h, fast.fields).evaluate(term)),
+              1e-13);
+  }
 }
 
 using Keys = std::vector<std::string>;

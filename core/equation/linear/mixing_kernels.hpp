@@ -1,13 +1,13 @@
 #pragma once
 
-#include "equation/linear/linear_kernels.hpp"
+#include "equation/state/perturbation.hpp"
 
 namespace larmor {
 
-// H of a batch, for the ranks that hold the rest of its block.
+// out = H = h + (z/T)χ of a batch, for the ranks that hold the rest of its block.
 struct ExportPairs {
   PhaseSpaceView space;
-  Snapshot state;
+  Perturbation state;
   Batch batch;
   StatePointer out;  // [velocity in the batch][point]
 
@@ -33,7 +33,7 @@ struct MixVelocities {
   };
 
   PhaseSpaceView space;
-  Snapshot state;
+  Perturbation state;
   Batch batch;
   int block;                  // pairs in one
   const Coupling* couplings;  // [θ][pair of values, of all ranks][tile in its block][tile]

@@ -42,7 +42,7 @@ VelocityMixing::VelocityMixing(const PhaseSpace& space, int block_size,
   couplings_ = {space.device, couplings};
 }
 
-void VelocityMixing::share(const Snapshot& state) {
+void VelocityMixing::share(const Perturbation& state) {
   const PhaseSpaceView& view = space_.view();
   const Interval held = space_.block.pairs();
   const Interval needed = held.widened(block_);
@@ -70,7 +70,7 @@ void VelocityMixing::share(const Snapshot& state) {
   exchange_.start();
 }
 
-void VelocityMixing::apply(const Snapshot& state, Batch batch, StatePointer base,
+void VelocityMixing::apply(const Perturbation& state, Batch batch, StatePointer base,
                            StatePointer out) {
   if (batch.count == 0) return;
   if (batch.first < interior_.first ||

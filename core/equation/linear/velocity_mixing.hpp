@@ -22,10 +22,13 @@ class VelocityMixing {
 
   // Starts swapping H with the ranks that hold the rest of the other blocks. Call it before
   // apply().
-  void share(const Snapshot& state);
+  void share(const Perturbation& state);
+
+  // apply() waits for that where it must. A rank that may skip those blocks has to call this.
+  void wait() { exchange_.finish(); }
 
   // out = base + M·H, from the h of the batch's whole blocks. `out` may be `base`, but not that h.
-  void apply(const Snapshot& state, Batch batch, StatePointer base, StatePointer out);
+  void apply(const Perturbation& state, Batch batch, StatePointer base, StatePointer out);
 
  private:
   const PhaseSpace& space_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "equation/nonlinear/bracket_task.hpp"
+#include "runtime/device/device.hpp"
 
 namespace larmor {
 
@@ -35,5 +36,8 @@ class Bracket {
   // At the last stage, adds the update's norms to *norms, which is on the device.
   virtual void advance(const BracketTask& task, Complex* norms) = 0;
 };
+
+// Each back end has its own.
+std::unique_ptr<Bracket> make_bracket(Device& device, const BracketShape& shape);
 
 }  // namespace larmor

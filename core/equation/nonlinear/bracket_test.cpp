@@ -13,8 +13,8 @@ std::vector<std::string> grid_of(int n_radial, int n_toroidal) {
 }
 
 std::unique_ptr<Bracket> bracket_for(const PhaseSpaceView& view) {
-  return test_device().make_bracket(
-      {view.n_radial, view.n_toroidal, view.n_theta, view.n_field, view.n_pairs});
+  return make_bracket(test_device(),
+                      {view.n_radial, view.n_toroidal, view.n_theta, view.n_field, view.n_pairs});
 }
 
 Numbers fast_bracket(const Rig& rig, const Numbers& h, const Numbers& fields) {

@@ -24,8 +24,8 @@ TransposedBracket::TransposedBracket(const PhaseSpace& home, int max_pairs) : ho
 
   const PhaseSpaceView& view = space_.emplace(home, block).view();
   const int window_pairs = divide_up(max_pairs, Decomposition::n_bracket_windows(max_pairs));
-  bracket_ = home.device.make_bracket(
-      {view.n_radial, view.n_toroidal, view.n_theta, n_field, window_pairs, home.precision()});
+  bracket_ = make_bracket(home.device, {view.n_radial, view.n_toroidal, view.n_theta, n_field,
+                                        window_pairs, home.precision()});
   fields_ = {home.device, space_->per_point(n_field)};
   planes_ = home.state_buffer(space_->per_point(2 * window_pairs));
 }

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "equation/linear/linear_kernels.hpp"
 #include "equation/nonlinear/bracket.hpp"
+#include "equation/state/perturbation.hpp"
 #include "equation/state/phase_space.hpp"
 #include "runtime/parallel/transpose.hpp"
 

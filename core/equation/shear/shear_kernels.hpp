@@ -24,6 +24,9 @@ struct ShiftRadialModes {
   }
 };
 
+// With h₁ = h(p = +1, n = 0), and the conjugate for p = −1:
+//
+//     average += newest_share·(h₁ − average),     removed = damping·average,     h₁ −= removed
 struct DampZonalProfile {
   PhaseSpaceView space;
   double newest_share;  // of the running average

@@ -29,7 +29,7 @@ double damping_rate(const Model& model) {
 ZonalSource::ZonalSource(const PhaseSpace& space)
     : average(space.device,
               static_cast<std::size_t>(space.block.slices.count) * space.view().n_theta),
-      lag(space.device, average.size() * space.view().n_radial),
+      removed(space.device, average.size() * space.view().n_radial),
       space_(space) {}
 
 bool ZonalSource::is_active(const Model& model) {
@@ -47,7 +47,7 @@ void ZonalSource::apply(StatePointer h, Offset step) {
   space_.device.begin_phase(Phase::shear);
   space_.device.launch(DampZonalProfile{space_.view(), newest_share,
                                         damping_rate(model) * model.time_step(), average.data(), h,
-                                        lag.data()});
+                                        removed.data()});
 }
 
 }  // namespace larmor

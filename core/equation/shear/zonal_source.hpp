@@ -8,7 +8,7 @@ namespace larmor {
 // profiles. This source damps that wave's running time average, and leaves its fluctuations.
 //
 // It acts at the very end of a step, after the fields are solved. So the first stage of the next
-// step sees the new h but the old fields and the old H, which is h + (z/T)χ + lag().
+// step sees the new h but the old fields and the old H, which is h + (z/T)χ + removed.
 class ZonalSource {
  public:
   explicit ZonalSource(const PhaseSpace& space);
@@ -19,7 +19,7 @@ class ZonalSource {
   void apply(StatePointer h, Offset step);
 
   Buffer<Complex> average;  // of h(p = +1, n = 0), [velocity][θ]
-  Buffer<Complex> lag;      // [velocity][θ][p]
+  Buffer<Complex> removed;  // from h by the last step, [velocity][θ][p]
 
  private:
   const PhaseSpace& space_;

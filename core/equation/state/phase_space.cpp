@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "equation/fields/field_kernels.hpp"
+#include "equation/state/state_kernels.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {

@@ -83,8 +83,8 @@ struct StageUpdate {
   }
 };
 
-// The stage update where no bracket applies it. The last stage leaves its norms in place of the
-// slopes.
+// target = of_slope·∂h/∂t + Σ of_source·source, where no bracket applies the update. The last stage
+// leaves its norms in place of the slopes.
 struct ApplyStageUpdate {
   PhaseSpaceView space;
   StageUpdate update;

@@ -8,6 +8,8 @@
 #include <numeric>
 #include <utility>
 
+#include "solvers/evolution/step_trial.hpp"
+
 namespace larmor {
 namespace {
 
@@ -24,11 +26,6 @@ std::optional<double> drift_of(const std::vector<Eigenvalue>& values) {
     most = std::max(most, std::abs(values[row] - values.back()));
   }
   return most / std::abs(values.back());
-}
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 
 // Some versions of CGYRO normalise each row of bin.cgyro.phib.
@@ -83,7 +80,7 @@ void average_unconverged(const LinearRows& rows, std::size_t n, ModeAnswer& mode
   for (std::size_t row = time.size() / 2; row < time.size(); ++row) {
     rates.push_back(std::abs(values[row]));
   }
-  if ((time.back() - time.front()) * median(rates) < 0.5) return;
+  if ((time.back() - time.front()) * median_of(rates) < 0.5) return;
 
   // The steadier the mode, the shorter the window, since the earlier rows are further from the end.
   const bool is_settling = *mode.drift < 0.02;
@@ -97,7 +94,7 @@ void average_unconverged(const LinearRows& rows, std::size_t n, ModeAnswer& mode
     frequencies.push_back(values[row].real());
     growth_rates.push_back(values[row].imag());
   }
-  if (!is_settling) mode.frequency = median(frequencies);
+  if (!is_settling) mode.frequency = median_of(frequencies);
   mode.growth_rate = growth_of_amplitude(rows, n, first).value_or(mean_of(growth_rates));
   mode.window_start = time[first];
 }

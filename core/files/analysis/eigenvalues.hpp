@@ -5,9 +5,6 @@
 
 namespace larmor {
 
-// An eigenvalue has converged only if a shorter step would move it by less than this.
-inline constexpr double most_step_error = 0.01;
-
 // The rows of a linear run's last stretch, of which there is at least one.
 struct LinearRows {
   const std::filesystem::path& directory;

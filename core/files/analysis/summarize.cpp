@@ -291,18 +291,19 @@ RunSummary summarize(const SummaryRequest& request) {
   return summary;
 }
 
-bool is_flux_known(const fs::path& directory, std::size_t first_row, bool has_exchange,
-                   double tolerance) {
+std::optional<EnergyFluxRows> read_energy_flux(const fs::path& directory, std::size_t first_row,
+                                               std::size_t end_row, bool has_exchange) {
   try {
     std::vector<double> time = read_times(directory);
     RunSetup setup = read_run_setup(directory);
     setup.has_exchange = has_exchange;
     FluxFile file(directory, setup, time.size());
     const History all = read_flux_history(std::move(time), file, setup);
-    const History history = all.part(first_row, all.time.size());
-    return is_known_within({history.time, history.total_energy(setup.species.size())}, tolerance);
+    if (all.time.size() < end_row) return std::nullopt;
+    const History history = all.part(first_row, end_row);
+    return EnergyFluxRows{history.time, history.total_energy(setup.species.size())};
   } catch (const DamagedOutput&) {
-    return false;  // the run goes on, and its summary tells of the damage
+    return std::nullopt;
   }
 }
 

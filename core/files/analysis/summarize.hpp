@@ -2,6 +2,7 @@
 
 #include "files/analysis/run_summary.hpp"
 #include "files/analysis/time_window.hpp"
+#include "solvers/evolution/stop_rule.hpp"
 
 namespace larmor {
 
@@ -18,8 +19,10 @@ struct SummaryRequest {
 // Damaged output gives a warning, not an exception.
 RunSummary summarize(const SummaryRequest& request);
 
-// Whether the rows of a nonlinear run, from `first_row` on, meet FLUX_TOL.
-bool is_flux_known(const std::filesystem::path& directory, std::size_t first_row, bool has_exchange,
-                   double tolerance);
+// Of a nonlinear run's rows from `first_row` up to `end_row`. Nothing if any is damaged, which the
+// summary will tell.
+std::optional<EnergyFluxRows> read_energy_flux(const std::filesystem::path& directory,
+                                               std::size_t first_row, std::size_t end_row,
+                                               bool has_exchange);
 
 }  // namespace larmor

@@ -35,17 +35,17 @@ Checkpointer::Checkpointer(const CheckpointStore& store, Stepper& stepper, Diagn
     : store_(store),
       stepper_(stepper),
       diagnostics_(diagnostics),
-      model_(stepper.space.model),
-      ranks_(stepper.space.team.all),
-      io_(stepper, diagnostics.flux_meter) {}
+      model_(stepper.state.space.model),
+      ranks_(stepper.state.space.team.all),
+      io_(stepper.state, diagnostics.flux_meter) {}
 
 Sidecar Checkpointer::describe(const Position& position) const {
   Sidecar sidecar = sidecar_for(model_);
   sidecar.moment_slices = static_cast<int>(diagnostics_.flux_meter.past_moments[0].size() /
-                                           stepper_.space.per_point(1));
+                                           stepper_.state.space.per_point(1));
   sidecar.substep = stepper_.integrator.substep;
   sidecar.position = position;
-  if (stepper_.shift) sidecar.drift = stepper_.shift->drift;
+  if (stepper_.state.shift) sidecar.drift = stepper_.state.shift->drift;
   sidecar.drift.resize(sidecar.grid.n_toroidal);
   return sidecar;
 }
@@ -66,7 +66,7 @@ Resumption Checkpointer::restore(Survey survey,
       notify(true, damage + (candidate.is_previous ? "; using the previous checkpoint" : ""));
     }
     restored_ = candidate;
-    stepper_.steps_taken = resumption.position.step;
+    stepper_.state.steps_taken = resumption.position.step;
     if (candidate.tag && !candidate.needs_rewriting) saved_step_ = resumption.position.step;
     return resumption;
   }
@@ -90,7 +90,7 @@ void Checkpointer::load(const Candidate& candidate, const Resumption& resumption
   if (!candidate.has_known_layout) {
     notify(true, "the restart file does not say how it is ordered: assuming TOROIDALS_PER_PROC=1");
   }
-  stepper_.start();
+  stepper_.state.start();
   diagnostics_.start();
 
   if (!tag) {
@@ -115,7 +115,7 @@ void Checkpointer::load(const Candidate& candidate, const Resumption& resumption
     }
   }
   set_substep(saved.substep);
-  if (stepper_.shift) stepper_.shift->drift = saved.drift;
+  if (stepper_.state.shift) stepper_.state.shift->drift = saved.drift;
   notify(false, fmt::format("continuing from t = {:g}", resumption.position.time()));
 }
 
@@ -127,7 +127,7 @@ void Checkpointer::set_substep(double saved) {
 void Checkpointer::load_history(const std::filesystem::path& path, const Sidecar& sidecar) {
   read_checked(ranks_, path, sidecar.history_checksum,
                [&](const SharedFile& file) { return io_.read_history(file, sidecar); });
-  stepper_.resume();
+  stepper_.state.resume();
 }
 
 }  // namespace larmor

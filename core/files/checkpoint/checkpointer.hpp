@@ -3,6 +3,7 @@
 #include "files/checkpoint/resumption.hpp"
 #include "files/checkpoint/state_io.hpp"
 #include "files/output/progress.hpp"
+#include "solvers/stepping/stepper.hpp"
 
 namespace larmor {
 

@@ -17,7 +17,7 @@ Sidecar sample_sidecar() {
           .physics = 3,
           .grid = grid,
           .n_field = 2,
-          .lag_records = 24,
+          .source_records = 24,
           .moment_slices = 6,
           .print_step = 7,
           .tolerance = 1e-3,

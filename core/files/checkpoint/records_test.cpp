@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-#include "backend/backend.hpp"
+#include "backend/devices.hpp"
 #include "files/checkpoint/damage.hpp"
 #include "files/output/file.hpp"
 

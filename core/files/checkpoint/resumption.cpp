@@ -43,7 +43,8 @@ Resumption resumption_from(const Candidate* candidate, const Model& model, bool 
   Position position = saved.position;
   const bool has_same_step = position.timeline.time_step == time_step;
   const bool keeps_history = is_same_stretch && has_same_step && saved.physics == now.physics &&
-                             saved.n_field == now.n_field && saved.lag_records == now.lag_records;
+                             saved.n_field == now.n_field &&
+                             saved.source_records == now.source_records;
   if (!has_same_step) {
     position = with_no_past(position.time(), position.rows, time_step);
     position.end_time = saved.position.end_time;
@@ -62,7 +63,7 @@ Sidecar sidecar_for(const Model& model) {
   sidecar.physics = hash_physics(model.parameters);
   sidecar.grid = shape_of(model);
   sidecar.n_field = model.n_field();
-  sidecar.lag_records = ZonalSource::is_active(model) ? sidecar.grid.n_velocities() : 0;
+  sidecar.source_records = ZonalSource::is_active(model) ? sidecar.grid.n_velocities() : 0;
   sidecar.print_step = model.parameters.output.print_step;
   const TimeStepping& time = model.parameters.time;
   sidecar.tolerance = model.parameters.nonlinear ? time.flux_tolerance : time.frequency_tolerance;

@@ -29,10 +29,10 @@ void visit_scalars(Header& s, Visitor visit) {
   };
   auto& position = s.position;
   each(s.state_checksum, s.history_checksum, s.physics, s.grid.n_theta, s.grid.n_radial,
-       s.grid.n_species, s.grid.n_xi, s.grid.n_energy, s.grid.n_toroidal, s.n_field, s.lag_records,
-       s.moment_slices, s.print_step, s.tolerance, s.substep, position.timeline.origin_step,
-       position.timeline.origin_time, position.timeline.time_step, position.step,
-       position.last_print_step, position.rows, position.end_time, position.outcome);
+       s.grid.n_species, s.grid.n_xi, s.grid.n_energy, s.grid.n_toroidal, s.n_field,
+       s.source_records, s.moment_slices, s.print_step, s.tolerance, s.substep,
+       position.timeline.origin_step, position.timeline.origin_time, position.timeline.time_step,
+       position.step, position.last_print_step, position.rows, position.end_time, position.outcome);
 }
 
 std::size_t header_words(const GridShape& grid) {
@@ -61,7 +61,7 @@ bool is_plausible(const Sidecar& s) {
   const double records = (3.0 * s.n_field + 2.0 * s.moment_slices + velocities) * grid.n_toroidal;
   return velocities > 0 && velocities < 1e9 && grid.n_toroidal > 0 && grid.n_theta > 0 &&
          grid.n_radial > 0 && records * grid.n_theta * grid.n_radial < 1e17 && s.n_field > 0 &&
-         s.n_field <= 3 && (s.lag_records == 0 || s.lag_records == grid.n_velocities()) &&
+         s.n_field <= 3 && (s.source_records == 0 || s.source_records == grid.n_velocities()) &&
          s.substep > 0 && position.timeline.time_step > 0 && position.timeline.origin_time >= 0 &&
          position.timeline.origin_step <= position.step &&
          position.last_print_step <= position.step;

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "files/checkpoint/checksum.hpp"
-#include "files/checkpoint/position.hpp"
 #include "files/checkpoint/restart_header.hpp"
+#include "solvers/evolution/position.hpp"
 
 namespace larmor {
 
@@ -21,19 +21,20 @@ struct Sidecar {
   Checksum physics = 0;           // of the deck's keys that change the solution
   GridShape grid{};
   int n_field = 0;
-  int lag_records = 0;    // one for each velocity, if the zonal source is on
-  int moment_slices = 0;  // in each of the two past steps, with EXCH_FLAG
+  int source_records = 0;  // one for each velocity, if the zonal source is on
+  int moment_slices = 0;   // in each of the two past steps, with EXCH_FLAG
   int print_step = 0;
   double tolerance = 0;  // that ends the run: FREQ_TOL or FLUX_TOL
   double substep = 0;
   Position position;
   std::vector<double> drift;  // [n], zero without the discrete shift
 
-  // The arrays, in order. Each is [n][slice] records, and the lag has only n = 0.
+  // The arrays, in order. Each is [n][slice] records, and what the zonal source removed
+  // has only n = 0.
   Offset fields_offset(int age) const;
   Offset moments_offset(int age) const;
-  Offset lag_offset() const { return moments_offset(2); }
-  Offset file_size() const { return lag_offset() + lag_records * grid.record_bytes(); }
+  Offset source_offset() const { return moments_offset(2); }
+  Offset file_size() const { return source_offset() + source_records * grid.record_bytes(); }
 };
 
 std::string encode(const Sidecar& sidecar);

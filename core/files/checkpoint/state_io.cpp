@@ -12,8 +12,8 @@ GridShape shape_of(const Model& model) {
           model.velocity.n_xi, model.velocity.n_energy, model.spectrum.n_toroidal};
 }
 
-StateIo::StateIo(Stepper& stepper, FluxMeter& flux_meter)
-    : stepper_(stepper), flux_meter_(flux_meter), space_(stepper.space), model_(space_.model) {}
+StateIo::StateIo(PlasmaState& state, FluxMeter& flux_meter)
+    : state_(state), flux_meter_(flux_meter), space_(state.space), model_(space_.model) {}
 
 // This and per_point() are where an array's indices become the file's.
 Records StateIo::per_velocity(StatePointer array, int n_modes, const RestartHeader& header,
@@ -64,9 +64,8 @@ int StateIo::spare_mode(int theta) const {
 Checksum StateIo::write_state(const SharedFile& file, const RestartHeader& header) const {
   const int n_theta = model_.n_theta();
   std::vector<Complex> average;
-  if (stepper_.source && has_spare_mode()) average = stepper_.source->average.download();
-  return per_velocity(stepper_.registers.state(), space_.view().n_toroidal, header,
-                      RestartHeader::size)
+  if (state_.source && has_spare_mode()) average = state_.source->average.download();
+  return per_velocity(state_.h(), space_.view().n_toroidal, header, RestartHeader::size)
       .write(file, [&](int velocity, Records::Slice& h) {
         if (average.empty()) return;
         for (int t = 0; t < n_theta; ++t) h[spare_mode(t)] = average[velocity * n_theta + t];
@@ -75,26 +74,23 @@ Checksum StateIo::write_state(const SharedFile& file, const RestartHeader& heade
 
 Checksum StateIo::read_state(const SharedFile& file, const RestartHeader& header) const {
   std::vector<Complex> average;
-  const Checksum sum = per_velocity(stepper_.registers.state(), space_.view().n_toroidal, header,
-                                    RestartHeader::size)
-                           .read(file, [&](int /*velocity*/, Records::Slice& h) {
-                             for (const Complex& value : h) {
-                               if (!std::isfinite(value.re + value.im))
-                                 throw Damage("it holds NaN or infinity");
-                             }
-                             if (!has_spare_mode()) return;
-                             for (int t = 0; t < model_.n_theta(); ++t) {
-                               average.push_back(std::exchange(h[spare_mode(t)], {}));
-                             }
-                           });
-  if (stepper_.source) stepper_.source->average.upload(average);
+  const Checksum sum =
+      per_velocity(state_.h(), space_.view().n_toroidal, header, RestartHeader::size)
+          .read(file, [&](int /*velocity*/, Records::Slice& h) {
+            for (const Complex& value : h) {
+              if (!std::isfinite(value.re + value.im)) throw Damage("it holds NaN or infinity");
+            }
+            if (!has_spare_mode()) return;
+            for (int t = 0; t < model_.n_theta(); ++t) {
+              average.push_back(std::exchange(h[spare_mode(t)], {}));
+            }
+          });
+  if (state_.source) state_.source->average.upload(average);
   return sum;
 }
 
 Checksum StateIo::hash_state(const SharedFile& file, const RestartHeader& header) const {
-  return per_velocity(stepper_.registers.state(), space_.view().n_toroidal, header,
-                      RestartHeader::size)
-      .hash(file);
+  return per_velocity(state_.h(), space_.view().n_toroidal, header, RestartHeader::size).hash(file);
 }
 
 Records StateIo::past_moments(const Sidecar& sidecar, int age) const {
@@ -102,16 +98,16 @@ Records StateIo::past_moments(const Sidecar& sidecar, int age) const {
                    sidecar.moments_offset(age));
 }
 
-std::vector<Records> StateIo::fields_and_lag(const Sidecar& sidecar) const {
+std::vector<Records> StateIo::fields_and_source(const Sidecar& sidecar) const {
   std::vector<Records> arrays;
   arrays.reserve(4);
   for (int age = 0; age < 3; ++age) {
     arrays.push_back(
-        per_point(stepper_.field_history[age], sidecar.n_field, sidecar.fields_offset(age)));
+        per_point(state_.field_history[age], sidecar.n_field, sidecar.fields_offset(age)));
   }
-  if (stepper_.source) {
-    arrays.push_back(per_velocity(stepper_.source->lag.data(), 1,
-                                  RestartHeader::standard(sidecar.grid), sidecar.lag_offset()));
+  if (state_.source) {
+    arrays.push_back(per_velocity(state_.source->removed.data(), 1,
+                                  RestartHeader::standard(sidecar.grid), sidecar.source_offset()));
   }
   return arrays;
 }
@@ -129,7 +125,7 @@ StateIo::Moments StateIo::sum_moments() const {
 Checksum StateIo::write_history(const SharedFile& file, const Sidecar& sidecar,
                                 const Moments& moments) const {
   Checksum sum = 0;
-  for (const Records& array : fields_and_lag(sidecar)) sum += array.write(file);
+  for (const Records& array : fields_and_source(sidecar)) sum += array.write(file);
   if (!space_.team.velocity.is_root()) return sum;
   for (int age = 0; age < 2; ++age) {
     sum += past_moments(sidecar, age).write(file, [&](int slice, Records::Slice& values) {
@@ -141,14 +137,14 @@ Checksum StateIo::write_history(const SharedFile& file, const Sidecar& sidecar,
 
 Checksum StateIo::hash_history(const SharedFile& file, const Sidecar& sidecar) const {
   Checksum sum = 0;
-  for (const Records& array : fields_and_lag(sidecar)) sum += array.hash(file);
+  for (const Records& array : fields_and_source(sidecar)) sum += array.hash(file);
   for (int age = 0; age < 2; ++age) sum += past_moments(sidecar, age).hash(file);
   return sum;
 }
 
 Checksum StateIo::read_history(const SharedFile& file, const Sidecar& sidecar) const {
   Checksum sum = 0;
-  for (const Records& array : fields_and_lag(sidecar)) sum += array.read(file);
+  for (const Records& array : fields_and_source(sidecar)) sum += array.read(file);
 
   const std::size_t saved_size = space_.per_point(sidecar.moment_slices);
   const bool fits = saved_size == flux_meter_.past_moments[0].size();

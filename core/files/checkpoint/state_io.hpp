@@ -12,7 +12,7 @@ namespace larmor {
 // checksum.
 class StateIo {
  public:
-  StateIo(Stepper& stepper, FluxMeter& flux_meter);
+  StateIo(PlasmaState& state, FluxMeter& flux_meter);
 
   // The distribution, with the zonal source's average in the unused mode (0, 0).
   Checksum write_state(const SharedFile& file, const RestartHeader& header) const;
@@ -24,8 +24,8 @@ class StateIo {
   using Moments = std::array<std::vector<Complex>, 2>;
   Moments sum_moments() const;
 
-  // The sidecar's arrays. The fields and the lag must be of this run's shape. Moments of another
-  // shape are checked and dropped.
+  // The sidecar's arrays. The fields and the source's must be of this run's shape. Moments of
+  // another shape are checked and dropped.
   Checksum write_history(const SharedFile& file, const Sidecar& sidecar,
                          const Moments& moments) const;
   Checksum read_history(const SharedFile& file, const Sidecar& sidecar) const;
@@ -36,12 +36,12 @@ class StateIo {
                        Offset first_byte) const;
   Records per_point(Buffer<Complex>& array, int n_slices, Offset first_byte) const;
   Records past_moments(const Sidecar& sidecar, int age) const;
-  // The fields, which every velocity rank has, and the lag.
-  std::vector<Records> fields_and_lag(const Sidecar& sidecar) const;
+  // The fields, which every velocity rank has, and what the zonal source removed.
+  std::vector<Records> fields_and_source(const Sidecar& sidecar) const;
   bool has_spare_mode() const;
   int spare_mode(int theta) const;
 
-  Stepper& stepper_;
+  PlasmaState& state_;
   FluxMeter& flux_meter_;
   const PhaseSpace& space_;
   const Model& model_;

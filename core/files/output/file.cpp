@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "runtime/support/error.hpp"
+#include "solvers/evolution/print_step.hpp"
 
 namespace larmor {
 namespace {
@@ -98,7 +99,8 @@ std::string read_start_of_file(const std::filesystem::path& path, std::size_t ma
 }
 
 std::string NumberFormat::text(double value) const {
-  return double_precision ? fmt::format("{:16.9E}", value) : fmt::format("{:11.4E}", value);
+  const int decimals = kept_decimals(double_precision);
+  return fmt::format("{:{}.{}E}", value, decimals + 7, decimals);
 }
 
 std::string NumberFormat::row(std::initializer_list<double> values) const {

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "runtime/device/complex.hpp"
-#include "runtime/device/phase.hpp"
 #include "runtime/parallel/process_grid.hpp"
-#include "runtime/parallel/traffic.hpp"
 #include "runtime/parallel/world.hpp"
+#include "solvers/evolution/step_clock.hpp"
 
 namespace larmor {
 
@@ -32,33 +31,6 @@ struct Start {
   double end_time;
   double setup_seconds;
   Layout layout;
-};
-
-struct StepBatch {
-  Offset first_step = 0;
-  Offset count = 0;
-  Offset substeps = 0;
-  double simulated_time = 0;
-  double progress = 0;
-  double remaining_seconds = 0;
-  double slowest_seconds = 0;
-  PhaseTimes times;  // the mean over ranks
-  std::array<double, phase_names.size()> most_compute{};
-  std::array<double, phase_names.size()> most_communication{};
-  Traffic sent;  // by all ranks
-  double most_sent = 0;
-  std::size_t peak_bytes = 0;
-};
-
-// Of all of an attempt's steps.
-struct Summary {
-  Offset steps = 0;
-  PhaseTimes times;
-  Traffic sent;
-  std::size_t peak_bytes = 0;
-
-  double per_step(double amount) const { return amount / static_cast<double>(steps); }
-  double compute_seconds() const { return times.total() - times.total_communication(); }
 };
 
 struct SavedCheckpoint {

@@ -1,21 +1,13 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
-#include "answers/diagnostics/diagnostics.hpp"
 #include "files/layout/series.hpp"
+#include "solvers/evolution/print_step.hpp"
 
 namespace larmor {
-
-// Everything that one print step adds to the output files.
-struct PrintStep {
-  Offset step;
-  double time;
-  StepError error;
-  double substep;
-  Measurement measurement;
-};
 
 // A file that grows by one record at each print step. A text file's record is one line.
 struct TimeSeries {

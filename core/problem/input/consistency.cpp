@@ -81,8 +81,9 @@ void check_kind_of_run(const Parameters& p, Review& review) {
                   "N_RADIAL must be at least 4 with E×B shear (GAMMA_E) or GLOBAL_FLAG=1");
   }
   if (p.nonlinear && p.time.flux_tolerance > 0 && p.output.silent) {
-    review.refuse({"FLUX_TOL", "SILENT_FLAG"},
-                  "FLUX_TOL is judged from the flux files, so it needs SILENT_FLAG=0");
+    review.refuse(
+        {"FLUX_TOL", "SILENT_FLAG"},
+        "The answer that FLUX_TOL waits for is in the flux files, so it needs SILENT_FLAG=0");
   }
   if (p.term_scales.species > p.resolution.n_species) {
     review.refuse({"SCALE_INDEX", "N_SPECIES"},

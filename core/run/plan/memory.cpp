@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "equation/linear/trapping.hpp"
+#include "equation/right_hand_side.hpp"
 #include "equation/shear/zonal_source.hpp"
 #include "runtime/support/math.hpp"
-#include "solvers/stepping/right_hand_side.hpp"
 #include "solvers/stepping/stage_plan.hpp"
 
 namespace larmor {

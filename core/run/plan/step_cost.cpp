@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "backend/cuda/bracket_layout.hpp"
 #include "equation/collisions/collision_step.hpp"
 #include "equation/linear/trapping.hpp"
+#include "equation/nonlinear/bracket_task.hpp"
 #include "equation/shear/zonal_source.hpp"
 #include "runtime/support/math.hpp"
 #include "solvers/stepping/tableau.hpp"
@@ -35,7 +35,7 @@ constexpr double coupled_collision_passes = 25;
 // Between its steps the bracket has 12 values for each mode of a plane.
 double bracket_passes(const Model& model, const Machine& machine) {
   const Offset plane_bytes = 12 * bytes_per_value(precision_of(model)) * model.plane_size();
-  return machine.gpu && plane_bytes <= BracketLayout::cached_plane_bytes ? 10 : 17;
+  return machine.gpu && plane_bytes <= gpu_cached_plane_bytes ? 10 : 17;
 }
 
 // Counts what a rank sends. Peers are taken by the interval and never one by one, since a plan

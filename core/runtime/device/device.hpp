@@ -4,16 +4,12 @@
 #include <limits>
 #include <memory>
 #include <string>
-#include <typeindex>
 #include <vector>
 
 #include "runtime/device/phase.hpp"
 #include "runtime/device/state_pointer.hpp"
 
 namespace larmor {
-
-class Bracket;
-struct BracketShape;
 
 // c[i] = a[i]·b[i] for i < count. Matrices are row-major; a[i] is square, of order `size`.
 struct MatrixProducts {
@@ -49,7 +45,6 @@ class DevicePort {
 // wait(), download() and finished_steps() wait for it.
 class Device {
  public:
-  Device() = default;
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
   virtual ~Device() = default;
@@ -80,11 +75,10 @@ class Device {
 
   virtual void wait() = 0;
 
-  // The kernel must be listed in backend/kernel_list.hpp.
+  // Exists only for the kernels of backend/kernel_list.hpp: a program that launches any other does
+  // not link.
   template <class Kernel>
-  void launch(const Kernel& kernel) {
-    launch_by_type(typeid(Kernel), &kernel);
-  }
+  void launch(const Kernel& kernel);
 
   virtual void multiply(const MatrixProducts& products) = 0;
 
@@ -95,8 +89,6 @@ class Device {
 
   // totals[s] += the sum of values[s·count] to values[(s + 1)·count − 1], in a fixed order.
   virtual void accumulate(StatePointer values, Offset count, int segments, Complex* totals) = 0;
-
-  virtual std::unique_ptr<Bracket> make_bracket(const BracketShape& shape) = 0;
 
   // Null if the device's memory is the host's and its work is never queued.
   virtual std::unique_ptr<DevicePort> open_port() = 0;
@@ -115,10 +107,10 @@ class Device {
   void stop_timing() { is_timing_ = false; }
   bool is_timing() const { return is_timing_; }
 
- protected:
-  virtual void launch_by_type(std::type_index type, const void* kernel) = 0;
-
  private:
+  friend class Backend;  // the only kind of device, so that launch() can rely on that
+  Device() = default;
+
   bool is_timing_ = true;
 };
 

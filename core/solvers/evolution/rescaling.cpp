@@ -23,10 +23,10 @@ std::vector<Complex> scaled(std::vector<Complex> values, const PhaseSpace& space
 
 }  // namespace
 
-std::vector<int> rescale_modes(Stepper& stepper, Diagnostics& diagnostics, double low,
+std::vector<int> rescale_modes(PlasmaState& state, Diagnostics& diagnostics, double low,
                                double high) {
-  const PhaseSpace& space = stepper.space;
-  const std::vector<Complex> fields = stepper.field_history[0].download();
+  const PhaseSpace& space = state.space;
+  const std::vector<Complex> fields = state.field_history[0].download();
   std::vector<double> largest(space.model.spectrum.n_toroidal);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     double& most = largest[mode_at(space, i)];
@@ -41,15 +41,15 @@ std::vector<int> rescale_modes(Stepper& stepper, Diagnostics& diagnostics, doubl
   }
   if (std::ranges::count(exponents, 0) == std::ssize(exponents)) return {};
 
-  StateBuffer& state = stepper.registers[0];
-  state.upload(scaled(state.download(space.state_size()), space, exponents));
-  for (Buffer<Complex>& past : stepper.field_history) {
+  StateBuffer& h = state.registers[0];
+  h.upload(scaled(h.download(space.state_size()), space, exponents));
+  for (Buffer<Complex>& past : state.field_history) {
     past.upload(scaled(past.download(), space, exponents));
   }
   for (Buffer<Complex>& past : diagnostics.flux_meter.past_moments) {
     if (!past.empty()) past.upload(scaled(past.download(), space, exponents));
   }
-  stepper.field_solver.solve(state.data(), FieldSolver::Need::all_and_magnitude);
+  state.field_solver.solve(h.data(), FieldSolver::Need::all_and_magnitude);
   return exponents;
 }
 

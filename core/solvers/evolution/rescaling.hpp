@@ -8,7 +8,8 @@ namespace larmor {
 // each mode whose largest field is outside [low, high] by the power of two that brings that near 1,
 // which changes no digit. Returns the exponents [n], or nothing if no mode was outside. Every rank
 // calls it, between steps.
-std::vector<int> rescale_modes(Stepper& stepper, Diagnostics& diagnostics, double low, double high);
+std::vector<int> rescale_modes(PlasmaState& state, Diagnostics& diagnostics, double low,
+                               double high);
 
 // The largest field that a row of output can hold.
 double largest_written_field(const Model& model);

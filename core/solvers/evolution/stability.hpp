@@ -1,7 +1,8 @@
 #pragma once
 
 #include "problem/input/findings.hpp"
-#include "solvers/stepping/stepper.hpp"
+#include "problem/model/model.hpp"
+#include "solvers/stepping/error_log.hpp"
 
 namespace larmor {
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "files/analysis/eigenvalues.hpp"
 #include "runtime/support/math.hpp"
 #include "solvers/evolution/rescaling.hpp"
 
@@ -49,7 +48,7 @@ StepTrial::StepTrial(Model& model, Stepper& stepper, Diagnostics& diagnostics,
     : model_(model),
       stepper_(stepper),
       diagnostics_(diagnostics),
-      ranks_(stepper.space.team.all),
+      ranks_(stepper.state.space.team.all),
       should_stop_(std::move(should_stop)) {}
 
 std::optional<StepTrial::Result> StepTrial::run(double spread, double longest) {
@@ -82,21 +81,22 @@ std::optional<StepTrial::Result> StepTrial::run(double spread, double longest) {
   const double factor = std::clamp(std::exp2(std::floor(std::log2(parts))), 2.0, 1024.0);
   Result result{{}, division * static_cast<int>(factor)};
 
-  state_ = stepper_.registers[0].download(stepper_.space.state_size());
-  if (stepper_.shift) drift_ = stepper_.shift->drift;
+  state_ = stepper_.state.registers[0].download(stepper_.state.space.state_size());
+  if (stepper_.state.shift) drift_ = stepper_.state.shift->drift;
   std::vector<std::pair<Buffer<Complex>*, std::vector<Complex>>> past;
-  for (Buffer<Complex>& array : stepper_.field_history) past.emplace_back(&array, array.download());
+  for (Buffer<Complex>& array : stepper_.state.field_history)
+    past.emplace_back(&array, array.download());
   for (Buffer<Complex>& array : diagnostics_.flux_meter.past_moments) {
     past.emplace_back(&array, array.download());
   }
-  const Offset steps_taken = stepper_.steps_taken;
+  const Offset steps_taken = stepper_.state.steps_taken;
 
   const bool is_whole = compare(division, result, static_cast<Offset>(longest / step));
 
   model_.step_division = division;
   restore_state();
   for (const auto& [array, values] : past) array->upload(values);
-  stepper_.steps_taken = steps_taken;
+  stepper_.state.steps_taken = steps_taken;
   return is_whole ? std::optional(result) : std::nullopt;
 }
 
@@ -141,7 +141,7 @@ std::optional<StepTrial::Eigenvalues> StepTrial::measure(int division) {
   Eigenvalues means = found_;
   for (auto& [n, mean] : means) mean = 0;
   for (Offset span = 0; span < spans_; ++span) {
-    rescale_modes(stepper_, diagnostics_, 1e-6, 1e6);
+    rescale_modes(stepper_.state, diagnostics_, 1e-6, 1e6);
     const std::vector<Complex> before = diagnostics_.past_fields(0);
     if (!advance(span_steps_ * division)) return std::nullopt;
     const std::vector<Complex> after = diagnostics_.past_fields(0);
@@ -158,13 +158,13 @@ std::optional<StepTrial::Eigenvalues> StepTrial::measure(int division) {
 
 // These steps are no part of the run, so their times and errors are dropped.
 bool StepTrial::advance(Offset steps) {
-  Device& device = stepper_.space.device;
+  Device& device = stepper_.state.space.device;
   for (Offset step = 1; step <= steps; ++step) {
     stepper_.advance();
     device.end_step();
     const bool must_stop = ranks_.any(should_stop_());
-    if (must_stop || step == steps || step % Stepper::max_queued_steps == 0) {
-      stepper_.take_errors();
+    if (must_stop || step == steps || step % ErrorLog::capacity == 0) {
+      stepper_.errors.take();
       device.finished_steps();
     }
     if (must_stop) return false;
@@ -173,10 +173,10 @@ bool StepTrial::advance(Offset steps) {
 }
 
 void StepTrial::restore_state() {
-  stepper_.registers[0].upload(state_);
+  stepper_.state.registers[0].upload(state_);
   stepper_.integrator.substep = substep_;
-  if (stepper_.shift) stepper_.shift->drift = drift_;
-  stepper_.start();
+  if (stepper_.state.shift) stepper_.state.shift->drift = drift_;
+  stepper_.state.start();
 }
 
 }  // namespace larmor

@@ -4,8 +4,12 @@
 #include <map>
 
 #include "answers/diagnostics/diagnostics.hpp"
+#include "solvers/stepping/stepper.hpp"
 
 namespace larmor {
+
+// An eigenvalue has converged only if a shorter step would move it by less than this.
+inline constexpr double most_step_error = 0.01;
 
 // Finds how far a shorter time step would move a linear run's eigenvalues, by taking such steps
 // from the present state for a short while. docs/answers.md gives the method. Every rank makes the

@@ -3,6 +3,7 @@
 #include "answers/diagnostics/diagnostics.hpp"
 #include "equation/collisions/dense_step.hpp"
 #include "equation/collisions/factored_step.hpp"
+#include "solvers/stepping/stepper.hpp"
 #include "testing/plain_bracket.hpp"
 
 // Each operator in single precision against itself in double, from one state that floats hold
@@ -14,7 +15,7 @@ using Keys = std::vector<std::string>;
 
 constexpr double one_rounding = 0x1p-24;
 
-// The relative error of action(stepper), which returns Numbers.
+// The relative error of action(state), which returns Numbers.
 template <class Action>
 double error_in_single(Keys keys, Action action) {
   std::vector<Numbers> results;
@@ -23,18 +24,18 @@ double error_in_single(Keys keys, Action action) {
   for (const char* precision : {"SINGLE_PRECISION_FLAG=1", "SINGLE_PRECISION_FLAG=0"}) {
     keys.back() = precision;
     const Rig rig(keys);
-    Stepper stepper(rig.space);
-    stepper.registers[0].upload(h.empty() ? to_plain(rig.random(rig.model.velocity.size(), 1)) : h);
-    h = stepper.registers[0].download(rig.space.state_size());
-    stepper.start();
-    results.push_back(action(stepper));
+    PlasmaState state(rig.space, Stepper::registers_for(rig.model));
+    state.registers[0].upload(h.empty() ? to_plain(rig.random(rig.model.velocity.size(), 1)) : h);
+    h = state.registers[0].download(rig.space.state_size());
+    state.start();
+    results.push_back(action(state));
   }
   return relative_error(results[0], results[1]);
 }
 
-Numbers state_of(Stepper& stepper, int index = 0) {
-  Numbers values = to_host(stepper.registers[index]);
-  values.resize(stepper.space.state_size());
+Numbers state_of(PlasmaState& state, int index = 0) {
+  Numbers values = to_host(state.registers[index]);
+  values.resize(state.space.state_size());
   return values;
 }
 
@@ -56,11 +57,11 @@ TEST(SinglePrecision, SumsInDouble) {
 }
 
 TEST(SinglePrecision, LosesNothingInFieldsOrDiagnostics) {
-  const auto fields = [](Stepper& stepper) { return to_host(stepper.field_solver.fields()); };
+  const auto fields = [](PlasmaState& state) { return to_host(state.field_solver.fields()); };
   EXPECT_LT(error_in_single({}, fields), 1e-12);
   for (const bool fluxes : {true, false}) {
-    const auto measure = [&](Stepper& stepper) {
-      const Measurement result = Diagnostics(stepper).measure();
+    const auto measure = [&](PlasmaState& state) {
+      const Measurement result = Diagnostics(state).measure();
       return from_plain(fluxes ? result.fluxes.values : result.moments);
     };
     EXPECT_LT(error_in_single({"MOMENT_PRINT_FLAG=1"}, measure), 1e-12);
@@ -69,13 +70,14 @@ TEST(SinglePrecision, LosesNothingInFieldsOrDiagnostics) {
 
 // Trapping and profile curvature each add to the stored slope, and so round it again.
 TEST(SinglePrecision, RoundsTheLinearTermsOnceInEachKernel) {
-  const auto slope = [](Stepper& stepper) {
-    const FieldSolver& solver = stepper.field_solver;
-    LinearTerms(stepper.space)
-        .evaluate(
-            {stepper.registers.state(), solver.fields().data(), solver.upwind_moment(), nullptr},
-            {0, stepper.space.view().n_pairs}, stepper.registers[1].data());
-    return state_of(stepper, 1);
+  const auto slope = [](PlasmaState& state) {
+    const FieldSolver& solver = state.field_solver;
+    TermChoice terms = TermChoice::all();
+    terms.trapping = state.space.model.parameters.time.explicit_trapping;
+    LinearTerms(state.space, terms)
+        .evaluate({state.h(), solver.fields().data(), solver.upwind_moment(), nullptr},
+                  {0, state.space.view().n_pairs}, state.registers[1].data());
+    return state_of(state, 1);
   };
   EXPECT_LT(error_in_single({"GAMMA_E=0.3"}, slope), one_rounding);
   EXPECT_LT(error_in_single({"EXPLICIT_TRAP_FLAG=1", "GLOBAL_FLAG=1", "SDLNTDR_1=0.2"}, slope),
@@ -84,16 +86,14 @@ TEST(SinglePrecision, RoundsTheLinearTermsOnceInEachKernel) {
 
 // A GPU computes it in floats, through six transforms of a few passes each.
 TEST(SinglePrecision, KeepsSixDigitsOfTheBracket) {
-  const auto bracket = [](Stepper& stepper) {
-    const PhaseSpaceView& view = stepper.space.view();
-    test_device()
-        .make_bracket({view.n_radial, view.n_toroidal, view.n_theta, view.n_field, view.n_pairs,
-                       stepper.space.precision()})
-        ->advance(
-            bare_bracket_task(view, stepper.registers.state(), stepper.field_solver.fields().data(),
-                              stepper.registers[1].data()),
-            nullptr);
-    return state_of(stepper, 1);
+  const auto bracket = [](PlasmaState& state) {
+    const PhaseSpaceView& view = state.space.view();
+    make_bracket(test_device(), {view.n_radial, view.n_toroidal, view.n_theta, view.n_field,
+                                 view.n_pairs, state.space.precision()})
+        ->advance(bare_bracket_task(view, state.h(), state.field_solver.fields().data(),
+                                    state.registers[1].data()),
+                  nullptr);
+    return state_of(state, 1);
   };
   for (const Keys& keys :
        {Keys{}, Keys{"N_RADIAL=180", "N_TOROIDAL=20", "N_THETA=3", "N_ENERGY=1", "N_XI=2"}}) {
@@ -103,29 +103,23 @@ TEST(SinglePrecision, KeepsSixDigitsOfTheBracket) {
 
 // Rounding errs at random, so a bias of 3·10⁻⁸ a step would stand out of it in the mean.
 TEST(SinglePrecision, StepsWithoutGrowingOrShrinking) {
-  const Keys keys = {"DELTA_T=1e-5", "COLLISION_MODEL=5", "SINGLE_PRECISION_FLAG=1"};
-  std::vector<Complex> h;
-  std::vector<double> sizes;
   constexpr int steps = 20;
-  for (const int count : {3, 2}) {
-    const Rig rig(Keys(keys.begin(), keys.begin() + count));
-    Stepper stepper(rig.space);
-    stepper.registers[0].upload(h.empty() ? to_plain(rig.random(rig.model.velocity.size(), 1)) : h);
-    h = stepper.registers[0].download(rig.space.state_size());
-    stepper.start();
-    for (int step = 0; step < steps; ++step) stepper.advance([] {});
-    sizes.push_back(0);
-    for (const Number& value : state_of(stepper)) sizes.back() += std::abs(value);
-  }
-  EXPECT_NEAR(sizes[0] / sizes[1], 1, steps * 3e-9);
+  const auto size_after_steps = [](PlasmaState& state) {
+    Stepper stepper(state);
+    for (int step = 0; step < steps; ++step) stepper.advance();
+    double size = 0;
+    for (const Number& value : state_of(state)) size += std::abs(value);
+    return Numbers{size};
+  };
+  EXPECT_LT(error_in_single({"DELTA_T=1e-5", "COLLISION_MODEL=5"}, size_after_steps), steps * 3e-9);
 }
 
 // The coupled steps also take more windows in single precision, which must change nothing.
 TEST(SinglePrecision, RoundsACollisionStepOnce) {
-  const auto collide = [](Stepper& stepper) {
-    make_collision_step(stepper.space, stepper.registers)
-        ->apply(stepper.registers, stepper.field_solver.fields().data());
-    return state_of(stepper);
+  const auto collide = [](PlasmaState& state) {
+    make_collision_step(state.space, state.registers)
+        ->apply(state.registers, state.field_solver.fields().data());
+    return state_of(state);
   };
   for (const Keys& keys :
        {Keys{}, Keys{"KY=0.01"}, Keys{"COLLISION_MODEL=5"},
@@ -137,11 +131,11 @@ TEST(SinglePrecision, RoundsACollisionStepOnce) {
 }
 
 TEST(SinglePrecision, RoundsShearOnce) {
-  const auto shear = [](Stepper& stepper) {
-    DiscreteShift shift(stepper.space);
-    for (int step = 0; step < 100; ++step) shift.advance(stepper.registers.state());
-    ZonalSource(stepper.space).apply(stepper.registers.state(), 1);
-    return state_of(stepper);
+  const auto shear = [](PlasmaState& state) {
+    DiscreteShift shift(state.space);
+    for (int step = 0; step < 100; ++step) shift.advance(state.h());
+    ZonalSource(state.space).apply(state.h(), 1);
+    return state_of(state);
   };
   EXPECT_LT(error_in_single({"GAMMA_E=4"}, shear), one_rounding);
 }

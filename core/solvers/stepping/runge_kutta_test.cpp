@@ -4,7 +4,7 @@
 
 #include <complex>
 
-#include "backend/backend.hpp"
+#include "backend/devices.hpp"
 #include "runtime/support/error.hpp"
 
 namespace larmor {

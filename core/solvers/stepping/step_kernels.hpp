@@ -31,31 +31,6 @@ struct FillDistribution {
   }
 };
 
-// Puts the newest fields in place of the oldest of three, and gives |error| + i·|field|, where the
-// error is that of extrapolating from those three.
-struct RecordFields {
-  PhaseSpaceView space;
-  const Complex* newest;
-  const Complex* last;
-  const Complex* before_last;
-  Complex* oldest;
-  Complex* norms;
-
-  Extent extent() const { return {space.n_radial, space.n_rows(), space.n_field}; }
-
-  template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int field) const {
-    const Contiguous<Lanes> read{row * space.n_radial + p};
-    const auto value = read(space.slice(newest, field));
-    const auto expected =
-        3.0 * (read(space.slice(last, field)) - read(space.slice(before_last, field))) +
-        read(space.slice(oldest, field));
-    Lanes::store(space.slice(oldest, field) + read.index, value);
-    Lanes::store(space.slice(norms, field) + read.index,
-                 typename Lanes::Value{Lanes::abs(value - expected), Lanes::abs(value)});
-  }
-};
-
 // Moves a step's norms to the end of a log. The count is on the device, so that all steps have the
 // same arguments and a GPU can replay one.
 struct LogNorms {

@@ -2,9 +2,10 @@
 
 #include <functional>
 
-#include "files/checkpoint/position.hpp"
-#include "files/output/progress.hpp"
+#include "runtime/device/phase.hpp"
 #include "runtime/parallel/communicator.hpp"
+#include "runtime/parallel/traffic.hpp"
+#include "solvers/evolution/position.hpp"
 
 namespace larmor {
 
@@ -14,6 +15,34 @@ struct StepRecord {
   Traffic sent;
   Offset substeps = 0;
   bool has_row = false;  // of output
+};
+
+// Consecutive steps. proto/larmor/v1/events.proto describes the fields.
+struct StepBatch {
+  Offset first_step = 0;
+  Offset count = 0;
+  Offset substeps = 0;
+  double simulated_time = 0;
+  double progress = 0;
+  double remaining_seconds = 0;
+  double slowest_seconds = 0;
+  PhaseTimes times;  // the mean over ranks
+  std::array<double, phase_names.size()> most_compute{};
+  std::array<double, phase_names.size()> most_communication{};
+  Traffic sent;  // by all ranks
+  double most_sent = 0;
+  std::size_t peak_bytes = 0;
+};
+
+// Of all of an attempt's steps.
+struct Summary {
+  Offset steps = 0;
+  PhaseTimes times;
+  Traffic sent;
+  std::size_t peak_bytes = 0;
+
+  double per_step(double amount) const { return amount / static_cast<double>(steps); }
+  double compute_seconds() const { return times.total() - times.total_communication(); }
 };
 
 // Gathers all ranks' steps into batches, and estimates the time that is left. Every rank makes the

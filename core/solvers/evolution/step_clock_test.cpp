@@ -1,4 +1,4 @@
-#include "run/step_clock.hpp"
+#include "solvers/evolution/step_clock.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,9 +1,11 @@
 #pragma once
 
-#include "files/output/outcome.hpp"
 #include "runtime/device/complex.hpp"
 
 namespace larmor {
+
+// The ways in which a run ends well. The others are exceptions. Checkpoints hold these numbers.
+enum class Outcome { completed = 0, converged = 1, stable = 2, stopped = 3 };
 
 // Counts steps in time. Multiplying, rather than adding up, makes a step's time the same in every
 // attempt.
@@ -33,6 +35,14 @@ struct Position {
 
   bool has_settled() const { return outcome == Outcome::converged || outcome == Outcome::stable; }
   double time() const { return timeline.time_at(step); }
+  Offset last_step() const {
+    return outcome == Outcome::stopped ? timeline.step_nearest(end_time) : step;
+  }
+
+  void head_for(double end) {
+    end_time = end;
+    outcome = step < timeline.step_nearest(end) ? Outcome::stopped : Outcome::completed;
+  }
   void forget_past() { timeline = {step, time(), timeline.time_step}; }
 };
 

@@ -1,4 +1,4 @@
-#include "files/checkpoint/position.hpp"
+#include "solvers/evolution/position.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,33 @@
+#include "equation/collisions/collision_matrix.hpp"
+
+#include <cmath>
+#include <memory>
+
+#include "equation/collisions/collision_terms.hpp"
+#include "equation/collisions/landau/landau_operator.hpp"
+
+namespace larmor {
+
+CollisionMatrix collision_matrix_of(const Model& model) {
+  if (!has_dense_collisions(model)) {
+    return [terms = CollisionTerms(model)](int theta, double wavenumber) {
+      return terms.matrix(theta, wavenumber);
+    };
+  }
+  double largest = 0;
+  model.for_each_point([&](int t, int n, int p, int /*point*/) {
+    largest = std::max(largest, std::abs(model.scaled_wavenumber(t, n, p)));
+  });
+  const Collisions& options = model.parameters.collisions;
+  const auto landau = std::make_shared<const LandauOperator>(
+      options, model.plasma, model.parameters.resolution, largest,
+      options.correct_landau ? LandauVariant::corrected : LandauVariant::cgyro);
+  return [landau](int /*theta*/, double wavenumber) { return landau->matrix(wavenumber); };
+}
+
+bool has_dense_collisions(const Model& model) {
+  const CollisionModel kind = model.parameters.collisions.model;
+  return kind == CollisionModel::landau || kind == CollisionModel::galerkin_sugama;
+}
+
+}  // namespace larmor
