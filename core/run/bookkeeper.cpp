@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "files/analysis/summarize.hpp"
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "files/record/earlier_results.hpp"
 #include "problem/input/assignments.hpp"
 #include "problem/plasma/radial_profiles.hpp"

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <thread>
 
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "runtime/support/error.hpp"
 
 namespace larmor {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "files/input/input_text.hpp"
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "problem/input/conditions.hpp"
 #include "problem/plasma/radial_profiles.hpp"
 #include "runtime/parallel/failure.hpp"

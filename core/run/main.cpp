@@ -3,7 +3,7 @@
 #include <iostream>
 #include <sstream>
 
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "problem/input/schema.hpp"
 #include "run/commands.hpp"
 #include "runtime/support/stop_signal.hpp"

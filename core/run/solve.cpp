@@ -3,7 +3,7 @@
 #include <chrono>
 #include <thread>
 
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "files/record/earlier_results.hpp"
 #include "problem/plasma/remarks.hpp"
 #include "run/commands.hpp"

@@ -6,8 +6,8 @@
 
 #include "files/analysis/layout_json.hpp"
 #include "files/analysis/summarize.hpp"
+#include "files/layout/file.hpp"
 #include "files/output/console.hpp"
-#include "files/output/file.hpp"
 #include "run/commands.hpp"
 #include "runtime/parallel/failure.hpp"
 #include "runtime/support/stop_signal.hpp"

@@ -5,8 +5,8 @@
 
 #include <fstream>
 
+#include "files/layout/file.hpp"
 #include "files/layout/run_setup.hpp"
-#include "files/output/file.hpp"
 #include "files/output/setup_files.hpp"
 #include "problem/input/parameter_table.hpp"
 #include "problem/input/text.hpp"

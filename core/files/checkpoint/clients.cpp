@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "files/checkpoint/damage.hpp"
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "runtime/parallel/failure.hpp"
 
 namespace larmor {

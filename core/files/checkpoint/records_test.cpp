@@ -7,7 +7,7 @@
 
 #include "backend/devices.hpp"
 #include "files/checkpoint/damage.hpp"
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 
 namespace larmor {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "files/checkpoint/damage.hpp"
 #include "files/checkpoint/tag.hpp"
+#include "files/layout/file.hpp"
 #include "files/layout/names.hpp"
-#include "files/output/file.hpp"
 
 namespace larmor {
 

@@ -4,7 +4,7 @@
 
 #include "files/checkpoint/damage.hpp"
 #include "files/checkpoint/shared_file.hpp"
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "problem/input/text.hpp"
 
 namespace larmor {

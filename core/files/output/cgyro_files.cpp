@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "files/layout/file.hpp"
 #include "files/layout/names.hpp"
 #include "files/layout/records.hpp"
-#include "files/output/file.hpp"
 #include "files/output/setup_files.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/math.hpp"

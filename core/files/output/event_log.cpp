@@ -6,9 +6,9 @@
 #include <ctime>
 #include <fstream>
 
+#include "files/layout/file.hpp"
 #include "files/layout/names.hpp"
 #include "files/output/event_fields.hpp"
-#include "files/output/file.hpp"
 #include "files/output/json.hpp"
 #include "problem/input/parameter_table.hpp"
 

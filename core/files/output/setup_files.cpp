@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "equation/linear/linear_terms.hpp"
+#include "files/layout/file.hpp"
 #include "files/layout/names.hpp"
-#include "files/output/file.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {

@@ -6,8 +6,8 @@
 #include <regex>
 #include <vector>
 
+#include "files/layout/file.hpp"
 #include "files/layout/names.hpp"
-#include "files/output/file.hpp"
 
 namespace larmor {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "files/layout/file.hpp"
 #include "files/layout/names.hpp"
-#include "files/output/file.hpp"
 #include "runtime/support/error.hpp"
 
 namespace larmor {

@@ -1,4 +1,4 @@
-#include "files/output/file.hpp"
+#include "files/layout/file.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
