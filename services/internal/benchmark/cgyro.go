@@ -81,11 +81,11 @@ func readCGYRO(dir rundir.Dir, printStep int) (*Run, error) {
 		return string(text)
 	}
 	// CGYRO exits 0 after an error.
-	if _, complaint, failed := strings.Cut(read("out.cgyro.info"), "ERROR:"); failed {
+	if _, complaint, failed := strings.Cut(read(rundir.InfoFile), "ERROR:"); failed {
 		complaint, _, _ = strings.Cut(complaint, "\n")
 		return nil, errors.New(strings.TrimSpace(complaint))
 	}
-	setup, steps, _ := strings.Cut(read("out.cgyro.timing"), "Run time")
+	setup, steps, _ := strings.Cut(read(rundir.TimingFile), "Run time")
 	rows := numberRows(steps)
 	if len(rows) < 2 {
 		return nil, errors.New("out.cgyro.timing has fewer than two print steps")

@@ -9,12 +9,6 @@ import (
 	"larmor/services/internal/rundir"
 )
 
-// The solver finds its checkpoint by the tag, or by the new tag if it was killed while renaming the files.
-const (
-	tagFile    = "out.cgyro.tag"
-	newTagFile = tagFile + ".ready"
-)
-
 // checkResumable refuses a job that has lost the files that it would go on from.
 func (q *Queue) checkResumable(record *job.Record) error {
 	id, remedy := record.GetId(), "put it back, or submit the deck again"
@@ -28,11 +22,12 @@ func (q *Queue) checkResumable(record *job.Record) error {
 	if lacks(dir, rundir.DeckFile) {
 		return executor.Refuse("the %s of job %s is gone: %s", rundir.DeckFile, id, remedy)
 	}
-	// A solver that is under way may be replacing its checkpoint.
-	if checkpoint == nil || !job.IsAtRest(record.GetState()) || !lacks(dir, newTagFile) {
+	// A solver that is under way may be replacing its checkpoint. One that was killed while it renamed the
+	// files finds it by the ready tag.
+	if checkpoint == nil || !job.IsAtRest(record.GetState()) || !lacks(dir, rundir.ReadyTagFile) {
 		return nil
 	}
-	for _, name := range []string{rundir.CheckpointFile, tagFile} {
+	for _, name := range []string{rundir.CheckpointFile, rundir.TagFile} {
 		if lacks(dir, name) {
 			return executor.Refuse("job %s cannot go on from t = %g, because its checkpoint's %s is gone: %s", id, checkpoint.GetSimulatedTime(), name, remedy)
 		}
