@@ -44,7 +44,7 @@ SeriesFile times() {
 SeriesFile checksums() { return {"out.cgyro.prec", {"checksum"}, {}, 0}; }
 
 SeriesFile frequencies(const RecordShape& shape) {
-  const SeriesFile binary = binary_frequencies(shape);
+  SeriesFile binary = binary_frequencies(shape);
   if (shape.n_toroidal > 1) return binary;
   return {"out.cgyro.freq", binary.quantities, binary.axes, 0};
 }

@@ -26,7 +26,8 @@ const (
 type RunLayout struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Why the set-up files cannot be read, with the file's name. Nothing else is set if this is.
-	Damage  string     `protobuf:"bytes,1,opt,name=damage,proto3" json:"damage,omitempty"`
+	Damage string `protobuf:"bytes,1,opt,name=damage,proto3" json:"damage,omitempty"`
+	// The kinetic species, in the order of the deck.
 	Species []*Species `protobuf:"bytes,2,rep,name=species,proto3" json:"species,omitempty"`
 	// The first one, two or three of "phi", "apar" and "bpar".
 	Fields []string `protobuf:"bytes,3,rep,name=fields,proto3" json:"fields,omitempty"`

@@ -29,6 +29,8 @@ export type RunLayout = Message<"larmor.v1.RunLayout"> & {
   damage: string;
 
   /**
+   * The kinetic species, in the order of the deck.
+   *
    * @generated from field: repeated larmor.v1.Species species = 2;
    */
   species: Species[];
