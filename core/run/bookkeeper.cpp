@@ -44,8 +44,7 @@ void Bookkeeper::begin(const Course& course, CgyroFiles& files, const Notify& no
 // The deck may have been edited since, so the one that made the rows is written from the record.
 void Bookkeeper::describe_earlier(const fs::path& folder) const {
   write_record(earlier_.record, folder);
-  replace_file(folder / summary_file_name,
-               summary_json(summarize({options_.directory, {}, {}, {}})));
+  replace_file(folder / summary_file, summary_json(summarize({options_.directory, {}, {}, {}})));
   if (earlier_.record.stretches.empty()) return;
   const Physics& physics = earlier_.record.stretches.back().physics;
   if (!physics.has_all_parameters) return;
@@ -76,6 +75,11 @@ void Bookkeeper::note_rescaling(double time, Offset rows, const std::vector<int>
 
 void Bookkeeper::note_step_errors(const std::map<int, double>& errors) {
   record_.step_errors = errors;
+  write();
+}
+
+void Bookkeeper::note_modes(const ModeSearchRecord& search) {
+  record_.mode_search = search;
   write();
 }
 

@@ -24,6 +24,7 @@ class Bookkeeper {
   void finish_rows(Offset rows);
   void note_rescaling(double time, Offset rows, const std::vector<int>& exponents);
   void note_step_errors(const std::map<int, double>& errors);
+  void note_modes(const ModeSearchRecord& search);
   void divide_steps(double time, Offset rows, int division);
 
  private:

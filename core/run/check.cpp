@@ -2,12 +2,14 @@
 
 #include <iostream>
 
+#include "files/layout/names.hpp"
 #include "files/output/console.hpp"
 #include "problem/plasma/remarks.hpp"
 #include "run/commands.hpp"
 #include "run/course.hpp"
 #include "run/directory_lock.hpp"
 #include "run/expectation.hpp"
+#include "run/mode_run.hpp"
 #include "run/plan_report.hpp"
 #include "run/site.hpp"
 #include "runtime/parallel/failure.hpp"
@@ -57,7 +59,7 @@ std::optional<Foresight> foresee(const Options& options, const InputFiles& input
     verdict.warnings.push_back({{}, "a solver is running here, and a second one would be refused"});
     return std::nullopt;
   }
-  if (std::filesystem::exists(options.directory / "out.cgyro.tag.ready")) {
+  if (std::filesystem::exists(options.directory / ready_tag_file)) {
     verdict.warnings.push_back(
         {{}, "a solver was killed as it saved a checkpoint, which a run first puts in place"});
     return std::nullopt;
@@ -114,6 +116,7 @@ ExitStatus check(const World& world, const Options& options) {
     Machine machine = machine_for(world, options, gpus);
     if (options.cpu_gibibytes && !machine.gpu) machine.memory = *options.cpu_gibibytes * gibibyte;
     on_root(world.ranks(), [&] {
+      if (model.parameters.eigen_modes > 0) verdict.notes.push_back(note_on_search(model));
       const CheckResult result{model,
                                machine,
                                make_plan(model, machine, options.grid),

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "files/checkpoint/state_io.hpp"
+#include "files/layout/names.hpp"
 #include "files/output/earlier_output.hpp"
 #include "files/record/earlier_results.hpp"
 #include "problem/input/text.hpp"
@@ -31,6 +32,7 @@ void require_same_kind_of_start(const std::vector<KeyChange>& changes, const Mod
 }  // namespace
 
 Survey CoursePlanner::survey(const CheckpointStore& store) const {
+  if (model_.parameters.eigen_modes > 0) return {};
   if (options_.begins_anew() && std::filesystem::exists(store.current.tag)) return {};
   Survey survey = survey_checkpoints(store, shape_of(model_));
   if (survey.is_fresh_start() || !survey.candidates.front().tag) return survey;
@@ -43,10 +45,11 @@ Survey CoursePlanner::survey(const CheckpointStore& store) const {
 }
 
 Course CoursePlanner::plan(const Candidate* candidate) const {
+  if (model_.parameters.eigen_modes > 0) return plan_mode_search();
   const Provenance& earlier = input_.earlier;
   const bool goes_on = candidate != nullptr && candidate->tag;
   const double from = goes_on ? time_of(*candidate) : 0;
-  const bool has_results = earlier.rows > 0 || from > 0;
+  const bool has_results = earlier.has_results() || from > 0;
 
   Course course;
   course.record = record_until(from, goes_on ? candidate->tag->rows : 0);
@@ -76,11 +79,38 @@ Course CoursePlanner::plan(const Candidate* candidate) const {
     }
   }
   if (from > 0) require_same_kind_of_start(course.changes, model_);
-  course.earlier = fate_of_earlier(position, goes_on);
+  set_earlier_aside(course, goes_on);
+  return course;
+}
+
+// A search cannot go on from anything, so it either has its answer already or starts again.
+Course CoursePlanner::plan_mode_search() const {
+  const Provenance& earlier = input_.earlier;
+  Course course;
+  course.stepping.seeks_modes = true;
+  course.record = record_until(0, 0);
+  course.record.stretches = {{0, 0, physics_}};
+  Position& position = course.stepping.from.position;
+  if (earlier.has_results()) {
+    course.changes = changes_between(last_physics(), physics_);
+    course.stepping.beginning = start_again;
+  }
+  const auto& search = earlier.record.mode_search;
+  if (search && earlier.has_ended() && course.changes.empty() && !options_.begins_anew()) {
+    course.stepping.beginning = no_step;
+    position.outcome = search->modes.empty() ? Outcome::stable : Outcome::converged;
+    position.rows = earlier.rows;
+    return course;
+  }
+  set_earlier_aside(course, false);
+  return course;
+}
+
+void CoursePlanner::set_earlier_aside(Course& course, bool goes_on) const {
+  course.earlier = fate_of_earlier(course.stepping.from.position, goes_on);
   if (course.earlier == Course::Earlier::copy || course.earlier == Course::Earlier::move) {
     course.earlier_folder = EarlierResults(options_.directory).next_folder();
   }
-  return course;
 }
 
 const Physics& CoursePlanner::last_physics() const {
@@ -144,10 +174,11 @@ Course::Earlier CoursePlanner::fate_of_earlier(const Position& position, bool go
   using enum Course::Earlier;
   const Provenance& earlier = input_.earlier;
   if (options_.overwrite) return remove;
-  if (options_.start_again) {
-    const bool has_checkpoint = std::filesystem::exists(options_.directory / "out.cgyro.tag");
-    return earlier.rows > 0 || has_checkpoint ? move : stay;
+  if (options_.start_again || model_.parameters.eigen_modes > 0) {
+    const bool has_checkpoint = std::filesystem::exists(options_.directory / tag_file);
+    return earlier.has_results() || has_checkpoint ? move : stay;
   }
+  if (earlier.record.mode_search) return move;
   if (earlier.rows <= position.rows || (goes_on && model_.parameters.output.silent)) return stay;
   const bool are_computed_again =
       is_same_physics(last_physics(), physics_) && earlier.record.finished_rows <= position.rows &&
@@ -204,8 +235,11 @@ std::string describe(const Course& course) {
   const char* verb = beginning == go_on   ? "goes on"
                      : beginning == start ? "starts"
                                           : "starts again";
-  parts.insert(parts.begin(), fmt::format("{} from t = {:g} to {:g}", verb, position.time(),
-                                          std::max(position.end_time, position.time())));
+  const std::string span = fmt::format("from t = {:g} to {:g}", position.time(),
+                                       std::max(position.end_time, position.time()));
+  parts.insert(parts.begin(),
+               fmt::format("{} {}", verb,
+                           course.stepping.seeks_modes ? "to search for growing modes" : span));
   return join(parts, "; ");
 }
 

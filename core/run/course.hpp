@@ -17,6 +17,7 @@ struct Course {
     Resumption from;  // with this command's end
     int step_division = 1;
     bool has_new_physics = false;  // that the state has yet to feel
+    bool seeks_modes = false;      // with EIGEN_MODES, and so has no time and no checkpoint
     bool was_interrupted = false;  // at the state that it goes on from
   };
 
@@ -44,12 +45,14 @@ class CoursePlanner {
   Course plan(const Candidate* candidate) const;
 
  private:
+  Course plan_mode_search() const;
   const Physics& last_physics() const;
   RunRecord record_until(double time, Offset rows) const;
   Course::Stepping stepping_from(const Candidate* candidate, double time,
                                  const std::vector<Stretch>& stretches) const;
   void choose_end(Position& position) const;
   bool has_reached_end(const Position& position, const Candidate* candidate) const;
+  void set_earlier_aside(Course& course, bool goes_on) const;
   Course::Earlier fate_of_earlier(const Position& position, bool goes_on) const;
   [[noreturn]] void refuse(const std::vector<KeyChange>& changes) const;
 

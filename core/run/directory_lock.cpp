@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "files/layout/file.hpp"
+#include "files/layout/names.hpp"
 #include "runtime/support/error.hpp"
 
 namespace larmor {
@@ -30,7 +31,7 @@ int lock(int descriptor, std::chrono::seconds patience) {
 
 // The file is never removed: a solver that had just opened it would then lock a file of its own.
 DirectoryLock::DirectoryLock(const std::filesystem::path& directory, std::chrono::seconds patience)
-    : descriptor_(open((directory / "larmor.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+    : descriptor_(open((directory / lock_file).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
   const int reason = descriptor_ < 0 ? errno : lock(descriptor_, patience);
   // Only now has the last solver finished with the directory.
   refresh_run_directory(directory);
@@ -49,7 +50,7 @@ DirectoryLock::DirectoryLock(const std::filesystem::path& directory, std::chrono
 }
 
 bool DirectoryLock::is_held(const std::filesystem::path& directory) {
-  const int descriptor = open((directory / "larmor.lock").c_str(), O_RDONLY | O_CLOEXEC);
+  const int descriptor = open((directory / lock_file).c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return false;
   const bool is_held = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   close(descriptor);

@@ -7,7 +7,14 @@
 namespace larmor {
 namespace {
 
+std::string describe_search(Outcome outcome) {
+  if (outcome == Outcome::stopped) return "stopped on request; run it again to repeat the search";
+  return outcome == Outcome::stable ? "stable: no growing mode was found"
+                                    : "converged on the fastest-growing modes";
+}
+
 std::string describe(Outcome outcome, const Model& model, double time) {
+  if (model.parameters.eigen_modes > 0) return describe_search(outcome);
   if (outcome == Outcome::stopped) {
     return fmt::format("stopped on request at t = {:g}; run it again to go on", time);
   }
@@ -65,7 +72,7 @@ void finish_without_a_step(const Options& options, const Model& model, const Inp
   }
   const RunSummary summary = summary_after(options, {name_of(position.outcome), message});
   if (has_new_settings || earlier.log.solver == "cgyro" ||
-      !std::filesystem::exists(options.directory / summary_file_name)) {
+      !std::filesystem::exists(options.directory / summary_file)) {
     write_summary(summary, options.directory);
   }
   announce(position.outcome, message, {}, summary, reporter);

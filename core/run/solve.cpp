@@ -10,6 +10,7 @@
 #include "run/directory_lock.hpp"
 #include "run/ending.hpp"
 #include "run/expectation.hpp"
+#include "run/mode_run.hpp"
 #include "run/simulation.hpp"
 #include "run/site.hpp"
 #include "run/summary_file.hpp"
@@ -58,6 +59,13 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   });
   ranks.broadcast_value(foreseen);
   if (foreseen.beginning == Course::Beginning::no_step) return ExitStatus::finished;
+  if (foreseen.seeks_modes) {
+    if (!ranks.is_root()) return ExitStatus::finished;
+    if (ranks.size() > 1) reporter.notice(true, "only one rank works with EIGEN_MODES");
+    return exit_status_of(search_for_modes(model, options, input, reporter, [&] {
+      return stop_requested() || (ranks.size() > 1 && world.stop_was_passed_on());
+    }));
+  }
   model.step_division = foreseen.step_division;
   broadcast(survey, ranks);
 

@@ -31,7 +31,7 @@ ExitStatus print_text(const World& world, const std::function<std::string()>& te
 }  // namespace
 
 void remove_summary(const std::filesystem::path& directory) {
-  const std::filesystem::path path = directory / summary_file_name;
+  const std::filesystem::path path = directory / summary_file;
   std::error_code error;
   std::filesystem::remove(path, error);
   if (!error) return;
@@ -43,7 +43,7 @@ RunSummary summary_after(const Options& options, const Ending& ending) {
 }
 
 void write_summary(const RunSummary& summary, const std::filesystem::path& directory) {
-  replace_file(directory / summary_file_name, summary_json(summary));
+  replace_file(directory / summary_file, summary_json(summary));
 }
 
 ExitStatus print_summary(const World& world, const Options& options) {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "files/analysis/run_summary.hpp"
+#include "files/layout/names.hpp"
 #include "run/options.hpp"
 
 namespace larmor {
 
 // It is absent while rows are being added. These need the directory's lock, and throw
 // ResourceError.
-inline constexpr const char* summary_file_name = "summary.json";
 
 void remove_summary(const std::filesystem::path& directory);
 RunSummary summary_after(const Options& options, const Ending& ending);

@@ -12,8 +12,9 @@ from physics.measures import ROUNDING, SIGNIFICANT, run_difference
 
 CASES = {key: (base, value) for base, keys in CHANGES.items() for key, value in keys.items()}
 
-# AE_FLAG cannot change without the species, and ZMAG is a symmetry. Each has a test of its own.
-SPECIAL_CASES = {"AE_FLAG", "ZMAG"}
+# AE_FLAG cannot change without the species, ZMAG is a symmetry, and EIGEN_MODES chooses another
+# solver. Each has a test of its own.
+SPECIAL_CASES = {"AE_FLAG", "EIGEN_MODES", "ZMAG"}
 
 
 @pytest.fixture(scope="module")

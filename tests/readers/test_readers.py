@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 import pytest
-from readings import READERS, readings
+from readings import READERS, read_with_pygacode, read_with_pyrokinetics, readings
 
 HERE = Path(__file__).parent
 
@@ -46,3 +46,17 @@ def test_a_reader_returns_cgyros_numbers(case, reader):
         assert found[name]["shape"] == summary["shape"], name
         assert found[name]["norm"] == pytest.approx(summary["norm"], abs=tolerance), name
         assert found[name]["values"] == pytest.approx(summary["values"], abs=tolerance), name
+
+
+def test_both_read_the_fastest_mode_of_a_search(solve):
+    deck = (HERE / "linear/input.cgyro").read_text()
+    run = solve(deck, "--set", "EIGEN_MODES=2")
+    fastest = run.summary["eigenvalues"][0]
+
+    frequency, growth_rate = read_with_pygacode(run.directory)["freq"][:, 0, -1]
+    assert frequency == pytest.approx(fastest["frequency"], rel=TOLERANCE)
+    assert growth_rate == pytest.approx(fastest["growthRate"], rel=TOLERANCE)
+    # pyrokinetics works the eigenvalue out from the fields' history.
+    found = read_with_pyrokinetics(run.directory)
+    assert found["growth_rate"].flat[-1] == pytest.approx(fastest["growthRate"], rel=1e-3)
+    assert abs(found["mode_frequency"].flat[-1]) == pytest.approx(abs(frequency), rel=1e-3)

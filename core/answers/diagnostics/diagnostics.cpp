@@ -1,7 +1,7 @@
 #include "answers/diagnostics/diagnostics.hpp"
 
 #include "answers/diagnostics/collect.hpp"
-#include "equation/linear/linear_terms.hpp"
+#include "equation/linear/coefficients.hpp"
 #include "equation/state/state_kernels.hpp"
 #include "problem/grids/stencil.hpp"
 #include "runtime/support/parallel.hpp"

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "equation/collisions/collision_terms.hpp"
-#include "equation/collisions/landau/landau_operator.hpp"
 
 namespace larmor {
 
@@ -18,11 +17,14 @@ CollisionMatrix collision_matrix_of(const Model& model) {
   model.for_each_point([&](int t, int n, int p, int /*point*/) {
     largest = std::max(largest, std::abs(model.scaled_wavenumber(t, n, p)));
   });
-  const Collisions& options = model.parameters.collisions;
-  const auto landau = std::make_shared<const LandauOperator>(
-      options, model.plasma, model.parameters.resolution, largest,
-      options.correct_landau ? LandauVariant::corrected : LandauVariant::cgyro);
+  const auto landau = std::make_shared<const LandauOperator>(landau_operator_of(model, largest));
   return [landau](int /*theta*/, double wavenumber) { return landau->matrix(wavenumber); };
+}
+
+LandauOperator landau_operator_of(const Model& model, double max_wavenumber) {
+  const Collisions& options = model.parameters.collisions;
+  return {options, model.plasma, model.parameters.resolution, max_wavenumber,
+          options.correct_landau ? LandauVariant::corrected : LandauVariant::cgyro};
 }
 
 bool has_dense_collisions(const Model& model) {

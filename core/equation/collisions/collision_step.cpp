@@ -5,7 +5,7 @@
 #include "equation/collisions/dense_step.hpp"
 #include "equation/collisions/factored_step.hpp"
 #include "equation/collisions/transposed_step.hpp"
-#include "equation/fields/field_solver.hpp"
+#include "equation/fields/field_moments.hpp"
 #include "equation/linear/trapping.hpp"
 #include "equation/linear/velocity_mixing.hpp"
 #include "runtime/support/math.hpp"
@@ -127,15 +127,7 @@ FieldCoupling::FieldCoupling(const Model& model) : model_(model) {
 
 double FieldCoupling::weight(int field, int theta, int n, int p) const {
   if (n < explicit_modes_ || model_.spectrum.is_unused(n, p)) return 0;
-  const VacuumTerms vacuum(model_);
-  if (field == 1) return -1 / vacuum.stiffness(theta, n, p);
-  if (field == 2) return -1 / vacuum.magnetic_pressure();
-  double response = vacuum.shielding(theta, n, p);
-  for (int s = 0; s < model_.plasma.n_species(); ++s) {
-    const Species& species = model_.plasma.species[s];
-    response += square(species.charge) * model_.density(theta, s) / species.temperature;
-  }
-  return 1 / response;
+  return field_weight(model_, field, theta, n, p);
 }
 
 }  // namespace larmor

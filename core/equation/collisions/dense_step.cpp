@@ -1,24 +1,11 @@
 #include "equation/collisions/dense_step.hpp"
 
-#include <cmath>
-
 #include "equation/collisions/collision_kernels.hpp"
-#include "runtime/support/math.hpp"
+#include "equation/fields/field_moments.hpp"
 #include "runtime/support/parallel.hpp"
 
 namespace larmor {
 namespace {
-
-// j_f(v): what field f is multiplied by in χ.
-double field_factor(const Model& model, int field, int theta, double wavenumber, VelocityIndex v) {
-  const double argument = wavenumber * model.gyroradius(v);
-  if (field == 0) return j0(argument);
-  if (field == 1) return -model.parallel_speed(v) * j0(argument);
-  const Species& species = model.plasma.species[v.species];
-  return species.temperature / species.charge / model.line.points[theta].field *
-         model.velocity.energy[v.energy] * (1 - square(model.velocity.xi[v.pitch])) *
-         (j0(argument) + jn(2, argument));
-}
 
 Matrix field_response(const Model& model, int theta, int n, int p) {
   const VelocityGrid& grid = model.velocity;

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "equation/linear/linear_kernels.hpp"
+#include "equation/linear/coefficients.hpp"
 #include "equation/linear/velocity_mixing.hpp"
 #include "equation/state/term_choice.hpp"
 
@@ -36,15 +36,5 @@ class LinearTerms {
   std::optional<VelocityMixing> trapping_;
   EvaluateLinearTerms kernel_;
 };
-
-// What the radial and toroidal filters multiply a mode by, at unit strength and grid spacing.
-double radial_filter(const Model& model, double radial_number);
-double toroidal_filter(const Model& model, int toroidal_number);
-
-// The phase that toroidal mode n gains in one poloidal turn.
-Complex turn_phase(const Model& model, int n);
-
-// The radial index at which mode (n, p) goes on after `turns` poloidal turns.
-int radial_index_after(const Model& model, int n, int p, int turns);
 
 }  // namespace larmor

@@ -10,14 +10,12 @@ namespace {
 
 std::vector<VelocityPair> pairs_of(const Model& model, Interval velocities) {
   const VelocityGrid& grid = model.velocity;
-  const double power = model.parameters.dissipation.conservation_weight_power;
   std::vector<VelocityPair> pairs;
   for (int index = velocities.first; index < velocities.end(); index += 2) {
     const VelocityIndex v = grid.unpack(index);
     const Species& species = model.plasma.species[v.species];
     const double coupling = species.charge / species.temperature;
     const double energy = grid.energy[v.energy];
-    const double upwind_speed = grid.speed[v.energy] * grid.xi[v.pitch];
     pairs.push_back({.species = v.species,
                      .weight = grid.weight(v),
                      .energy = energy,
@@ -25,13 +23,22 @@ std::vector<VelocityPair> pairs_of(const Model& model, Interval velocities) {
                      .gyroradius = model.gyroradius(v),
                      .magnetic_moment = energy * (1 - square(grid.xi[v.pitch])) / coupling,
                      .coupling = coupling,
-                     .upwind_speed = upwind_speed,
-                     .upwind_weight = power < 0.01 ? 1 : std::pow(upwind_speed, power)});
+                     .upwind_speed = upwind_speed(grid, v),
+                     .upwind_weight = upwind_weight(model, v)});
   }
   return pairs;
 }
 
 }  // namespace
+
+double upwind_speed(const VelocityGrid& grid, VelocityIndex v) {
+  return grid.speed[v.energy] * std::abs(grid.xi[v.pitch]);
+}
+
+double upwind_weight(const Model& model, VelocityIndex v) {
+  const double power = model.parameters.dissipation.conservation_weight_power;
+  return power < 0.01 ? 1 : std::pow(upwind_speed(model.velocity, v), power);
+}
 
 PhaseSpace::PhaseSpace(const Model& host_model, Device& target, Team& ranks)
     : PhaseSpace(host_model, target, ranks,

@@ -11,6 +11,10 @@ inline Precision precision_of(const Model& model) {
   return model.parameters.single_precision ? Precision::float32 : Precision::float64;
 }
 
+// σ = u·|ξ|, and the σ^P of the correction that makes upwinding conservative.
+double upwind_speed(const VelocityGrid& grid, VelocityIndex v);
+double upwind_weight(const Model& model, VelocityIndex v);
+
 // One rank's block of the model, laid out on its device. Every operator is built on one, which must
 // outlive it. Kernels count from the block's corner; the model counts from the whole grid's.
 class PhaseSpace {

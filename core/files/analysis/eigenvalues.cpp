@@ -158,4 +158,16 @@ void add_eigenvalues(const LinearRows& rows, double frequency_tolerance, RunSumm
   add_step_doubts(rows.run.record.stretches.back(), summary);
 }
 
+void add_found_modes(const ModeSearchRecord& search, double ky, RunSummary& summary) {
+  summary.mode_search = search;
+  for (const auto& [growth_rate, frequency, residual] : search.modes) {
+    summary.eigenvalues.push_back({.ky = ky,
+                                   .growth_rate = growth_rate,
+                                   .frequency = frequency,
+                                   .converged = true,
+                                   .drift = {},
+                                   .residual = residual});
+  }
+}
+
 }  // namespace larmor

@@ -17,4 +17,7 @@ struct LinearRows {
 // Adds each mode's answer, and any doubt about the time step. docs/answers.md gives the method.
 void add_eigenvalues(const LinearRows& rows, double frequency_tolerance, RunSummary& summary);
 
+// The same for a run with EIGEN_MODES, whose record has them.
+void add_found_modes(const ModeSearchRecord& search, double ky, RunSummary& summary);
+
 }  // namespace larmor

@@ -46,7 +46,8 @@ Physics physics_of_cgyro(const fs::path& directory) {
   parameters.output.maxwell_stress = !predates_maxwell_stress(directory);
   Physics physics{resolved_values(with_implied_values(parameters)), {}};
   if (!changes_between(stated, physics).empty()) return stated;
-  for (const char* own : {"SINGLE_PRECISION_FLAG", "FLUX_TOL"}) physics.parameters.erase(own);
+  for (const char* own : {"SINGLE_PRECISION_FLAG", "FLUX_TOL", "EIGEN_MODES"})
+    physics.parameters.erase(own);
   add_local_values(physics, stated);
   return physics;
 }
@@ -72,6 +73,7 @@ void account_for_cgyro(Provenance& run, const fs::path& directory) {
   }
   record.kept.clear();
   record.step_errors.reset();
+  record.mode_search.reset();
   // Or the momentum flux would change its definition in the middle of the file.
   if (fs::exists(directory / tag_file) && predates_maxwell_stress(directory)) {
     record.kept["MAXWELL_STRESS_FLAG"] = {0, {}};

@@ -12,6 +12,9 @@ struct Provenance {
   Offset rows = 0;            // in the files, sound or not
   std::vector<double> times;  // of the sound ones
 
+  // A search that finds the plasma stable has an answer, but no rows.
+  bool has_results() const { return rows > 0 || record.mode_search; }
+
   // Whether whoever wrote the last rows ran to an end, and was neither stopped nor killed.
   bool has_ended() const;
 };

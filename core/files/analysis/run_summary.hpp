@@ -5,7 +5,7 @@
 #include "answers/statistics/steady_state.hpp"
 #include "files/layout/run_setup.hpp"
 #include "files/output/outcome.hpp"
-#include "files/record/physics.hpp"
+#include "files/record/run_record.hpp"
 
 namespace larmor {
 
@@ -19,6 +19,7 @@ struct ModeAnswer {
   std::optional<double> drift;
   std::optional<double> window_start = {};
   std::optional<double> step_error = {};
+  std::optional<double> residual = {};
 };
 
 struct StretchAnswer {
@@ -55,6 +56,7 @@ struct RunSummary {
   std::size_t rows = 0;
   std::vector<SpeciesName> species;
   std::vector<ModeAnswer> eigenvalues;
+  std::optional<ModeSearchRecord> mode_search;
   std::optional<FluxAnswer> fluxes;
   std::string why_no_answer;
   std::vector<Doubt> warnings;

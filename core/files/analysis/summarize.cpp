@@ -257,6 +257,9 @@ void Summarizer::add_answer(const History& all, const RunSetup& setup) {
     summary_.why_no_answer = run_.log.solver == "cgyro"
                                  ? "CGYRO ended with an error: " + run_.log.ending.message
                                  : "the run failed numerically";
+  } else if (selection_.physics.is_set("EIGEN_MODES")) {
+    summary_.why_no_answer = "the search for modes has not ended";
+    if (run_.record.mode_search) add_found_modes(*run_.record.mode_search, setup.ky[0], summary_);
   } else if (history.time.empty()) {
     if (!all.time.empty()) summary_.why_no_answer = "there is no row of output since the change";
   } else if (summary_.nonlinear) {

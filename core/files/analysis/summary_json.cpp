@@ -16,6 +16,7 @@ Json json_of(const ModeAnswer& mode) {
   if (mode.drift) body["drift"] = *mode.drift;
   if (mode.window_start) body["windowStart"] = *mode.window_start;
   if (mode.step_error) body["stepError"] = *mode.step_error;
+  if (mode.residual) body["residual"] = *mode.residual;
   return body;
 }
 
@@ -71,6 +72,10 @@ std::string summary_json(const RunSummary& summary) {
     body["species"].push_back({{"label", label}, {"charge", charge}, {"mass", mass}});
   }
   for (const ModeAnswer& mode : summary.eigenvalues) body["eigenvalues"].push_back(json_of(mode));
+  if (const auto& search = summary.mode_search) {
+    body["modeSearch"] = {{"growthFloor", search->growth_floor},
+                          {"highestFrequency", search->highest_frequency}};
+  }
   if (summary.fluxes) body["fluxes"] = json_of(*summary.fluxes, summary.species);
   for (const auto& [code, message, keys] : summary.warnings) {
     body["warnings"].push_back({{"code", code}, {"message", message}, {"keys", keys}});

@@ -26,6 +26,19 @@ std::string mode_line(const ModeAnswer& mode, bool is_single) {
                      mode.growth_rate, state);
 }
 
+std::vector<std::string> search_lines(const ModeSearchRecord& search) {
+  std::vector<std::string> lines;
+  lines.reserve(search.modes.size() + 1);
+  for (const auto& [growth_rate, frequency, residual] : search.modes) {
+    lines.push_back(fmt::format("omega = {:.5f}  gamma = {:.5f}  cs/a, residual {:.0e}", frequency,
+                                growth_rate, residual));
+  }
+  lines.push_back(fmt::format("{} mode with |omega| below {:.3g} grows faster than {:.2g} cs/a",
+                              lines.empty() ? "stable: no" : "no other", search.highest_frequency,
+                              search.growth_floor));
+  return lines;
+}
+
 std::vector<std::string> flux_lines(const FluxAnswer& fluxes,
                                     const std::vector<SpeciesName>& species) {
   const auto cell = [&](const TimeAverage& average) {
@@ -88,6 +101,7 @@ std::string why_not_estimated(const FluxAnswer& fluxes) {
 }
 
 std::vector<std::string> answer_lines(const RunSummary& summary) {
+  if (summary.mode_search) return search_lines(*summary.mode_search);
   std::vector<std::string> lines;
   for (const StretchAnswer& stretch : summary.stretches) {
     const bool is_used = !summary.fluxes || stretch.start_time < summary.fluxes->end_time;

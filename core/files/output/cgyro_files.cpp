@@ -175,6 +175,9 @@ void CgyroFiles::finish(Outcome outcome) const {
   if (outcome == Outcome::converged) message = "Linear converged";
   if (model_.parameters.nonlinear_flag) message = "Normal";
   if (outcome == Outcome::stable) message = "Linear mode decayed to underflow (stable)";
+  if (outcome == Outcome::stable && model_.parameters.eigen_modes > 0) {
+    message = "No linear mode grows (stable)";
+  }
   append(info_file, "EXIT: (CGYRO) " + message + '\n');
 }
 

@@ -78,6 +78,9 @@ void Console::started(const Model& model, const Start& start) {
   say(fmt::format("grid: {} radial x {} toroidal x {} theta x {} energy x {} xi x {} species\n",
                   size.n_radial, size.n_toroidal, size.n_theta, size.n_energy, size.n_xi,
                   size.n_species));
+  if (const int count = model.parameters.eigen_modes; count > 0) {
+    return say(fmt::format("searching for up to {} growing mode{}\n", count, count > 1 ? "s" : ""));
+  }
   say(fmt::format("{} run{} from t = {:g} to {:g}, set up in {:.1f} s\n",
                   nonlinear_ ? "nonlinear" : "linear",
                   model.parameters.single_precision ? " in single precision" : "", start.start_time,

@@ -35,6 +35,25 @@ Stretch stretch_of(const json& body) {
           body.at("stepDivision")};
 }
 
+json json_of(const ModeSearchRecord& search) {
+  json modes = json::array();
+  for (const auto& [growth_rate, frequency, residual] : search.modes) {
+    modes.push_back(
+        {{"growthRate", growth_rate}, {"frequency", frequency}, {"residual", residual}});
+  }
+  return {{"modes", modes},
+          {"growthFloor", search.growth_floor},
+          {"highestFrequency", search.highest_frequency}};
+}
+
+ModeSearchRecord search_of(const json& body) {
+  ModeSearchRecord search{{}, body.at("growthFloor"), body.at("highestFrequency")};
+  for (const json& mode : body.at("modes")) {
+    search.modes.push_back({mode.at("growthRate"), mode.at("frequency"), mode.at("residual")});
+  }
+  return search;
+}
+
 RunRecord record_of(const json& body) {
   RunRecord record;
   for (const json& stretch : body.at("stretches")) record.stretches.push_back(stretch_of(stretch));
@@ -49,6 +68,7 @@ RunRecord record_of(const json& body) {
         {scaled.at("time"), scaled.at("row"), scaled.at("mode"), scaled.at("exponent")});
   }
   if (body.contains("stepErrors")) body.at("stepErrors").get_to(record.step_errors.emplace());
+  if (body.contains("modeSearch")) record.mode_search = search_of(body.at("modeSearch"));
   return record;
 }
 
@@ -61,6 +81,7 @@ bool is_plausible(const RunRecord& record) {
 }  // namespace
 
 void RunRecord::rewind(double time, Offset rows) {
+  mode_search.reset();
   std::erase_if(stretches, [&](const Stretch& stretch) { return stretch.start_time > time; });
   std::erase_if(rescalings, [&](const Rescaling& r) { return r.time > time || r.row > rows; });
   for (Stretch& stretch : stretches) stretch.first_row = std::min(stretch.first_row, rows);
@@ -100,6 +121,7 @@ void write_record(const RunRecord& record, const std::filesystem::path& director
         {{"time", time}, {"row", row}, {"mode", mode}, {"exponent", exponent}});
   }
   if (record.step_errors) body["stepErrors"] = *record.step_errors;
+  if (record.mode_search) body["modeSearch"] = json_of(*record.mode_search);
   replace_file_durably(directory / stretches_file, body.dump(1) + '\n');
 }
 

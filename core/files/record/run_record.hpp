@@ -32,6 +32,19 @@ struct Rescaling {
   int exponent = 0;
 };
 
+// What a search with EIGEN_MODES found. summary.proto describes the fields.
+struct ModeSearchRecord {
+  struct Mode {
+    double growth_rate = 0;
+    double frequency = 0;
+    double residual = 0;
+  };
+
+  std::vector<Mode> modes;
+  double growth_floor = 0;
+  double highest_frequency = 0;
+};
+
 // stretches.json: what made a directory's rows. docs/files.md gives the format.
 struct RunRecord {
   std::vector<Stretch> stretches;  // oldest first
@@ -47,6 +60,8 @@ struct RunRecord {
   // How far a shorter step would move the last row's eigenvalue, for the modes that were tried.
   // Absent if the rows come from a solver that never tries.
   std::optional<std::map<int, double>> step_errors;
+
+  std::optional<ModeSearchRecord> mode_search;
 
   // Forgets what happened after a state that the run goes back to, which has `rows` rows.
   void rewind(double time, Offset rows);

@@ -36,6 +36,10 @@ constexpr bool meets_landau_faults(P p) {
   return !is_local(p);
 }
 
+inline constexpr Condition one_mode{"N_TOROIDAL=1 and NONLINEAR_FLAG=0", [](P p) {
+                                      return p.resolution.n_toroidal == 1 && !p.nonlinear_flag;
+                                    }};
+
 inline constexpr Condition local{"PROFILE_MODEL=1", is_local};
 inline constexpr Condition experimental{"PROFILE_MODEL=2", [](P p) { return !is_local(p); }};
 

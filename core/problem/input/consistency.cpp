@@ -76,6 +76,11 @@ void check_kind_of_run(const Parameters& p, Review& review) {
   if (zonal && p.resolution.n_toroidal > 1) {
     review.refuse({"ZF_TEST_MODE", "N_TOROIDAL"}, "ZF_TEST_MODE needs N_TOROIDAL=1");
   }
+  if (p.eigen_modes > 0 && (zonal || !conditions::one_mode.holds(p))) {
+    review.refuse({"EIGEN_MODES", "N_TOROIDAL", "NONLINEAR_FLAG", "ZF_TEST_MODE"},
+                  "EIGEN_MODES finds the modes of one ky, and needs N_TOROIDAL=1, NONLINEAR_FLAG=0 "
+                  "and ZF_TEST_MODE=0. For a spectrum, scan over KY");
+  }
   if (has_profile_source(p) && p.resolution.n_radial < 4) {
     review.refuse({"N_RADIAL", "SHEAR_METHOD", "GAMMA_E_SCALE", "PROFILE_MODEL"},
                   "N_RADIAL must be at least 4 with E×B shear (GAMMA_E) or GLOBAL_FLAG=1");

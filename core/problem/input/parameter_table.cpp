@@ -58,6 +58,11 @@ void add_time_stepping(TableBuilder& t) {
   t.flag("EXPLICIT_TRAP_FLAG", time.explicit_trapping, 0,
          "Advance the mirror force with the explicit terms, not with the collisions.");
 
+  t.when(one_mode);
+  t.integer("EIGEN_MODES", t.prototype.eigen_modes, 0, {0, 16},
+            "Find up to so many growing modes directly, fastest first, with no time steps. With 0, "
+            "step in time. Larmor's own key.");
+
   t.group("Run control", KeyKind::control);
   t.flag("SINGLE_PRECISION_FLAG", t.prototype.single_precision, 0,
          "Store the distribution in single precision, for speed and memory. Larmor's own key.");

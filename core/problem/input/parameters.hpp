@@ -206,6 +206,7 @@ struct Parameters {
   bool nonlinear_flag{};  // which also lets shear act on a single mode
   bool nonlinear{};       // that flag, and modes to couple
   bool single_precision{};
+  int eigen_modes{};  // with 0, the run steps in time
   Equilibrium equilibrium;
   ProfileModel profile_model{};
   std::array<SpeciesProfile, max_species> species{};

@@ -52,6 +52,10 @@ class Rules {
  public:
   Rules(const Parameters& parameters, const Plasma& plasma)
       : p_(parameters), plasma_(plasma), active_(parameters, plasma) {
+    add(p_.eigen_modes > 0,
+        "DELTA_T DELTA_T_METHOD ERROR_TOL EXPLICIT_TRAP_FLAG COLLISION_FIELD_MODEL AMP MAX_TIME "
+        "FREQ_TOL PRINT_STEP RESTART_STEP RESTART_PRESERVATION_MODE SINGLE_PRECISION_FLAG",
+        "with EIGEN_MODES, which takes no time steps", Remark::none);
     collisions();
     pressure();
     flows();

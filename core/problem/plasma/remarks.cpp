@@ -98,6 +98,7 @@ void add_remarks(Deck& deck, const Plasma& plasma) {
 }
 
 void add_possible_departures(Deck& deck) {
+  if (deck.parameters.eigen_modes > 0) return;
   const Integrator integrator = deck.parameters.time.integrator;
   if (integrator != Integrator::cash_karp && integrator != Integrator::bogacki_shampine) return;
   insert_in_order(

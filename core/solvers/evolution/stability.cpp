@@ -39,7 +39,7 @@ std::string advice(const Model& model) {
 }  // namespace
 
 std::optional<Finding> warn_of_long_step(const Model& model) {
-  if (model.parameters.time.integrator != Integrator::rk4 ||
+  if (model.parameters.eigen_modes > 0 || model.parameters.time.integrator != Integrator::rk4 ||
       model.time_step() <= streaming_limit(model)) {
     return std::nullopt;
   }

@@ -50,7 +50,7 @@ type RunSummary struct {
 	// In the deck's order.
 	Species []*SpeciesName `protobuf:"bytes,10,rep,name=species,proto3" json:"species,omitempty"`
 	// A linear run's answer: one for each toroidal mode but the zonal one. Empty before the first row, and
-	// after a numerical failure.
+	// after a numerical failure. With EIGEN_MODES: the growing modes of the one ky, fastest first.
 	Eigenvalues []*ModeAnswer `protobuf:"bytes,11,rep,name=eigenvalues,proto3" json:"eigenvalues,omitempty"`
 	// A nonlinear run's answer. Absent before the first row, and after a numerical failure.
 	Fluxes *FluxAnswer `protobuf:"bytes,12,opt,name=fluxes,proto3" json:"fluxes,omitempty"`
@@ -65,7 +65,9 @@ type RunSummary struct {
 	// What input.gacode gave for the answer's rows, under the names of the keys that PROFILE_MODEL=1 has.
 	LocalValues map[string]float64 `protobuf:"bytes,16,rep,name=local_values,json=localValues,proto3" json:"local_values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// The keys that an earlier --set gave, and that hold for later commands in place of the deck's.
-	KeptSettings  map[string]float64 `protobuf:"bytes,17,rep,name=kept_settings,json=keptSettings,proto3" json:"kept_settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	KeptSettings map[string]float64 `protobuf:"bytes,17,rep,name=kept_settings,json=keptSettings,proto3" json:"kept_settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	// Present once a search with EIGEN_MODES has ended. If it has no `eigenvalues`, the plasma is stable.
+	ModeSearch    *ModeSearch `protobuf:"bytes,18,opt,name=mode_search,json=modeSearch,proto3" json:"mode_search,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -219,6 +221,68 @@ func (x *RunSummary) GetKeptSettings() map[string]float64 {
 	return nil
 }
 
+func (x *RunSummary) GetModeSearch() *ModeSearch {
+	if x != nil {
+		return x.ModeSearch
+	}
+	return nil
+}
+
+// What a search for growing modes has ruled out, in cs/a.
+type ModeSearch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// No mode but those in `eigenvalues` grows faster than this,
+	GrowthFloor float64 `protobuf:"fixed64,1,opt,name=growth_floor,json=growthFloor,proto3" json:"growth_floor,omitempty"`
+	// unless its |ω| is above this.
+	HighestFrequency float64 `protobuf:"fixed64,2,opt,name=highest_frequency,json=highestFrequency,proto3" json:"highest_frequency,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *ModeSearch) Reset() {
+	*x = ModeSearch{}
+	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModeSearch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModeSearch) ProtoMessage() {}
+
+func (x *ModeSearch) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModeSearch.ProtoReflect.Descriptor instead.
+func (*ModeSearch) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ModeSearch) GetGrowthFloor() float64 {
+	if x != nil {
+		return x.GrowthFloor
+	}
+	return 0
+}
+
+func (x *ModeSearch) GetHighestFrequency() float64 {
+	if x != nil {
+		return x.HighestFrequency
+	}
+	return 0
+}
+
 // Consecutive rows that were made with the same physics.
 type Stretch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -239,7 +303,7 @@ type Stretch struct {
 
 func (x *Stretch) Reset() {
 	*x = Stretch{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	mi := &file_larmor_v1_summary_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -251,7 +315,7 @@ func (x *Stretch) String() string {
 func (*Stretch) ProtoMessage() {}
 
 func (x *Stretch) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[1]
+	mi := &file_larmor_v1_summary_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -264,7 +328,7 @@ func (x *Stretch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Stretch.ProtoReflect.Descriptor instead.
 func (*Stretch) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{1}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Stretch) GetFirstRow() uint32 {
@@ -319,7 +383,7 @@ type KeyChange struct {
 
 func (x *KeyChange) Reset() {
 	*x = KeyChange{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[2]
+	mi := &file_larmor_v1_summary_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -331,7 +395,7 @@ func (x *KeyChange) String() string {
 func (*KeyChange) ProtoMessage() {}
 
 func (x *KeyChange) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[2]
+	mi := &file_larmor_v1_summary_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -344,7 +408,7 @@ func (x *KeyChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use KeyChange.ProtoReflect.Descriptor instead.
 func (*KeyChange) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{2}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *KeyChange) GetKey() string {
@@ -390,7 +454,7 @@ type SpeciesName struct {
 
 func (x *SpeciesName) Reset() {
 	*x = SpeciesName{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[3]
+	mi := &file_larmor_v1_summary_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -402,7 +466,7 @@ func (x *SpeciesName) String() string {
 func (*SpeciesName) ProtoMessage() {}
 
 func (x *SpeciesName) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[3]
+	mi := &file_larmor_v1_summary_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -415,7 +479,7 @@ func (x *SpeciesName) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesName.ProtoReflect.Descriptor instead.
 func (*SpeciesName) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *SpeciesName) GetLabel() string {
@@ -459,14 +523,17 @@ type ModeAnswer struct {
 	// If present, γ is the growth of the mode's amplitude from this time to the last row.
 	WindowStart *float64 `protobuf:"fixed64,7,opt,name=window_start,json=windowStart,proto3,oneof" json:"window_start,omitempty"`
 	// How far a shorter time step would move ω + iγ, over its magnitude. Absent if that was not tried.
-	StepError     *float64 `protobuf:"fixed64,8,opt,name=step_error,json=stepError,proto3,oneof" json:"step_error,omitempty"`
+	StepError *float64 `protobuf:"fixed64,8,opt,name=step_error,json=stepError,proto3,oneof" json:"step_error,omitempty"`
+	// With EIGEN_MODES, whose modes have all converged: how far the mode is from solving the equation, over
+	// |ω + iγ| times its own size.
+	Residual      *float64 `protobuf:"fixed64,9,opt,name=residual,proto3,oneof" json:"residual,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ModeAnswer) Reset() {
 	*x = ModeAnswer{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[4]
+	mi := &file_larmor_v1_summary_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -478,7 +545,7 @@ func (x *ModeAnswer) String() string {
 func (*ModeAnswer) ProtoMessage() {}
 
 func (x *ModeAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[4]
+	mi := &file_larmor_v1_summary_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -491,7 +558,7 @@ func (x *ModeAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ModeAnswer.ProtoReflect.Descriptor instead.
 func (*ModeAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{4}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ModeAnswer) GetKy() float64 {
@@ -550,6 +617,13 @@ func (x *ModeAnswer) GetStepError() float64 {
 	return 0
 }
 
+func (x *ModeAnswer) GetResidual() float64 {
+	if x != nil && x.Residual != nil {
+		return *x.Residual
+	}
+	return 0
+}
+
 // The mean fluxes, summed over fields and toroidal modes, after the transient.
 type FluxAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -575,7 +649,7 @@ type FluxAnswer struct {
 
 func (x *FluxAnswer) Reset() {
 	*x = FluxAnswer{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[5]
+	mi := &file_larmor_v1_summary_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -587,7 +661,7 @@ func (x *FluxAnswer) String() string {
 func (*FluxAnswer) ProtoMessage() {}
 
 func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[5]
+	mi := &file_larmor_v1_summary_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -600,7 +674,7 @@ func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxAnswer.ProtoReflect.Descriptor instead.
 func (*FluxAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{5}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *FluxAnswer) GetEstimated() bool {
@@ -678,7 +752,7 @@ type SpeciesMeans struct {
 
 func (x *SpeciesMeans) Reset() {
 	*x = SpeciesMeans{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -690,7 +764,7 @@ func (x *SpeciesMeans) String() string {
 func (*SpeciesMeans) ProtoMessage() {}
 
 func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -703,7 +777,7 @@ func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesMeans.ProtoReflect.Descriptor instead.
 func (*SpeciesMeans) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{6}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *SpeciesMeans) GetLabel() string {
@@ -762,7 +836,7 @@ type MeanFlux struct {
 
 func (x *MeanFlux) Reset() {
 	*x = MeanFlux{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -774,7 +848,7 @@ func (x *MeanFlux) String() string {
 func (*MeanFlux) ProtoMessage() {}
 
 func (x *MeanFlux) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -787,7 +861,7 @@ func (x *MeanFlux) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MeanFlux.ProtoReflect.Descriptor instead.
 func (*MeanFlux) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *MeanFlux) GetMean() float64 {
@@ -848,7 +922,7 @@ type Doubt struct {
 
 func (x *Doubt) Reset() {
 	*x = Doubt{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	mi := &file_larmor_v1_summary_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -860,7 +934,7 @@ func (x *Doubt) String() string {
 func (*Doubt) ProtoMessage() {}
 
 func (x *Doubt) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	mi := &file_larmor_v1_summary_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -873,7 +947,7 @@ func (x *Doubt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doubt.ProtoReflect.Descriptor instead.
 func (*Doubt) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Doubt) GetCode() string {
@@ -901,7 +975,7 @@ var File_larmor_v1_summary_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\n" +
-	"\x17larmor/v1/summary.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\xb8\a\n" +
+	"\x17larmor/v1/summary.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\xf0\a\n" +
 	"\n" +
 	"RunSummary\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x16\n" +
@@ -923,7 +997,9 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"parameters\x120\n" +
 	"\tstretches\x18\x0f \x03(\v2\x12.larmor.v1.StretchR\tstretches\x12I\n" +
 	"\flocal_values\x18\x10 \x03(\v2&.larmor.v1.RunSummary.LocalValuesEntryR\vlocalValues\x12L\n" +
-	"\rkept_settings\x18\x11 \x03(\v2'.larmor.v1.RunSummary.KeptSettingsEntryR\fkeptSettings\x1a=\n" +
+	"\rkept_settings\x18\x11 \x03(\v2'.larmor.v1.RunSummary.KeptSettingsEntryR\fkeptSettings\x126\n" +
+	"\vmode_search\x18\x12 \x01(\v2\x15.larmor.v1.ModeSearchR\n" +
+	"modeSearch\x1a=\n" +
 	"\x0fParametersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a>\n" +
@@ -932,7 +1008,11 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a?\n" +
 	"\x11KeptSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xae\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\\\n" +
+	"\n" +
+	"ModeSearch\x12!\n" +
+	"\fgrowth_floor\x18\x01 \x01(\x01R\vgrowthFloor\x12+\n" +
+	"\x11highest_frequency\x18\x02 \x01(\x01R\x10highestFrequency\"\xae\x01\n" +
 	"\aStretch\x12\x1b\n" +
 	"\tfirst_row\x18\x01 \x01(\rR\bfirstRow\x12\x12\n" +
 	"\x04rows\x18\x02 \x01(\rR\x04rows\x12\x1d\n" +
@@ -950,7 +1030,7 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\vSpeciesName\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06charge\x18\x02 \x01(\x01R\x06charge\x12\x12\n" +
-	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\x9e\x02\n" +
+	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\xcc\x02\n" +
 	"\n" +
 	"ModeAnswer\x12\x0e\n" +
 	"\x02ky\x18\x01 \x01(\x01R\x02ky\x12\x1f\n" +
@@ -962,10 +1042,12 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\x05drift\x18\x06 \x01(\x01H\x00R\x05drift\x88\x01\x01\x12&\n" +
 	"\fwindow_start\x18\a \x01(\x01H\x01R\vwindowStart\x88\x01\x01\x12\"\n" +
 	"\n" +
-	"step_error\x18\b \x01(\x01H\x02R\tstepError\x88\x01\x01B\b\n" +
+	"step_error\x18\b \x01(\x01H\x02R\tstepError\x88\x01\x01\x12\x1f\n" +
+	"\bresidual\x18\t \x01(\x01H\x03R\bresidual\x88\x01\x01B\b\n" +
 	"\x06_driftB\x0f\n" +
 	"\r_window_startB\r\n" +
-	"\v_step_error\"\x93\x02\n" +
+	"\v_step_errorB\v\n" +
+	"\t_residual\"\x93\x02\n" +
 	"\n" +
 	"FluxAnswer\x12\x1c\n" +
 	"\testimated\x18\x01 \x01(\bR\testimated\x12\x16\n" +
@@ -1013,44 +1095,46 @@ func file_larmor_v1_summary_proto_rawDescGZIP() []byte {
 	return file_larmor_v1_summary_proto_rawDescData
 }
 
-var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 12)
+var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_larmor_v1_summary_proto_goTypes = []any{
 	(*RunSummary)(nil),   // 0: larmor.v1.RunSummary
-	(*Stretch)(nil),      // 1: larmor.v1.Stretch
-	(*KeyChange)(nil),    // 2: larmor.v1.KeyChange
-	(*SpeciesName)(nil),  // 3: larmor.v1.SpeciesName
-	(*ModeAnswer)(nil),   // 4: larmor.v1.ModeAnswer
-	(*FluxAnswer)(nil),   // 5: larmor.v1.FluxAnswer
-	(*SpeciesMeans)(nil), // 6: larmor.v1.SpeciesMeans
-	(*MeanFlux)(nil),     // 7: larmor.v1.MeanFlux
-	(*Doubt)(nil),        // 8: larmor.v1.Doubt
-	nil,                  // 9: larmor.v1.RunSummary.ParametersEntry
-	nil,                  // 10: larmor.v1.RunSummary.LocalValuesEntry
-	nil,                  // 11: larmor.v1.RunSummary.KeptSettingsEntry
-	(Outcome)(0),         // 12: larmor.v1.Outcome
+	(*ModeSearch)(nil),   // 1: larmor.v1.ModeSearch
+	(*Stretch)(nil),      // 2: larmor.v1.Stretch
+	(*KeyChange)(nil),    // 3: larmor.v1.KeyChange
+	(*SpeciesName)(nil),  // 4: larmor.v1.SpeciesName
+	(*ModeAnswer)(nil),   // 5: larmor.v1.ModeAnswer
+	(*FluxAnswer)(nil),   // 6: larmor.v1.FluxAnswer
+	(*SpeciesMeans)(nil), // 7: larmor.v1.SpeciesMeans
+	(*MeanFlux)(nil),     // 8: larmor.v1.MeanFlux
+	(*Doubt)(nil),        // 9: larmor.v1.Doubt
+	nil,                  // 10: larmor.v1.RunSummary.ParametersEntry
+	nil,                  // 11: larmor.v1.RunSummary.LocalValuesEntry
+	nil,                  // 12: larmor.v1.RunSummary.KeptSettingsEntry
+	(Outcome)(0),         // 13: larmor.v1.Outcome
 }
 var file_larmor_v1_summary_proto_depIdxs = []int32{
-	12, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
-	3,  // 1: larmor.v1.RunSummary.species:type_name -> larmor.v1.SpeciesName
-	4,  // 2: larmor.v1.RunSummary.eigenvalues:type_name -> larmor.v1.ModeAnswer
-	5,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
-	8,  // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
-	9,  // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
-	1,  // 6: larmor.v1.RunSummary.stretches:type_name -> larmor.v1.Stretch
-	10, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
-	11, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
-	2,  // 9: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
-	7,  // 10: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
-	6,  // 11: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
-	7,  // 12: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
-	7,  // 13: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
-	7,  // 14: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
-	7,  // 15: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	13, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
+	4,  // 1: larmor.v1.RunSummary.species:type_name -> larmor.v1.SpeciesName
+	5,  // 2: larmor.v1.RunSummary.eigenvalues:type_name -> larmor.v1.ModeAnswer
+	6,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
+	9,  // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
+	10, // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
+	2,  // 6: larmor.v1.RunSummary.stretches:type_name -> larmor.v1.Stretch
+	11, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
+	12, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
+	1,  // 9: larmor.v1.RunSummary.mode_search:type_name -> larmor.v1.ModeSearch
+	3,  // 10: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
+	8,  // 11: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
+	7,  // 12: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
+	8,  // 13: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
+	8,  // 14: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
+	8,  // 15: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
+	8,  // 16: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
+	17, // [17:17] is the sub-list for method output_type
+	17, // [17:17] is the sub-list for method input_type
+	17, // [17:17] is the sub-list for extension type_name
+	17, // [17:17] is the sub-list for extension extendee
+	0,  // [0:17] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_summary_proto_init() }
@@ -1059,16 +1143,16 @@ func file_larmor_v1_summary_proto_init() {
 		return
 	}
 	file_larmor_v1_events_proto_init()
-	file_larmor_v1_summary_proto_msgTypes[2].OneofWrappers = []any{}
-	file_larmor_v1_summary_proto_msgTypes[4].OneofWrappers = []any{}
-	file_larmor_v1_summary_proto_msgTypes[7].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[3].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[5].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_summary_proto_rawDesc), len(file_larmor_v1_summary_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   12,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/summary.proto.
  */
 export const file_larmor_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIuAFCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRoxCg9QYXJhbWV0ZXJzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARoyChBMb2NhbFZhbHVlc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEaMwoRS2VwdFNldHRpbmdzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASJ8CgdTdHJldGNoEhEKCWZpcnN0X3JvdxgBIAEoDRIMCgRyb3dzGAIgASgNEhIKCnN0YXJ0X3RpbWUYAyABKAESJQoHY2hhbmdlcxgEIAMoCzIULmxhcm1vci52MS5LZXlDaGFuZ2USFQoNc3RlcF9kaXZpc2lvbhgFIAEoDSJtCglLZXlDaGFuZ2USCwoDa2V5GAEgASgJEhMKBmJlZm9yZRgCIAEoAUgAiAEBEhIKBWFmdGVyGAMgASgBSAGIAQESFQoNZnJvbV9wcm9maWxlcxgEIAEoCEIJCgdfYmVmb3JlQggKBl9hZnRlciI6CgtTcGVjaWVzTmFtZRINCgVsYWJlbBgBIAEoCRIOCgZjaGFyZ2UYAiABKAESDAoEbWFzcxgDIAEoASLTAQoKTW9kZUFuc3dlchIKCgJreRgBIAEoARITCgtncm93dGhfcmF0ZRgCIAEoARIRCglmcmVxdWVuY3kYAyABKAESDAoEdW5pdBgEIAEoCRIRCgljb252ZXJnZWQYBSABKAgSEgoFZHJpZnQYBiABKAFIAIgBARIZCgx3aW5kb3dfc3RhcnQYByABKAFIAYgBARIXCgpzdGVwX2Vycm9yGAggASgBSAKIAQFCCAoGX2RyaWZ0Qg8KDV93aW5kb3dfc3RhcnRCDQoLX3N0ZXBfZXJyb3IiyAEKCkZsdXhBbnN3ZXISEQoJZXN0aW1hdGVkGAEgASgIEg4KBnJlYXNvbhgCIAEoCRIOCgZyZWdpb24YAyABKAkSEgoKc3RhcnRfdGltZRgEIAEoARIQCghlbmRfdGltZRgFIAEoARIMCgRyb3dzGAYgASgNEikKDHRvdGFsX2VuZXJneRgHIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIoCgdzcGVjaWVzGAggAygLMhcubGFybW9yLnYxLlNwZWNpZXNNZWFucyK3AQoMU3BlY2llc01lYW5zEg0KBWxhYmVsGAEgASgJEiUKCHBhcnRpY2xlGAIgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiMKBmVuZXJneRgDIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghtb21lbnR1bRgEIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghleGNoYW5nZRgFIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eCLKAQoITWVhbkZsdXgSDAoEbWVhbhgBIAEoARIMCgR1bml0GAIgASgJEhsKDnN0YW5kYXJkX2Vycm9yGAMgASgBSACIAQESEgoFbG93OTUYBCABKAFIAYgBARITCgZoaWdoOTUYBSABKAFIAogBARIeChFlZmZlY3RpdmVfc2FtcGxlcxgGIAEoAUgDiAEBQhEKD19zdGFuZGFyZF9lcnJvckIICgZfbG93OTVCCQoHX2hpZ2g5NUIUChJfZWZmZWN0aXZlX3NhbXBsZXMiNAoFRG91YnQSDAoEY29kZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBGtleXMYAyADKAliBnByb3RvMw", [file_larmor_v1_events]);
+  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIowGCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRIqCgttb2RlX3NlYXJjaBgSIAEoCzIVLmxhcm1vci52MS5Nb2RlU2VhcmNoGjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBGjIKEExvY2FsVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARozChFLZXB0U2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIj0KCk1vZGVTZWFyY2gSFAoMZ3Jvd3RoX2Zsb29yGAEgASgBEhkKEWhpZ2hlc3RfZnJlcXVlbmN5GAIgASgBInwKB1N0cmV0Y2gSEQoJZmlyc3Rfcm93GAEgASgNEgwKBHJvd3MYAiABKA0SEgoKc3RhcnRfdGltZRgDIAEoARIlCgdjaGFuZ2VzGAQgAygLMhQubGFybW9yLnYxLktleUNoYW5nZRIVCg1zdGVwX2RpdmlzaW9uGAUgASgNIm0KCUtleUNoYW5nZRILCgNrZXkYASABKAkSEwoGYmVmb3JlGAIgASgBSACIAQESEgoFYWZ0ZXIYAyABKAFIAYgBARIVCg1mcm9tX3Byb2ZpbGVzGAQgASgIQgkKB19iZWZvcmVCCAoGX2FmdGVyIjoKC1NwZWNpZXNOYW1lEg0KBWxhYmVsGAEgASgJEg4KBmNoYXJnZRgCIAEoARIMCgRtYXNzGAMgASgBIvcBCgpNb2RlQW5zd2VyEgoKAmt5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEhEKCWZyZXF1ZW5jeRgDIAEoARIMCgR1bml0GAQgASgJEhEKCWNvbnZlcmdlZBgFIAEoCBISCgVkcmlmdBgGIAEoAUgAiAEBEhkKDHdpbmRvd19zdGFydBgHIAEoAUgBiAEBEhcKCnN0ZXBfZXJyb3IYCCABKAFIAogBARIVCghyZXNpZHVhbBgJIAEoAUgDiAEBQggKBl9kcmlmdEIPCg1fd2luZG93X3N0YXJ0Qg0KC19zdGVwX2Vycm9yQgsKCV9yZXNpZHVhbCLIAQoKRmx1eEFuc3dlchIRCgllc3RpbWF0ZWQYASABKAgSDgoGcmVhc29uGAIgASgJEg4KBnJlZ2lvbhgDIAEoCRISCgpzdGFydF90aW1lGAQgASgBEhAKCGVuZF90aW1lGAUgASgBEgwKBHJvd3MYBiABKA0SKQoMdG90YWxfZW5lcmd5GAcgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EigKB3NwZWNpZXMYCCADKAsyFy5sYXJtb3IudjEuU3BlY2llc01lYW5zIrcBCgxTcGVjaWVzTWVhbnMSDQoFbGFiZWwYASABKAkSJQoIcGFydGljbGUYAiABKAsyEy5sYXJtb3IudjEuTWVhbkZsdXgSIwoGZW5lcmd5GAMgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCG1vbWVudHVtGAQgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCGV4Y2hhbmdlGAUgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4IsoBCghNZWFuRmx1eBIMCgRtZWFuGAEgASgBEgwKBHVuaXQYAiABKAkSGwoOc3RhbmRhcmRfZXJyb3IYAyABKAFIAIgBARISCgVsb3c5NRgEIAEoAUgBiAEBEhMKBmhpZ2g5NRgFIAEoAUgCiAEBEh4KEWVmZmVjdGl2ZV9zYW1wbGVzGAYgASgBSAOIAQFCEQoPX3N0YW5kYXJkX2Vycm9yQggKBl9sb3c5NUIJCgdfaGlnaDk1QhQKEl9lZmZlY3RpdmVfc2FtcGxlcyI0CgVEb3VidBIMCgRjb2RlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDAoEa2V5cxgDIAMoCWIGcHJvdG8z", [file_larmor_v1_events]);
 
 /**
  * A run's answer: summary.json in its directory, in the Protocol Buffers JSON mapping.
@@ -97,7 +97,7 @@ export type RunSummary = Message<"larmor.v1.RunSummary"> & {
 
   /**
    * A linear run's answer: one for each toroidal mode but the zonal one. Empty before the first row, and
-   * after a numerical failure.
+   * after a numerical failure. With EIGEN_MODES: the growing modes of the one ky, fastest first.
    *
    * @generated from field: repeated larmor.v1.ModeAnswer eigenvalues = 11;
    */
@@ -146,6 +146,13 @@ export type RunSummary = Message<"larmor.v1.RunSummary"> & {
    * @generated from field: map<string, double> kept_settings = 17;
    */
   keptSettings: { [key: string]: number };
+
+  /**
+   * Present once a search with EIGEN_MODES has ended. If it has no `eigenvalues`, the plasma is stable.
+   *
+   * @generated from field: larmor.v1.ModeSearch mode_search = 18;
+   */
+  modeSearch?: ModeSearch | undefined;
 };
 
 /**
@@ -154,6 +161,34 @@ export type RunSummary = Message<"larmor.v1.RunSummary"> & {
  */
 export const RunSummarySchema: GenMessage<RunSummary> = /*@__PURE__*/
   messageDesc(file_larmor_v1_summary, 0);
+
+/**
+ * What a search for growing modes has ruled out, in cs/a.
+ *
+ * @generated from message larmor.v1.ModeSearch
+ */
+export type ModeSearch = Message<"larmor.v1.ModeSearch"> & {
+  /**
+   * No mode but those in `eigenvalues` grows faster than this,
+   *
+   * @generated from field: double growth_floor = 1;
+   */
+  growthFloor: number;
+
+  /**
+   * unless its |ω| is above this.
+   *
+   * @generated from field: double highest_frequency = 2;
+   */
+  highestFrequency: number;
+};
+
+/**
+ * Describes the message larmor.v1.ModeSearch.
+ * Use `create(ModeSearchSchema)` to create a new message.
+ */
+export const ModeSearchSchema: GenMessage<ModeSearch> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_summary, 1);
 
 /**
  * Consecutive rows that were made with the same physics.
@@ -203,7 +238,7 @@ export type Stretch = Message<"larmor.v1.Stretch"> & {
  * Use `create(StretchSchema)` to create a new message.
  */
 export const StretchSchema: GenMessage<Stretch> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 1);
+  messageDesc(file_larmor_v1_summary, 2);
 
 /**
  * A parameter that differs between two stretches.
@@ -245,7 +280,7 @@ export type KeyChange = Message<"larmor.v1.KeyChange"> & {
  * Use `create(KeyChangeSchema)` to create a new message.
  */
 export const KeyChangeSchema: GenMessage<KeyChange> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 2);
+  messageDesc(file_larmor_v1_summary, 3);
 
 /**
  * A kinetic species.
@@ -280,7 +315,7 @@ export type SpeciesName = Message<"larmor.v1.SpeciesName"> & {
  * Use `create(SpeciesNameSchema)` to create a new message.
  */
 export const SpeciesNameSchema: GenMessage<SpeciesName> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 3);
+  messageDesc(file_larmor_v1_summary, 4);
 
 /**
  * One toroidal mode's complex frequency: that of the last row if it has converged, and otherwise an average.
@@ -345,6 +380,14 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
    * @generated from field: optional double step_error = 8;
    */
   stepError?: number | undefined;
+
+  /**
+   * With EIGEN_MODES, whose modes have all converged: how far the mode is from solving the equation, over
+   * |ω + iγ| times its own size.
+   *
+   * @generated from field: optional double residual = 9;
+   */
+  residual?: number | undefined;
 };
 
 /**
@@ -352,7 +395,7 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
  * Use `create(ModeAnswerSchema)` to create a new message.
  */
 export const ModeAnswerSchema: GenMessage<ModeAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 4);
+  messageDesc(file_larmor_v1_summary, 5);
 
 /**
  * The mean fluxes, summed over fields and toroidal modes, after the transient.
@@ -422,7 +465,7 @@ export type FluxAnswer = Message<"larmor.v1.FluxAnswer"> & {
  * Use `create(FluxAnswerSchema)` to create a new message.
  */
 export const FluxAnswerSchema: GenMessage<FluxAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 5);
+  messageDesc(file_larmor_v1_summary, 6);
 
 /**
  * One species' mean fluxes.
@@ -471,7 +514,7 @@ export type SpeciesMeans = Message<"larmor.v1.SpeciesMeans"> & {
  * Use `create(SpeciesMeansSchema)` to create a new message.
  */
 export const SpeciesMeansSchema: GenMessage<SpeciesMeans> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 6);
+  messageDesc(file_larmor_v1_summary, 7);
 
 /**
  * A mean over time. The optional fields are absent unless the fluxes are `estimated`.
@@ -527,7 +570,7 @@ export type MeanFlux = Message<"larmor.v1.MeanFlux"> & {
  * Use `create(MeanFluxSchema)` to create a new message.
  */
 export const MeanFluxSchema: GenMessage<MeanFlux> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 7);
+  messageDesc(file_larmor_v1_summary, 8);
 
 /**
  * A reason to doubt an answer.
@@ -563,5 +606,5 @@ export type Doubt = Message<"larmor.v1.Doubt"> & {
  * Use `create(DoubtSchema)` to create a new message.
  */
 export const DoubtSchema: GenMessage<Doubt> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 8);
+  messageDesc(file_larmor_v1_summary, 9);
 

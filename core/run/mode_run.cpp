@@ -1,0 +1,113 @@
+#include "run/mode_run.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "backend/devices.hpp"
+#include "run/bookkeeper.hpp"
+#include "run/ending.hpp"
+#include "solvers/eigen/mode_rows.hpp"
+#include "solvers/eigen/mode_search.hpp"
+
+namespace larmor {
+namespace {
+
+struct StopRequested : std::exception {};
+
+// Nothing if it was asked to stop.
+std::optional<FoundModes> find_unless_stopped(LineEquation& equation,
+                                              const std::function<bool()>& should_stop) {
+  try {
+    return find_modes(equation, equation.fields.model.parameters.eigen_modes, [&] {
+      if (should_stop()) throw StopRequested();
+    });
+  } catch (const StopRequested&) {
+    return std::nullopt;
+  } catch (const NumericalError& error) {
+    throw NumericalError(fmt::format(
+        "the search for growing modes failed, as {}. Set EIGEN_MODES=0 to step in time instead",
+        error.what()));
+  }
+}
+
+ModeSearchRecord record_of_search(const FoundModes& found) {
+  ModeSearchRecord record{{}, found.growth_floor, found.highest_frequency};
+  for (const Eigenpair& mode : found.modes) {
+    record.modes.push_back({mode.rate.real(), -mode.rate.imag(), mode.residual});
+  }
+  return record;
+}
+
+void require_room_for_search(const Model& model, double available) {
+  const double needed = mode_search_bytes(model);
+  if (needed <= available) return;
+  throw ResourceError(fmt::format(
+      "the search for growing modes may need {} of host memory, and there is {}: lower N_RADIAL or "
+      "N_XI, or set EIGEN_MODES=0 to step in time",
+      format_bytes(needed), format_bytes(available)));
+}
+
+}  // namespace
+
+Finding note_on_search(const Model& model) {
+  return {{"", 0, "EIGEN_MODES"},
+          fmt::format("the search for growing modes uses one rank's CPU cores and up to {} of host "
+                      "memory. The plan is that of stepping in time",
+                      format_bytes(mode_search_bytes(model)))};
+}
+
+Outcome search_for_modes(const Model& model, const Options& options, const InputFiles& input,
+                         const Reporter& reporter, const std::function<bool()>& should_stop) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point began = Clock::now();
+  const auto seconds = [&] { return std::chrono::duration<double>(Clock::now() - began).count(); };
+  const Course course = CoursePlanner(options, input, model).plan(nullptr);
+  const std::unique_ptr<Device> device = make_cpu_device();
+  device->stop_timing();
+  require_room_for_search(model, static_cast<double>(device->available_bytes()));
+  if (options.backend == "cuda")
+    reporter.notice(false, "using the CPU, as EIGEN_MODES always does");
+
+  CgyroFiles files(model, options.directory, true);
+  Bookkeeper books(options, input.earlier);
+  for (const std::string& remark : remarks_on(course)) reporter.notice(false, remark);
+  books.begin(course, files,
+              [&](bool warning, const auto& text) { reporter.notice(warning, text); });
+  files.start(seconds());
+  const Start start{device->backend(), device->description(), 0, 0,
+                    seconds(),         {{}, {}, "none", ""}};
+  reporter.events.started(model, start);
+  reporter.console.started(model, start);
+
+  Model in_double = model;
+  in_double.parameters.single_precision = false;
+  Team team;
+  const PhaseSpace space(in_double, *device, team);
+  LineEquation equation(space);
+  Position position{.timeline = {}, .outcome = Outcome::stopped};
+  try {
+    if (const std::optional<FoundModes> found = find_unless_stopped(equation, should_stop)) {
+      position.outcome = found->modes.empty() ? Outcome::stable : Outcome::converged;
+      if (!found->modes.empty()) {
+        for (const PrintStep& row :
+             rows_of_mode(in_double, *device, equation.line, found->modes[0])) {
+          files.add(row);
+          files.add_timing({});
+          books.note_row(row.measurement.checksum);
+          reporter.events.report(row);
+        }
+      }
+      files.flush();
+      books.finish_rows(files.rows());
+      books.note_modes(record_of_search(*found));
+    }
+  } catch (const NumericalError& error) {
+    files.fail(error.what());
+    throw;
+  }
+  finish_run(options, model, position, {}, reporter);
+  return position.outcome;
+}
+
+}  // namespace larmor

@@ -1,0 +1,148 @@
+#include "runtime/support/complex_algebra.hpp"
+
+#include <string>
+
+#include "runtime/support/error.hpp"
+
+// Declared here because hosts differ in which of OpenBLAS's C headers they ship.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define LARMOR_DECLARE_ROUTINES(prefix, T)                                                       \
+  void prefix##gemm_(const char*, const char*, const int*, const int*, const int*, const T*,     \
+                     const T*, const int*, const T*, const int*, const T*, T*, const int*);      \
+  void prefix##gemv_(const char*, const int*, const int*, const T*, const T*, const int*,        \
+                     const T*, const int*, const T*, T*, const int*);                            \
+  void prefix##getrf_(const int*, const int*, T*, const int*, int*, int*);                       \
+  void prefix##getri_(const int*, T*, const int*, const int*, T*, const int*, int*);             \
+  void prefix##getrs_(const char*, const int*, const int*, const T*, const int*, const int*, T*, \
+                      const int*, int*, std::size_t);
+// NOLINTEND(bugprone-macro-parentheses)
+
+extern "C" {
+LARMOR_DECLARE_ROUTINES(c, std::complex<float>)
+LARMOR_DECLARE_ROUTINES(z, std::complex<double>)
+void zgeev_(const char*, const char*, const int*, std::complex<double>*, const int*,
+            std::complex<double>*, std::complex<double>*, const int*, std::complex<double>*,
+            const int*, std::complex<double>*, const int*, double*, int*, std::size_t, std::size_t);
+}
+
+// BLAS is column-major, so it sees every matrix here transposed.
+namespace larmor {
+namespace {
+
+template <class Real, class Single, class Double>
+auto routine(Single in_single, Double in_double) {
+  if constexpr (std::is_same_v<Real, float>) {
+    return in_single;
+  } else {
+    return in_double;
+  }
+}
+
+constexpr int unit_stride = 1;
+constexpr int complex_workspace_per_row = 64;
+
+void require_success(int status, const std::string& what) {
+  if (status != 0) throw NumericalError(what + " (LAPACK status " + std::to_string(status) + ")");
+}
+
+template <class Real>
+std::vector<int> factorise_in_place(int size, std::complex<Real>* matrix) {
+  std::vector<int> pivots(size);
+  int status = 0;
+  routine<Real>(cgetrf_, zgetrf_)(&size, &size, matrix, &size, pivots.data(), &status);
+  require_success(status, "a matrix is singular");
+  return pivots;
+}
+
+Eigenpairs decompose(int size, std::vector<std::complex<double>> column_major, bool with_vectors) {
+  Eigenpairs pairs;
+  pairs.values.resize(size);
+  pairs.vectors.resize(with_vectors ? column_major.size() : 0);
+  const int work_size = complex_workspace_per_row * size;
+  std::vector<std::complex<double>> work(work_size);
+  std::vector<double> real_work(std::size_t{2} * size);
+  int status = 0;
+  zgeev_("N", with_vectors ? "V" : "N", &size, column_major.data(), &size, pairs.values.data(),
+         nullptr, &size, pairs.vectors.data(), &size, work.data(), &work_size, real_work.data(),
+         &status, 1, 1);
+  require_success(status, "the eigenvalues of a small matrix were not found");
+  return pairs;
+}
+
+}  // namespace
+
+template <class Real>
+void multiply(int rows, int columns, int inner, Real factor, const std::complex<Real>* a,
+              const std::complex<Real>* b, Real kept, std::complex<Real>* c) {
+  const std::complex<Real> alpha = factor;
+  const std::complex<Real> beta = kept;
+  const auto gemv = routine<Real>(cgemv_, zgemv_);
+  if (columns == 1) {
+    gemv("T", &inner, &rows, &alpha, a, &inner, b, &unit_stride, &beta, c, &unit_stride);
+  } else if (rows == 1) {
+    gemv("N", &columns, &inner, &alpha, b, &columns, a, &unit_stride, &beta, c, &unit_stride);
+  } else {
+    routine<Real>(cgemm_, zgemm_)("N", "N", &columns, &rows, &inner, &alpha, b, &columns, a, &inner,
+                                  &beta, c, &columns);
+  }
+}
+
+template <class Real>
+void inner_products(int count, int size, const std::complex<Real>* vectors,
+                    const std::complex<Real>* x, std::complex<Real>* products) {
+  const std::complex<Real> one = 1;
+  const std::complex<Real> zero = 0;
+  routine<Real>(cgemv_, zgemv_)("C", &size, &count, &one, vectors, &size, x, &unit_stride, &zero,
+                                products, &unit_stride);
+}
+
+template <class Real>
+void invert_in_place(int size, std::complex<Real>* matrix) {
+  const std::vector<int> pivots = factorise_in_place(size, matrix);
+  const int work_size = complex_workspace_per_row * size;
+  std::vector<std::complex<Real>> work(work_size);
+  int status = 0;
+  routine<Real>(cgetri_, zgetri_)(&size, matrix, &size, pivots.data(), work.data(), &work_size,
+                                  &status);
+  require_success(status, "a matrix is singular");
+}
+
+template <class Real>
+LuFactors<Real>::LuFactors(int size, std::vector<std::complex<Real>> matrix)
+    : factors_(std::move(matrix)), pivots_(factorise_in_place(size, factors_.data())) {}
+
+template <class Real>
+void LuFactors<Real>::solve(std::complex<Real>* x) const {
+  const auto size = static_cast<int>(pivots_.size());
+  int status = 0;
+  routine<Real>(cgetrs_, zgetrs_)("T", &size, &unit_stride, factors_.data(), &size, pivots_.data(),
+                                  x, &size, &status, 1);
+}
+
+Eigenpairs eigenpairs_of(int size, const std::vector<std::complex<double>>& matrix) {
+  std::vector<std::complex<double>> transposed(matrix.size());
+  const std::size_t order = size;
+  for (std::size_t i = 0; i < matrix.size(); ++i) {
+    transposed[i % order * order + i / order] = matrix[i];
+  }
+  return decompose(size, std::move(transposed), true);
+}
+
+std::vector<std::complex<double>> eigenvalues_of(int size,
+                                                 std::vector<std::complex<double>> matrix) {
+  return decompose(size, std::move(matrix), false).values;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define LARMOR_INSTANTIATE_ALGEBRA(Real)                                                       \
+  template void multiply(int, int, int, Real, const std::complex<Real>*,                       \
+                         const std::complex<Real>*, Real, std::complex<Real>*);                \
+  template void inner_products(int, int, const std::complex<Real>*, const std::complex<Real>*, \
+                               std::complex<Real>*);                                           \
+  template void invert_in_place(int, std::complex<Real>*);                                     \
+  template class LuFactors<Real>;
+// NOLINTEND(bugprone-macro-parentheses)
+LARMOR_INSTANTIATE_ALGEBRA(float)
+LARMOR_INSTANTIATE_ALGEBRA(double)
+
+}  // namespace larmor

@@ -1,0 +1,198 @@
+#include "solvers/eigen/mode_search.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "equation/collisions/collision_matrix.hpp"
+#include "runtime/support/error.hpp"
+#include "runtime/support/math.hpp"
+#include "solvers/eigen/arnoldi.hpp"
+#include "solvers/eigen/cayley_map.hpp"
+#include "solvers/eigen/random_start.hpp"
+#include "solvers/eigen/search_range.hpp"
+
+namespace larmor {
+namespace {
+
+constexpr int most_steps = 500;
+
+// A mode is ruled out once the random start can hold no more of it than this. It holds some 0.05 of
+// a typical one, and a mode well above the level is ruled out far more firmly.
+constexpr double least_share = 3e-3;
+
+// The search works with an approximate map, so it looks this far below the slowest mode wanted.
+constexpr double margin = 0.8;
+
+struct Effort {
+  Precision precision;  // of the factors
+  double map_tolerance;
+  int refinement_room;
+};
+
+// Few decks need the second, which takes several times as long.
+constexpr Effort usual{Precision::float32, 0.04, 12};
+constexpr Effort thorough{Precision::float64, 0.002, 60};
+
+// One search of the range.
+class Search {
+ public:
+  Search(LineEquation& equation, int count, Effort effort)
+      : equation_(equation),
+        count_(count),
+        room_(effort.refinement_room),
+        range_(equation.fields.model),
+        inverse_(make_shifted_inverse(equation.fields, range_.shift, effort.precision)),
+        map_(equation, *inverse_, range_.shift, effort.map_tolerance),
+        space_(
+            equation.fields, [this](const Distribution& h) { return map_.apply(h); },
+            inverse_->apply(random_start(equation.fields)), most_steps) {}
+
+  FoundModes run(const std::function<void()>& poll) {
+    const double level = explore(poll);
+    FoundModes found{{}, level, range_.highest_frequency};
+    std::vector<Amplitude> estimates;
+    for (const Estimate& estimate : estimates_) {
+      if (estimate.rate.real() <= level) break;
+      // One that is nearly as fast as the last may yet overtake it.
+      if (std::ssize(estimates) >= count_ &&
+          estimate.rate.real() < 0.9 * estimates[count_ - 1].real()) {
+        found.growth_floor = estimate.rate.real();
+        break;
+      }
+      estimates.push_back(estimate.rate);
+      found.modes.push_back({estimate.rate, HUGE_VAL, space_.vector_of(estimate.pair)});
+    }
+    refine(equation_, *inverse_, mode_tolerance, room_, poll, found.modes);
+    confirm(estimates, found.modes);
+
+    std::ranges::sort(found.modes, std::greater(),
+                      [](const Eigenpair& m) { return m.rate.real(); });
+    if (std::ssize(found.modes) > count_) {
+      found.growth_floor = std::max(found.growth_floor, found.modes[count_].rate.real());
+      found.modes.resize(count_);
+    }
+    return found;
+  }
+
+ private:
+  struct Estimate {
+    Amplitude rate;
+    bool is_settled;
+    Arnoldi<float>::RitzPair pair;
+  };
+
+  // Returns the growth rate above which every mode is among the estimates.
+  double explore(const std::function<void()>& poll) {
+    for (int next_look = 20; space_.can_step(); next_look += std::max(10, next_look / 6)) {
+      while (space_.steps() < next_look && space_.can_step()) {
+        poll();
+        space_.step();
+      }
+      estimate();
+      if (is_complete_above(wanted_level())) return wanted_level();
+    }
+    // The slower modes are out of reach, but the fastest may not be.
+    const auto fastest = std::ranges::find(estimates_, true, &Estimate::is_settled);
+    const double highest = fastest == estimates_.end() ? 0 : margin * fastest->rate.real();
+    for (int raise = 1; wanted_level() * std::pow(1.1, raise) < highest; ++raise) {
+      const double level = wanted_level() * std::pow(1.1, raise);
+      if (is_complete_above(level)) return level;
+    }
+    throw NumericalError(
+        fmt::format("{} steps did not rule out a mode that grows faster than {:.2g}",
+                    space_.steps(), std::max(highest, wanted_level())));
+  }
+
+  // Of the growing modes, fastest first.
+  void estimate() {
+    estimates_.clear();
+    for (const auto& pair : space_.ritz_pairs()) {
+      const Amplitude rate = map_.rate_of(pair.value);
+      if (!(rate.real() > 0) || is_artefact(rate, pair)) continue;
+      const double error = pair.residual * range_.shift / std::norm(pair.value);
+      estimates_.push_back({rate, error < 0.02 * rate.real(), pair});
+    }
+    std::ranges::sort(estimates_, std::greater(), [](const Estimate& e) { return e.rate.real(); });
+  }
+
+  // The map sends all the stiff modes to nearly 0, where its error can pass for any high rate. Such
+  // a vector loses free energy, which a growing mode gains.
+  bool is_artefact(Amplitude rate, const Arnoldi<float>::RitzPair& pair) {
+    if (std::abs(rate) < 1.5 * range_.highest_frequency) return false;
+    const Distribution h = space_.vector_of(pair);
+    return LineFields::real_product(equation_.apply(h), equation_.fields.dual(h)) <= 0;
+  }
+
+  // Slow modes cost the most, so they are sought only as far down as the user asks for many.
+  double wanted_level() const {
+    std::vector<double> rates;
+    for (const Estimate& estimate : estimates_) {
+      if (estimate.is_settled) rates.push_back(estimate.rate.real());
+    }
+    if (rates.empty()) return range_.slowest_growth;
+    const double last = std::ssize(rates) >= count_ ? margin * rates[count_ - 1] : 0;
+    return std::max(
+        {last, rates[0] / (4 * count_), std::min(range_.slowest_growth, margin * rates[0])});
+  }
+
+  bool is_complete_above(double level) const {
+    const auto is_open = [&](const Estimate& e) { return e.rate.real() > level && !e.is_settled; };
+    if (std::ranges::any_of(estimates_, is_open)) return false;
+    const double top = range_.highest_frequency;
+    const int points = static_cast<int>(std::clamp(2 * top / level, 50.0, 2000.0));
+    for (int i = -points; i <= points; ++i) {
+      const double share = space_.hidden_share(map_.value_of({level, top * i / points}));
+      if (!(share < least_share)) return false;
+    }
+    return true;
+  }
+
+  // A mode that moves far on being refined shows that the map was too rough to rule others out.
+  static void confirm(std::span<const Amplitude> estimates, std::span<const Eigenpair> modes) {
+    for (std::size_t i = 0; i < modes.size(); ++i) {
+      const double move = std::abs(modes[i].rate - estimates[i]);
+      if (modes[i].residual <= mode_tolerance && move < 0.15 * estimates[i].real()) continue;
+      throw NumericalError(
+          fmt::format("the mode near omega = {:.3g}, gamma = {:.3g} was not confirmed",
+                      -estimates[i].imag(), estimates[i].real()));
+    }
+  }
+
+  LineEquation& equation_;
+  int count_;
+  int room_;
+  SearchRange range_;
+  std::unique_ptr<ShiftedInverse> inverse_;
+  CayleyMap map_;
+  Arnoldi<float> space_;
+  std::vector<Estimate> estimates_;
+};
+
+}  // namespace
+
+FoundModes find_modes(LineEquation& equation, int count, const std::function<void()>& poll) {
+  try {
+    return Search(equation, count, usual).run(poll);
+  } catch (const NumericalError&) {
+    return Search(equation, count, thorough).run(poll);
+  }
+}
+
+double mode_search_bytes(const Model& model) {
+  const VelocityGrid& grid = model.velocity;
+  const double unknowns = static_cast<double>(grid.size()) * model.n_points();
+  const double block = 2.0 * model.parameters.dissipation.theta.half_order * grid.n_xi;
+  const double moments =
+      static_cast<double>(model.n_points()) * (model.n_field() + 2 * grid.n_species);
+  const double factors = unknowns * block + square(moments);
+  const double vectors =
+      (most_steps + CayleyMap::most_corrections) / 2.0 + 2 * thorough.refinement_room + 40;
+  const double matrices = 5.0 * model.n_theta() * grid.size() * grid.per_species() +
+                          (has_dense_collisions(model) ? unknowns * grid.size() : 0);
+  return sizeof(Amplitude) * (factors + unknowns * vectors) + sizeof(double) * matrices;
+}
+
+}  // namespace larmor

@@ -1,0 +1,131 @@
+#include "solvers/eigen/mode_search.hpp"
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "runtime/support/complex_algebra.hpp"
+#include "solvers/eigen/basis.hpp"
+#include "solvers/eigen/random_start.hpp"
+#include "testing/rig.hpp"
+
+namespace larmor::testing {
+namespace {
+
+using Keys = std::vector<std::string>;
+
+// A tiny linear deck, with every option that changes the equation drawn at random.
+Keys random_keys(unsigned seed) {
+  std::mt19937 engine(seed);
+  const auto between = [&](double low, double high) {
+    return low + (high - low) * std::ldexp(engine(), -32);
+  };
+  const auto one_of = [&](std::vector<int> choices) { return choices[engine() % choices.size()]; };
+  Keys keys = {"NONLINEAR_FLAG=0", "N_TOROIDAL=1", "N_SPECIES=2", "DENS_1=1", "N_XI=4"};
+  const auto set = [&](const char* key, auto value) {
+    keys.push_back(fmt::format("{}={}", key, value));
+  };
+
+  const int collisions = one_of({1, 2, 4, 4, 5, 6, 7});
+  const int box = one_of({1, 1, 2});
+  const bool is_adiabatic = collisions != 1 && collisions != 5 && one_of({0, 0, 1}) == 1;
+  set("COLLISION_MODEL", collisions);
+  set("NU_EE", std::pow(10, between(-2.5, 0.3)));
+  set("COLLISION_KPERP", one_of({0, 1}));
+  set("N_SPECIES", is_adiabatic ? 1 : 2);
+  set("N_FIELD", is_adiabatic ? 1 : one_of({1, 2, 3}));
+  set("N_ENERGY", is_adiabatic ? 4 : one_of({2, 3}));
+  set("N_THETA", one_of({6, 7}));
+  set("N_RADIAL", box * one_of({1, 2}));
+  set("BOX_SIZE", box);
+  set("PX0", box == 1 ? between(-0.3, 0.3) : 0);
+  set("NUP_THETA", one_of({1, 2, 3}));
+  set("CONSTANT_STREAM_FLAG", one_of({0, 1}));
+  set("ROTATION_MODEL", collisions == 5 ? 1 : one_of({1, 2}));
+  set("MACH", between(0, 0.4));
+  set("GAMMA_P", between(-1, 1));
+  set("KY", std::pow(10, between(-1, 0.3)));
+  set("BETAE_UNIT", std::pow(10, between(-3.5, -1.8)));
+  set("S", between(0.3, 1.5) * one_of({1, 1, -1}));
+  set("KAPPA", between(1, 1.8));
+  set("BTCCW", one_of({-1, 1}));
+  set("IPCCW", one_of({-1, 1}));
+  set("DLNTDR_1", between(0, 5));
+  set("DLNTDR_2", between(0, 5));
+  return keys;
+}
+
+// Fastest first.
+Numbers dense_rates(LineEquation& equation) {
+  const int size = equation.line.size();
+  Numbers transposed;
+  for (int i = 0; i < size; ++i) {
+    Distribution unit(size);
+    unit[i] = 1;
+    std::ranges::copy(equation.apply(unit), std::back_inserter(transposed));
+  }
+  Numbers rates = eigenvalues_of(size, transposed);
+  std::ranges::sort(rates, std::greater(), [](Number rate) { return rate.real(); });
+  return rates;
+}
+
+TEST(ModeSearch, FindsTheFastestModesOfTheDenseMatrix) {
+  constexpr int count = 3;
+  constexpr unsigned seeds = 24;
+  std::size_t modes_found = 0;
+  for (unsigned seed = 1; seed <= seeds; ++seed) {
+    const Keys keys = random_keys(seed);
+    SCOPED_TRACE(fmt::format("seed {}: {}", seed, fmt::join(keys, " ")));
+    const Rig rig(keys);
+    LineEquation equation(rig.space);
+    const Numbers rates = dense_rates(equation);
+    FoundModes found;
+    EXPECT_NO_THROW(found = find_modes(equation, count));
+    ASSERT_LE(found.modes.size(), count);
+    for (std::size_t i = 0; i < found.modes.size(); ++i) {
+      EXPECT_LT(std::abs(found.modes[i].rate / rates[i] - 1.0), 1e-4)
+          << found.modes[i].rate << " is not " << rates[i];
+    }
+    // The floor itself comes from the search's approximate map.
+    const Number next = rates[found.modes.size()];
+    EXPECT_LT(next.real(), 1.1 * found.growth_floor) << next << ", " << found.highest_frequency;
+    modes_found += found.modes.size();
+  }
+  EXPECT_GT(modes_found, seeds / 2);
+}
+
+TEST(ModeSearch, ReportsEachModesTrueResidual) {
+  const Rig rig({"NONLINEAR_FLAG=0", "N_TOROIDAL=1", "BOX_SIZE=1", "N_RADIAL=3", "KY=0.4"});
+  LineEquation equation(rig.space);
+  const FoundModes found = find_modes(equation, 2);
+  ASSERT_FALSE(found.modes.empty());
+  for (const Eigenpair& mode : found.modes) {
+    Distribution residual = equation.apply(mode.h);
+    add_scaled(-mode.rate, mode.h, residual);
+    const double size = std::abs(mode.rate) * equation.fields.norm(mode.h);
+    EXPECT_NEAR(equation.fields.norm(residual) / size, mode.residual, 1e-9);
+    EXPECT_LE(mode.residual, mode_tolerance);
+  }
+}
+
+// The search would survive an error in these factors, and only be slower.
+TEST(ModeSearch, InvertsExactlyWhereNothingCouplesEnergies) {
+  for (unsigned seed = 1; seed <= 12; ++seed) {
+    Keys keys = random_keys(seed);
+    keys.insert(keys.end(), {"COLLISION_MODEL=1", "ROTATION_MODEL=1", "N_RADIAL=6"});
+    const Rig rig(keys);
+    LineEquation equation(rig.space);
+    const double shift = 0.7;
+    const Distribution h = random_start(equation.fields);
+    const Distribution x =
+        make_shifted_inverse(equation.fields, shift, Precision::float64)->apply(h);
+    Distribution defect = equation.apply(x);
+    add_scaled(-shift, x, defect);
+    add_scaled(1, h, defect);
+    EXPECT_LT(equation.fields.norm(defect) / equation.fields.norm(h), 1e-9) << seed;
+  }
+}
+
+}  // namespace
+}  // namespace larmor::testing

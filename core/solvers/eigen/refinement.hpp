@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+
+#include "solvers/eigen/line_equation.hpp"
+#include "solvers/eigen/shifted_inverse.hpp"
+
+namespace larmor {
+
+// L·h = rate·h, so that h ∝ exp(rate·t) and rate = γ − iω.
+struct Eigenpair {
+  Amplitude rate;
+  double residual = HUGE_VAL;  // ‖L·h − rate·h‖/(|rate|·‖h‖), in the free energy
+  Distribution h;
+};
+
+// Turns estimates into eigenpairs of the true equation, by Davidson's method. They share one space,
+// which has `room` for so many more vectors, so that no two can end on the same mode. It gives up
+// at the first that does not reach the tolerance. `poll` is called at each iteration, and may
+// throw.
+void refine(LineEquation& equation, const ShiftedInverse& inverse, double tolerance, int room,
+            const std::function<void()>& poll, std::vector<Eigenpair>& pairs);
+
+}  // namespace larmor
