@@ -272,7 +272,8 @@ def test_a_scan_of_the_first_release_opens_and_goes_on(
         assert list(dataset.stretch) == [0] * 17
         [mode] = json.loads(dataset.summary_json)["eigenvalues"]
     assert mode["growthRate"] == pytest.approx(STORED_GROWTH_RATES[0])
-    assert "name one of the runs" in larmor("export", folder, check=False).stderr
+    with xr.open_dataset(larmor("export", folder).stdout.strip()) as dataset:
+        assert list(dataset.growth_rate.isel(mode=0)) == growth_rates(folder)
 
 
 def test_an_answer_of_the_first_release_with_other_keys_is_not_taken(

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+import xarray as xr
 from scan_support import QUICK, all_starts, rows, starts, statuses
 from service_support import Larmor, Service, wait_until
 
@@ -95,6 +96,16 @@ def test_saturated_points_have_error_bars(larmor: Larmor, solve: Solver) -> None
         total = json.loads(summary.read_text())["fluxes"]["totalEnergy"]
         assert float(row["energy_flux"]) == total["mean"]
         assert float(row["energy_flux_error"]) == total["standardError"] > 0
+
+    fluxes = json.loads(summary.read_text())["fluxes"]
+    with xr.open_dataset(larmor("export", directory / "scan").stdout.strip()) as scan:
+        last = scan.isel(point=-1)
+        assert (last.DLNTDR_1, last.total_energy_flux) == (3.5, total["mean"])
+        for means in fluxes["species"]:
+            exported = last.sel(species=means["label"])
+            assert exported.particle_flux == means["particle"]["mean"]
+            assert exported.energy_flux_error == means["energy"]["standardError"]
+        assert scan.energy_flux_error.units == "Q_GB"
 
 
 def test_running_again_does_only_what_is_missing(larmor: Larmor, solve: Solver) -> None:

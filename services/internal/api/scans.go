@@ -22,6 +22,8 @@ const (
 	maxScanPageSize = 100
 	// scanPeriod is the least time between two messages of a watch, each of which has every point.
 	scanPeriod = 250 * time.Millisecond
+	// pointsPerPeriod makes a watch of a large scan cost no more in a second than one of this size.
+	pointsPerPeriod = 1000
 )
 
 // Scans implements ScanService.
@@ -87,7 +89,7 @@ func (s Scans) WatchScan(ctx context.Context, request *v1.WatchScanRequest, stre
 	}
 	changes := s.Queue.Store.Subscribe(scan.Name(id))
 	defer changes.Close()
-	for sent := (*v1.Scan)(nil); ; time.Sleep(scanPeriod) {
+	for sent := (*v1.Scan)(nil); ; {
 		found, err := s.Queue.GetScan(ctx, id)
 		if err == nil && !proto.Equal(found, sent) {
 			err, sent = stream.Send(found), found
@@ -95,6 +97,7 @@ func (s Scans) WatchScan(ctx context.Context, request *v1.WatchScanRequest, stre
 		if err != nil || !scan.IsRunning(found) {
 			return err
 		}
+		time.Sleep(scanPeriod * time.Duration(1+len(found.GetPoints())/pointsPerPeriod))
 		select {
 		case <-changes.Ready():
 		case <-ctx.Done():

@@ -57,8 +57,8 @@ func newResumeCommand() *cobra.Command {
 		Long: `Queue a suspended, cancelled or failed job again. It goes on from its checkpoint.
 With --until, extend a job, whether it has succeeded or is still under way.
 
-For a scan, queue the points that are missing. --vary gives its keys new values, and --until takes the
-unconverged points further.`,
+For a scan, queue the points that are missing. --vary or --points gives its keys new values, and --until
+takes the unconverged points further.`,
 		Example: "  larmor resume $id --until 1000 -n 4 --wait",
 	}
 	resources, asJSON := addResourceFlags(command), addJSONFlag(command)
@@ -66,7 +66,7 @@ unconverged points further.`,
 	wait, axes := addWaitFlag(command), addAxisFlags(command)
 	return jobOrScanCommand(command, func(service *client, name string, _ []string) error {
 		if len(*axes) > 0 {
-			return badInput("--vary is for a scan, and %s is a job", name)
+			return badInput("--vary and --points are for a scan, and %s is a job", name)
 		}
 		ctx := command.Context()
 		request := &v1.ResumeJobRequest{Name: name, Until: until()}

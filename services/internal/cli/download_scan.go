@@ -46,7 +46,7 @@ func (c *client) downloadScan(ctx context.Context, command *cobra.Command, name,
 	// The other points are still worth having.
 	var absences []error
 	for _, point := range points {
-		if err := rundir.CheckName(point.GetLabel()); err != nil {
+		if err := rundir.CheckName(scan.FolderName(point.GetLabel())); err != nil {
 			return fmt.Errorf("the service listed a bad point: %w", err)
 		}
 		_, err := c.download(ctx, point.GetJob(), string(scan.PointDir(target, point.GetLabel())), force)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,16 +17,20 @@ import (
 	"larmor/services/internal/results"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
+	"larmor/services/internal/solver"
 )
 
 func newExportCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "export DIR",
-		Short: "Write a run's output as one NetCDF file",
+		Short: "Write a run's output or a scan's answers as one NetCDF file",
 		Long: `Write the output in DIR, Larmor's or CGYRO's, as one NetCDF-4 file with named dimensions and units,
-and print the file's path. The run may still be going. It needs libnetcdf, which $LARMOR_NETCDF can name.`,
+and print the file's path. The run may still be going. It needs libnetcdf, which $LARMOR_NETCDF can name.
+
+If DIR is a scan's, the file has each point's keys, status and answer.`,
 		Example: `  larmor export my-case
-  larmor export my-case --compact -o fluxes.nc`,
+  larmor export my-case --compact -o fluxes.nc
+  larmor export my-case/scan`,
 		Args:              operands("DIR"),
 		ValidArgsFunction: completeDirectory,
 	}
@@ -39,9 +44,6 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		if err != nil {
 			return withStatus(statusBadInput, err)
 		}
-		if _, err := scan.Load(string(dir)); err == nil {
-			return badInput("%s holds a scan, whose answers are in its %s: name one of the runs in its %s folder", args[0], scan.CSVFile, scan.PointsFolder)
-		}
 		path := cmp.Or(*output, filepath.Join(args[0], rundir.ExportFile))
 		if err := checkOutputPath(path, ".nc"); err != nil {
 			return err
@@ -50,7 +52,7 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		if err != nil {
 			return err
 		}
-		err = export.Write(ctx, dir, path, export.Options{
+		err = writeExport(ctx, dir, path, export.Options{
 			Compact: *compact,
 			Solver:  program,
 			Warn:    func(message string) { fmt.Fprintln(command.ErrOrStderr(), "warning:", message) },
@@ -58,7 +60,7 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return badInput("%s has no run's output to export (%v)", args[0], err)
-		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge):
+		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
 			return withStatus(statusBadInput, err)
 		case errors.Is(err, export.ErrNoRoom), errors.Is(err, netcdf.ErrNoLibrary):
 			return withStatus(statusNoResources, err)
@@ -69,4 +71,14 @@ and print the file's path. The run may still be going. It needs libnetcdf, which
 		return err
 	}
 	return command
+}
+
+func writeExport(ctx context.Context, dir rundir.Dir, path string, options export.Options) error {
+	found, err := scan.Recover(ctx, string(dir), func() (solver.Program, error) { return options.Solver, nil })
+	if errors.Is(err, fs.ErrNotExist) {
+		return export.Write(ctx, dir, path, options)
+	} else if err != nil {
+		return err
+	}
+	return export.WriteScan(ctx, dir, found, path, options)
 }

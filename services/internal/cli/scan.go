@@ -26,19 +26,20 @@ import (
 
 func newScanCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "scan DIR --vary KEY=VALUES",
+		Use:   "scan DIR {--vary KEY=VALUES | --points FILE}",
 		Short: "Run a deck at many values of its keys, and tabulate and plot the answers",
 		Long: `Run the deck in DIR at each combination of the values, as many at once as the machine holds. DIR/scan gets
 table.csv, table.json, plot.html and a run directory for each point. With --server, a service runs them.
 
 ` + valuesHelp + `
 
-Run it again to do only what is missing: after Ctrl-C, with more values, or with a later MAX_TIME for the
+Run it again to do only what is missing: after Ctrl-C, with more values or rows, or with a later MAX_TIME for the
 points that had not converged. The exit status is 0 if every point has an answer, converged or not, 75 if
 some were stopped, and otherwise that of the first that failed.`,
 		Example: `  larmor scan my-case --vary KY=0.1:1.0:10
   larmor scan my-case --vary KY=0.1:10:7:log --vary DLNTDR_1=2,2.5,3 --until 1000
-  larmor scan my-case --vary DLNNDR_1=0:2:5 --with DLNNDR_2=0:2:5 --output density`,
+  larmor scan my-case --vary DLNNDR_1=0:2:5 --with DLNNDR_2=0:2:5 --output density
+  larmor scan my-case --points database.csv`,
 		Args:              operands("DIR"),
 		ValidArgsFunction: completeDirectory,
 	}
@@ -55,7 +56,7 @@ some were stopped, and otherwise that of the first that failed.`,
 	for _, flag := range []string{"output", "overwrite", "cores", "solver"} {
 		command.MarkFlagsMutuallyExclusive("server", flag)
 	}
-	cobra.CheckErr(command.MarkFlagRequired("vary"))
+	command.MarkFlagsOneRequired("vary", "points")
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
 		outliveReaders(command)
 		request.Axes, request.Until = *axes, until()
@@ -109,7 +110,7 @@ func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, as
 	folder, story := scanFolder{path: l.output}, newScanNarrator(stderr)
 	runner := scanrun.Runner{
 		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite,
-		Planned:  func(tasks []scan.Task) { announcePlan(story, wanted, len(tasks)) },
+		Planned:  func(toRun int) { announcePlan(story, wanted, toRun) },
 		SetAside: story.setAside,
 		Ended:    func(point *v1.ScanPoint) { story.ended(wanted, point) },
 		Advanced: func() { story.progress(wanted) },

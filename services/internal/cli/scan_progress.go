@@ -23,14 +23,14 @@ func (n *scanNarrator) ended(described *v1.Scan, point *v1.ScanPoint) {
 	n.clearLine()
 	n.lastLine = time.Now()
 	counts := described.GetCounts()
-	line := fmt.Sprint(point.GetLabel(), " ", scan.PointStateName(point.GetState()), ": ", cmp.Or(describeAnswer(point.GetAnswer()), point.GetMessage()))
+	line := fmt.Sprint(scan.FolderName(point.GetLabel()), " ", scan.PointStateName(point.GetState()), ": ", cmp.Or(describeAnswer(point.GetAnswer()), point.GetMessage()))
 	fmt.Fprintf(n.w, "[%d/%d] %s\n", counts.GetTotal()-counts.GetWaiting()-counts.GetRunning(), counts.GetTotal(), oneLine(strings.TrimSuffix(line, ": ")))
 }
 
 // setAside tells of a point that starts again. It changes nothing, and so any goroutine may call it.
 func (n *scanNarrator) setAside(label, why, folder string) {
 	n.clearLine()
-	fmt.Fprintln(n.w, oneLine(fmt.Sprintf("%s starts again, because %s. That run is now in %s", label, why, folder)))
+	fmt.Fprintln(n.w, oneLine(fmt.Sprintf("%s starts again, because %s. That run is now in %s", scan.FolderName(label), why, folder)))
 }
 
 // progress tells how far the running points have come or, if there are none, why not.
@@ -41,7 +41,7 @@ func (n *scanNarrator) progress(described *v1.Scan) {
 	reason := ""
 	for _, point := range described.GetPoints() {
 		if point.GetState() == scan.Running {
-			running = append(running, fmt.Sprintf("%s %.0f%%", point.GetLabel(), 100*point.GetFraction()))
+			running = append(running, fmt.Sprintf("%s %.0f%%", scan.FolderName(point.GetLabel()), 100*point.GetFraction()))
 		} else if point.GetState() == scan.Waiting {
 			reason = cmp.Or(reason, oneLine(point.GetMessage()))
 		}

@@ -24,7 +24,7 @@ func newSubmitCommand() *cobra.Command {
 		Long: `Send DIR/input.cgyro, and input.gacode if it is there, to the service, and print the job's id.
 The job gets a directory of its own, and begins at t = 0.
 
-With --vary it is a scan, with a job for each point, and the id is the scan's.
+With --vary or --points it is a scan, with a job for each point, and the id is the scan's.
 ` + valuesHelp,
 		Example:           "  id=$(larmor submit my-case -n 2 --wait) && larmor download $id results",
 		Args:              operands("DIR"),

@@ -1,11 +1,9 @@
 package export
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/export/netcdf"
@@ -17,43 +15,17 @@ import (
 type contents struct {
 	*results.Raw
 	Options
-	dir       rundir.Dir
-	answer    answer
-	variables []variable
-	sources   []results.Reals
-	err       error
+	dataset
+	dir     rundir.Dir
+	answer  answer
+	sources []results.Reals
+	err     error
 }
 
 func (c *contents) close() {
 	for _, source := range c.sources {
 		_ = source.Close() // they were only read
 	}
-}
-
-func (c *contents) bytes() (total float64) {
-	for _, v := range c.variables {
-		total += v.bytes()
-	}
-	return total
-}
-
-// axis adds a coordinate.
-func (c *contents) axis(q quantity, values []float64) dimension {
-	d := dimension{q.name, len(values)}
-	c.list(q, values, d)
-	return d
-}
-
-// labelledAxis adds a coordinate of names.
-func (c *contents) labelledAxis(name, meaning string, labels []string) dimension {
-	d := dimension{name, len(labels)}
-	c.variables = append(c.variables,
-		variable{quantity: quantity{name: name, meaning: meaning}, dimensions: []dimension{d}, kind: netcdf.String, labels: labels})
-	return d
-}
-
-func (c *contents) list(q quantity, values []float64, dimensions ...dimension) {
-	c.variables = append(c.variables, variable{quantity: q, dimensions: dimensions, kind: netcdf.Double, values: results.List(values)})
 }
 
 // open returns nil for a file that is absent, or fails to open.
@@ -111,42 +83,4 @@ func (c *contents) series(file *v1.SeriesLayout, reals results.Reals) {
 			c.variables = append(c.variables, variable{quantity: q, dimensions: dimensions, kind: typeOf(file), values: values})
 		}
 	}
-}
-
-// isUnusedAxis says whether a variable is the coordinate of a dimension that nothing else has.
-func (c *contents) isUnusedAxis(v variable) bool {
-	if len(v.dimensions) != 1 || v.dimensions[0].name != v.name {
-		return false
-	}
-	return !slices.ContainsFunc(c.variables, func(other variable) bool {
-		return other.name != v.name && slices.Contains(other.dimensions, v.dimensions[0])
-	})
-}
-
-func (c *contents) write(ctx context.Context, file *netcdf.File) error {
-	variables := slices.DeleteFunc(slices.Clone(c.variables), c.isUnusedAxis)
-	defined := map[dimension]netcdf.Dimension{}
-	targets := make([]netcdf.Variable, len(variables))
-	for i, v := range variables {
-		var dimensions []netcdf.Dimension
-		for _, d := range v.dimensions {
-			if _, known := defined[d]; !known {
-				defined[d] = file.AddDimension(d.name, d.length)
-			}
-			dimensions = append(dimensions, defined[d])
-		}
-		targets[i] = file.AddVariable(v.name, v.kind, dimensions...)
-		targets[i].SetText("long_name", v.meaning)
-		if v.kind != netcdf.String {
-			targets[i].SetText("units", v.unit)
-		}
-	}
-	for i, v := range variables {
-		if v.kind == netcdf.String {
-			targets[i].PutStrings(v.labels)
-		} else if err := v.copyTo(ctx, targets[i], file); err != nil {
-			return err
-		}
-	}
-	return file.Err()
 }

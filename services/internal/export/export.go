@@ -1,4 +1,5 @@
-// Package export writes a run directory, Larmor's or CGYRO's, as one NetCDF file. docs/export.md describes it.
+// Package export writes a run directory, Larmor's or CGYRO's, or a scan's answers as one NetCDF file.
+// docs/export.md describes it.
 package export
 
 import (
@@ -49,7 +50,11 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 	if err := contents.gather(); err != nil {
 		return err
 	}
+	return contents.publish(ctx, path, contents.describe)
+}
 
+// publish writes the file beside path, and then moves it there. describe gives it its attributes.
+func (s *dataset) publish(ctx context.Context, path string, describe func(global netcdf.Variable)) error {
 	// A folder, so that the file gets the usual permissions and not those of a temporary one.
 	staging, err := os.MkdirTemp(filepath.Dir(path), ".export-")
 	if errors.Is(err, fs.ErrNotExist) {
@@ -58,7 +63,7 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 		return fmt.Errorf("cannot write in %s: %w", filepath.Dir(path), errors.Unwrap(err))
 	}
 	defer os.RemoveAll(staging)
-	if err := checkRoom(staging, contents.bytes()); err != nil {
+	if err := checkRoom(staging, s.bytes()); err != nil {
 		return err
 	}
 	// The library would take a path that looks like a URL for one.
@@ -67,8 +72,8 @@ func Write(ctx context.Context, dir rundir.Dir, path string, options Options) er
 		return err
 	}
 	err = netcdf.Write(draft, func(file *netcdf.File) error {
-		contents.describe(file.Global())
-		return contents.write(ctx, file)
+		describe(file.Global())
+		return s.write(ctx, file)
 	})
 	if err != nil {
 		return cmp.Or(lackOfRoom(draft), err)
@@ -101,14 +106,18 @@ func checkRoom(folder string, needed float64) error {
 	return nil
 }
 
-func (c *contents) describe(global netcdf.Variable) {
-	global.SetText("title", "Gyrokinetic simulation "+strings.ToValidUTF8(filepath.Base(string(c.dir)), "?"))
-	global.SetText("format", "larmor-export")
+func describeFormat(global netcdf.Variable, title, format string) {
+	global.SetText("title", strings.ToValidUTF8(title, "?"))
+	global.SetText("format", format)
 	global.SetInteger("format_version", formatVersion)
 	global.SetText("history", "Exported by larmor "+version.Number)
 	global.SetText("normalisation", "a is the plasma's minor radius, m_D the deuteron's mass, c_s = sqrt(T_e/m_D), "+
 		"B_unit = (q/r) dpsi/dr, rho_s = m_D c_s/(e B_unit) and rho = rho_s/a. Gamma_GB = rho^2 n_e c_s, "+
 		"Q_GB = Gamma_GB T_e, Pi_GB = rho^2 n_e T_e a and S_GB = Q_GB/a. A linear run's fluxes are over its mean |phi|^2.")
+}
+
+func (c *contents) describe(global netcdf.Variable) {
+	describeFormat(global, "Gyrokinetic simulation "+filepath.Base(string(c.dir)), "larmor-export")
 	if deck, err := rundir.ReadDeck(string(c.dir)); err == nil {
 		global.SetText("input_cgyro", deck.GetInputCgyro())
 	}

@@ -107,6 +107,7 @@ func (q *Queue) replan(ctx context.Context, id string, wanted *v1.Scan, deck *v1
 		return nil, err
 	}
 	record.Axes, record.Points, record.Resources, record.Deck = wanted.GetAxes(), wanted.GetPoints(), wanted.GetResources(), deck
+	record.Version = wanted.GetVersion()
 	return q.queueMissing(ctx, record)
 }
 
@@ -170,6 +171,10 @@ func (q *Queue) queueMissing(ctx context.Context, record *store.ScanRecord) (*v1
 func (q *Queue) planPoints(ctx context.Context, of *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint) ([]scan.Task, error) {
 	if size := len(of.GetPoints()) * (len(deck.GetInputCgyro()) + len(deck.GetInputGacode())); size > maxScanInputBytes {
 		return nil, executor.Refuse("a copy of this input for each point would take %d MiB, and the limit is %d", size>>20, maxScanInputBytes>>20)
+	}
+	// Checking so many would take minutes, and end in the same refusal.
+	if len(points) > max(q.Policy.MaxQueued, DefaultPolicy.MaxQueued) {
+		return nil, fmt.Errorf("%w: its limit is %d waiting jobs, and this scan adds %d", ErrFull, q.Policy.MaxQueued, len(points))
 	}
 	return scan.Plan(ctx, of, deck, points, q.plan)
 }

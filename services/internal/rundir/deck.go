@@ -23,18 +23,19 @@ const (
 
 // ReadDeck reads the input in a user's own directory, where the files may be symbolic links.
 func ReadDeck(path string) (*v1.Deck, error) {
-	deck, err := readText(filepath.Join(path, DeckFile), MaxDeckBytes)
+	deck, err := ReadText(filepath.Join(path, DeckFile), MaxDeckBytes)
 	if err != nil {
 		return nil, err
 	}
-	profiles, err := readText(filepath.Join(path, ProfilesFile), MaxProfilesBytes)
+	profiles, err := ReadText(filepath.Join(path, ProfilesFile), MaxProfilesBytes)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return &v1.Deck{InputCgyro: deck, InputGacode: profiles}, nil
 }
 
-func readText(path string, limit int64) (string, error) {
+// ReadText reads a file that a user wrote, of at most limit bytes, without its byte-order mark.
+func ReadText(path string, limit int64) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, cause(err))

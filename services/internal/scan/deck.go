@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/syntax"
@@ -50,6 +52,9 @@ func EndOf(deck *v1.Deck) float64 {
 
 // Changes lists how two decks differ, apart from their comments, layout and end times.
 func Changes(old, fresh *v1.Deck) []string {
+	if proto.Equal(old, fresh) {
+		return nil
+	}
 	before, after := settingsOf(old), settingsOf(fresh)
 	all := maps.Clone(before)
 	maps.Copy(all, after)

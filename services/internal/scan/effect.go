@@ -10,10 +10,10 @@ import (
 
 // requireEffect refuses a scan that would repeat one answer under each value of a key. The key need
 // only act at one point, which may be outside those that have been checked.
-func requireEffect(ctx context.Context, scan *v1.Scan, deck *v1.Deck, checked []*v1.ScanPoint, validations []*v1.Validation, plan Planner) error {
+func requireEffect(ctx context.Context, scan *v1.Scan, deck *v1.Deck, checked []verdict, plan Planner) error {
 	var suspects []string
 	for _, axis := range scan.GetAxes() {
-		if len(axis.GetValues()) > 1 {
+		if values := axis.GetValues(); slices.Min(values) != slices.Max(values) {
 			suspects = append(suspects, axis.GetKey())
 		}
 	}
@@ -25,9 +25,9 @@ func requireEffect(ctx context.Context, scan *v1.Scan, deck *v1.Deck, checked []
 		}
 	}
 	isChecked := map[string]bool{}
-	for i, point := range checked {
-		isChecked[point.GetLabel()] = true
-		weigh(validations[i])
+	for _, found := range checked {
+		isChecked[found.Point.GetLabel()] = true
+		weigh(found.validation)
 	}
 	for _, point := range scan.GetPoints() {
 		if len(reasons) == 0 || len(suspects) == 0 {
@@ -45,5 +45,5 @@ func requireEffect(ctx context.Context, scan *v1.Scan, deck *v1.Deck, checked []
 	if len(reasons) == 0 || len(suspects) == 0 {
 		return nil
 	}
-	return &InvalidError{fmt.Errorf("%s, so a scan over it would only repeat its answers", reasons[suspects[0]])}
+	return &InvalidError{fmt.Errorf("%s, so a scan over it would only repeat its answers: leave that key out", reasons[suspects[0]])}
 }

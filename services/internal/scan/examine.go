@@ -13,6 +13,7 @@ import (
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/syntax"
+	"larmor/services/internal/version"
 )
 
 // Examiner tells whether the rows in a point's directory are the point's. Anyone may have run anything there.
@@ -40,9 +41,13 @@ func (e *Examiner) Examine(ctx context.Context, dir rundir.Dir, deck *v1.Deck) (
 	if err != nil {
 		return standing, err
 	}
+	isStored := false
 	if len(output) > 0 {
-		if standing.Summary, err = e.program.Summary(ctx, dir); err != nil {
-			return standing, fmt.Errorf("%s: %w", dir, err)
+		standing.Summary, err = solver.StoredSummary(dir)
+		if isStored = err == nil; !isStored {
+			if standing.Summary, err = e.program.Summarize(ctx, dir); err != nil {
+				return standing, fmt.Errorf("%s: %w", dir, err)
+			}
 		}
 	}
 	switch present, err := rundir.ReadDeck(string(dir)); {
@@ -54,6 +59,7 @@ func (e *Examiner) Examine(ctx context.Context, dir rundir.Dir, deck *v1.Deck) (
 		standing.Departure = "CGYRO has run there"
 	case hasLostItsAnswer(standing.Summary):
 		standing.Departure = "its output has been removed or damaged"
+	case isStored && e.hasOnlyKeysOf(deck, standing.Summary):
 	case len(standing.Summary.GetStretches()) > 0:
 		return standing, e.compareKeys(ctx, dir, deck, &standing)
 	}
@@ -65,6 +71,22 @@ func hasLostItsAnswer(summary *v1.RunSummary) bool {
 	isDamaged := slices.ContainsFunc(summary.GetWarnings(), func(doubt *v1.Doubt) bool { return doubt.GetCode() == "damaged_output" })
 	hasNumbers := len(summary.GetEigenvalues()) > 0 || summary.GetFluxes() != nil
 	return job.IsAnswer(summary.GetOutcome()) && !hasNumbers && (isDamaged || len(summary.GetStretches()) == 0)
+}
+
+// hasOnlyKeysOf spares a start of the solver for each finished point. It is true if this version gave an answer
+// with just the deck's values, and leaves any doubt to compareKeys. Only the solver can compare profiles.
+func (e *Examiner) hasOnlyKeysOf(deck *v1.Deck, summary *v1.RunSummary) bool {
+	used := summary.GetParameters()
+	if !job.IsAnswer(summary.GetOutcome()) || summary.GetSolverVersion() != version.Number || used["PROFILE_MODEL"] != 1 {
+		return false
+	}
+	wanted, err := e.valuesOf(deck)
+	for key, value := range used {
+		if given, isKnown := wanted[key]; key != endKey && (!isKnown || given != value) {
+			return false
+		}
+	}
+	return err == nil
 }
 
 // compareKeys is for a directory that has the point's deck. Its rows may still be from --set, from a deck
@@ -79,7 +101,7 @@ func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Dec
 		standing.Summary = nil
 		return nil
 	}
-	schema, err := e.schema()
+	values, err := e.valuesOf(deck)
 	if err != nil {
 		return err
 	}
@@ -89,7 +111,7 @@ func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Dec
 	}
 	// These are no physics, but they say what "converged" means.
 	for _, key := range []string{"FREQ_TOL", "FLUX_TOL"} {
-		wanted := valueOf(key, deck, schema)
+		wanted := values[key]
 		if used, ok := standing.Summary.GetParameters()[key]; ok && rounded(used) != rounded(wanted) {
 			changes = append(changes, solver.DescribeChange(&v1.KeyChange{Key: key, Before: &used, After: &wanted}))
 		}
@@ -102,17 +124,19 @@ func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Dec
 	return nil
 }
 
-// valueOf returns the key's value in the deck, or else its default.
-func valueOf(key string, deck *v1.Deck, schema *v1.ParameterSchema) float64 {
-	if value, err := syntax.Number(settingsOf(deck)[key]); err == nil {
-		return value
-	}
+// valuesOf returns each key's value in the deck, or else its default.
+func (e *Examiner) valuesOf(deck *v1.Deck) (map[string]float64, error) {
+	schema, err := e.schema()
+	values := make(map[string]float64, len(schema.GetParameters()))
 	for _, parameter := range schema.GetParameters() {
-		if parameter.GetKey() == key {
-			return parameter.GetDefault()
+		values[parameter.GetKey()] = parameter.GetDefault()
+	}
+	for key, text := range syntax.Values(deck.GetInputCgyro()) {
+		if value, err := syntax.Number(text); err == nil {
+			values[key] = value
 		}
 	}
-	return 0
+	return values, err
 }
 
 // ListChanges puts the first few on one line.

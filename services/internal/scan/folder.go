@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -30,12 +31,22 @@ const (
 
 // Entries returns the names of all that belongs to a scan in its directory. The one that marks it is last.
 func Entries() []string {
-	return []string{PointsFolder, DeckFolder, CSVFile, JSONFile, PlotFile, rundir.ReportFile, ScanFile}
+	return []string{PointsFolder, DeckFolder, CSVFile, JSONFile, PlotFile, rundir.ReportFile, rundir.ExportFile, ScanFile}
+}
+
+const longestFolderName = 255
+
+// FolderName is a point's label or, if that is too long for a file system, a digest of it. It must not change.
+func FolderName(label string) string {
+	if len(label) <= longestFolderName {
+		return label
+	}
+	return fmt.Sprintf("point-%.10x", sha256.Sum256([]byte(label)))
 }
 
 // PointDir returns the run directory of a point, in the scan's directory at path.
 func PointDir(path, label string) rundir.Dir {
-	return rundir.Dir(filepath.Join(path, PointsFolder, label))
+	return rundir.Dir(filepath.Join(path, PointsFolder, FolderName(label)))
 }
 
 // Load reads a scan's directory as it was last saved. The error is fs.ErrNotExist if path is not one.
@@ -49,11 +60,11 @@ func Load(path string) (*v1.Scan, error) {
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, scan); err != nil {
 		return nil, &InvalidError{fmt.Errorf("%s: %w", file, err)}
 	}
-	if scan.GetVersion() != Version {
-		return nil, &InvalidError{fmt.Errorf("%s has version %d, and this Larmor reads version %d", file, scan.GetVersion(), Version)}
+	if scan.GetVersion() < firstVersion || scan.GetVersion() > longLabelsVersion {
+		return nil, &InvalidError{fmt.Errorf("%s has version %d, and this Larmor reads up to version %d", file, scan.GetVersion(), longLabelsVersion)}
 	}
 	for _, point := range scan.GetPoints() {
-		if rundir.CheckName(point.GetLabel()) != nil || len(point.GetValues()) != len(scan.GetAxes()) {
+		if rundir.CheckName(FolderName(point.GetLabel())) != nil || len(point.GetValues()) != len(scan.GetAxes()) {
 			return nil, &InvalidError{fmt.Errorf("%s: the point %.60q does not suit the axes", file, point.GetLabel())}
 		}
 	}

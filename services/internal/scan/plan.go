@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -44,49 +45,95 @@ type Task struct {
 // Deck returns the point's own. It is made anew, so that a scan's are never all in memory.
 func (t Task) Deck() *v1.Deck { return DeckOf(t.varied, t.Point.GetLabel()) }
 
+// verdict is what the solver and the machine say of a point.
+type verdict struct {
+	Task
+	validation *v1.Validation
+	refusal    error
+}
+
 // Plan checks and sizes some of a scan's points, and fails those that cannot run. It is an error if
-// those are all the points that the scan has, or if a key that it varies has no effect at any point.
-// The scan takes note of the solver's warnings.
+// those are all the points that the scan has, or if a key that it varies is unknown or has no effect at any
+// point. The scan takes note of the solver's warnings.
 func Plan(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint, plan Planner) ([]Task, error) {
-	tasks, validations, refusals := make([]Task, len(points)), make([]*v1.Validation, len(points)), make([]error, len(points))
+	// One point shows a misspelt key, before thousands are checked.
+	first, err := judge(ctx, scan, deck, points[:min(1, len(points))], plan)
+	if err != nil || len(first) == 0 {
+		return nil, err
+	}
+	if hasUnknownKey(first[0].validation) {
+		return nil, noPointCanRun(first[0])
+	}
+	others, err := judge(ctx, scan, deck, points[1:], plan)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := slices.Concat(first, others)
+	if err := requireEffect(ctx, scan, deck, verdicts, plan); err != nil {
+		return nil, err
+	}
+	tasks := tasksOf(scan, verdicts)
+	if tasks == nil && len(points) == len(scan.GetPoints()) {
+		return nil, noPointCanRun(first[0])
+	}
+	return tasks, nil
+}
+
+// PlanMore is for further points of a scan that Plan has accepted.
+func PlanMore(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint, plan Planner) ([]Task, error) {
+	verdicts, err := judge(ctx, scan, deck, points, plan)
+	if err != nil {
+		return nil, err
+	}
+	return tasksOf(scan, verdicts), nil
+}
+
+func hasUnknownKey(validation *v1.Validation) bool {
+	return slices.ContainsFunc(validation.GetFindings(), func(finding *v1.Finding) bool {
+		return finding.GetSeverity() == v1.Severity_SEVERITY_ERROR && strings.HasPrefix(finding.GetMessage(), "unknown key")
+	})
+}
+
+func noPointCanRun(first verdict) error {
+	return fmt.Errorf("no point can run. At %s: %w", first.Point.GetLabel(), first.refusal)
+}
+
+func judge(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint, plan Planner) ([]verdict, error) {
+	verdicts := make([]verdict, len(points))
 	checks, checking := errgroup.WithContext(ctx)
 	checks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, point := range points {
 		checks.Go(func() error {
-			tasks[i] = Task{Point: point, varied: deck}
+			found := &verdicts[i]
+			found.Task = Task{Point: point, varied: deck}
 			var err error
-			validations[i], tasks[i].Allocation, err = plan.inScratch(checking, tasks[i].Deck(), scan.GetResources())
+			found.validation, found.Allocation, err = plan.inScratch(checking, found.Deck(), scan.GetResources())
 			if cannotRun(err) {
-				refusals[i], err = err, nil
+				found.refusal, err = err, nil
 			}
 			return err
 		})
 	}
-	if err := checks.Wait(); err != nil {
-		return nil, err
-	}
-	if err := requireEffect(ctx, scan, deck, points, validations, plan); err != nil {
-		return nil, err
-	}
-	var runnable []Task
-	for i, task := range tasks {
-		if refusal := refusals[i]; refusal != nil {
-			task.Point.State, task.Point.Message, task.Point.Outcome = Failed, refusal.Error(), v1.Outcome_OUTCOME_BAD_INPUT
-			if errors.As(refusal, new(executor.Refusal)) {
-				task.Point.Outcome = v1.Outcome_OUTCOME_NO_RESOURCES
+	return verdicts, checks.Wait()
+}
+
+// tasksOf fails the points that were refused, and returns the others.
+func tasksOf(scan *v1.Scan, verdicts []verdict) (tasks []Task) {
+	for _, found := range verdicts {
+		if point := found.Point; found.refusal != nil {
+			point.State, point.Message, point.Outcome = Failed, found.refusal.Error(), v1.Outcome_OUTCOME_BAD_INPUT
+			if errors.As(found.refusal, new(executor.Refusal)) {
+				point.Outcome = v1.Outcome_OUTCOME_NO_RESOURCES
 			}
 			continue
 		}
-		task.Problem = validations[i].GetProblem()
-		executor.ShareGPU(task.Allocation, scan.GetResources(), validations[i])
-		noteWarnings(scan, validations[i])
-		scan.Nonlinear = scan.GetNonlinear() || task.Problem.GetNonlinear()
-		runnable = append(runnable, task)
+		found.Problem = found.validation.GetProblem()
+		executor.ShareGPU(found.Allocation, scan.GetResources(), found.validation)
+		noteWarnings(scan, found.validation)
+		scan.Nonlinear = scan.GetNonlinear() || found.Problem.GetNonlinear()
+		tasks = append(tasks, found.Task)
 	}
-	if runnable == nil && len(points) == len(scan.GetPoints()) {
-		return nil, fmt.Errorf("no point can run. At %s: %w", points[0].GetLabel(), refusals[0])
-	}
-	return runnable, nil
+	return tasks
 }
 
 func noteWarnings(scan *v1.Scan, validation *v1.Validation) {

@@ -14,13 +14,17 @@ import (
 	"larmor/services/internal/syntax"
 )
 
-// Version is that of scan.json, of the directory that it describes, and of table.json.
-const Version = 1
-
-// Limits, far above what one plot can show.
+// The versions of scan.json and of the directory that it describes. A scan has the first unless a label is
+// too long to name its point's folder, so that an earlier Larmor refuses only what it cannot read.
 const (
-	MaxPoints = 1000
-	maxAxes   = 8
+	firstVersion      = 1
+	longLabelsVersion = 2
+)
+
+// Limits, within which a scan's values fit in one request to the service.
+const (
+	MaxPoints = 50_000
+	maxAxes   = 50
 )
 
 // endKey is the key that --until replaces. Changing it changes no answer, only how far a run goes.
@@ -37,7 +41,7 @@ func New(axes []*v1.ScanAxis, until *float64) (*v1.Scan, error) {
 	if len(axes) == 0 || len(axes) > maxAxes {
 		return nil, &InvalidError{fmt.Errorf("a scan varies from 1 to %d keys, not %d", maxAxes, len(axes))}
 	}
-	scan := &v1.Scan{Version: Version}
+	scan := &v1.Scan{Version: firstVersion}
 	for _, given := range axes {
 		key := strings.ToUpper(strings.TrimSpace(given.GetKey()))
 		if !keyPattern.MatchString(key) {
@@ -100,7 +104,6 @@ func checkAxis(axis *v1.ScanAxis, earlier []*v1.ScanAxis, until *float64) error 
 
 // addPoints makes one point of a combination that comes twice, as where two ranges meet.
 func addPoints(scan *v1.Scan) error {
-	const longestLabel = 255 // of a folder's name
 	total := 1
 	for _, axis := range scan.GetAxes() {
 		if !axis.GetFollowsPrevious() {
@@ -123,8 +126,8 @@ func addPoints(scan *v1.Scan) error {
 		}
 		// So that the order of the axes does not matter to a point.
 		slices.Sort(settings)
-		if point.Label = strings.Join(settings, ","); len(point.GetLabel()) > longestLabel {
-			return fmt.Errorf("a point's keys and values take more than %d characters", longestLabel)
+		if point.Label = strings.Join(settings, ","); len(point.GetLabel()) > longestFolderName {
+			scan.Version = longLabelsVersion
 		}
 		if !isKnown[point.GetLabel()] {
 			isKnown[point.GetLabel()], scan.Points = true, append(scan.Points, point)

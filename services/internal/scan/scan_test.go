@@ -58,7 +58,7 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 
 func TestWhatIsNoScanIsRefusedWithItsCause(t *testing.T) {
 	for want, texts := range map[string][]string{
-		"from 1 to 8 keys":                {},
+		"from 1 to 50 keys":               {},
 		`"../x" is not a key`:             {"../x=1"},
 		"KY: there are no values":         {"KY= "},
 		`"" is not a finite number`:       {"KY=1,,2"},
@@ -70,12 +70,12 @@ func TestWhatIsNoScanIsRefusedWithItsCause(t *testing.T) {
 		`"0.1:1:0.1" is not a range`:      {"KY=0.1:1:0.1"},
 		`"0.1:0.1:2" is not a range`:      {"KY=0.1:0.1:2"},
 		"since it reaches 0":              {"KY=-1:1:4:log"},
-		"KY: a scan has at most 1000":     {"KY=0:1:1e18"},
-		"Q: with it there are 1100":       {"KY=0:1:100", "Q=1:2:11"},
+		"KY: a scan has at most 50000":    {"KY=0:1:1e18"},
+		"Q: with it there are 50100":      {"KY=0:1:100", "Q=1:2:501"},
 		"KY: it is varied twice":          {"KY=1", "ky=2"},
 		"none for it to follow":           {"+KY=1"},
 		"Q: it has 3 values, and must":    {"KY=1,2", "+Q=1,2,3"},
-		"S: a scan has at most 1000 poin": {"S=" + strings.Repeat("1,", 100_000)},
+		"S: a scan has at most 50000 poi": {"S=" + strings.Repeat("1,", 100_000)},
 	} {
 		_, err := scan.New(axes(texts...), nil)
 		require.ErrorContains(t, err, want)

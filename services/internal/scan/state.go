@@ -97,22 +97,43 @@ func Follow(point *v1.ScanPoint, found *v1.Job) {
 	}
 }
 
+func counterOf(counts *v1.ScanCounts, state v1.PointState) *uint32 {
+	switch state {
+	case Waiting:
+		return &counts.Waiting
+	case Running:
+		return &counts.Running
+	case Converged:
+		return &counts.Converged
+	case Unconverged:
+		return &counts.Unconverged
+	case Failed:
+		return &counts.Failed
+	case Stopped:
+		return &counts.Stopped
+	default:
+		return new(uint32)
+	}
+}
+
+// Recount keeps the counts true when one point has changed its state, without a look at the others.
+func Recount(scan *v1.Scan, from, to v1.PointState) {
+	*counterOf(scan.GetCounts(), from)--
+	*counterOf(scan.GetCounts(), to)++
+}
+
 // Tally sets the scan's counts and state from its points'.
 func Tally(scan *v1.Scan) {
-	in := map[v1.PointState]uint32{}
+	scan.Counts = &v1.ScanCounts{Total: uint32(len(scan.GetPoints()))}
 	for _, point := range scan.GetPoints() {
-		in[point.GetState()]++
+		*counterOf(scan.GetCounts(), point.GetState())++
 	}
-	scan.Counts = &v1.ScanCounts{
-		Total: uint32(len(scan.GetPoints())), Waiting: in[Waiting], Running: in[Running],
-		Converged: in[Converged], Unconverged: in[Unconverged], Failed: in[Failed], Stopped: in[Stopped],
-	}
-	switch {
-	case in[Waiting]+in[Running] > 0:
+	switch counts := scan.GetCounts(); {
+	case counts.GetWaiting()+counts.GetRunning() > 0:
 		scan.State = v1.ScanState_SCAN_STATE_RUNNING
-	case in[Stopped] > 0:
+	case counts.GetStopped() > 0:
 		scan.State = v1.ScanState_SCAN_STATE_STOPPED
-	case in[Failed] > 0:
+	case counts.GetFailed() > 0:
 		scan.State = v1.ScanState_SCAN_STATE_FAILED
 	default:
 		scan.State = v1.ScanState_SCAN_STATE_SUCCEEDED

@@ -13,6 +13,9 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 )
 
+// tableVersion is that of table.json. It goes up when a column changes its meaning, but not for a new one.
+const tableVersion = 1
+
 // column is one of the table's. A cell is a float64, a string, or nil where there is no value.
 type column struct {
 	Name string `json:"name"`
@@ -20,13 +23,18 @@ type column struct {
 	cell func(*v1.ScanPoint) any
 }
 
-// LeadingMode returns the fastest growing of a linear run's modes, or nil if it has none.
-func LeadingMode(answer *v1.RunSummary) *v1.ModeAnswer {
-	if len(answer.GetEigenvalues()) == 0 {
+// Mode returns one of a linear run's modes, counted from 0 for the fastest growing, or nil if it has fewer.
+func Mode(answer *v1.RunSummary, rank int) *v1.ModeAnswer {
+	if rank >= len(answer.GetEigenvalues()) {
 		return nil
 	}
-	return slices.MaxFunc(answer.GetEigenvalues(), func(a, b *v1.ModeAnswer) int { return cmp.Compare(a.GetGrowthRate(), b.GetGrowthRate()) })
+	modes := slices.Clone(answer.GetEigenvalues())
+	slices.SortStableFunc(modes, func(a, b *v1.ModeAnswer) int { return cmp.Compare(b.GetGrowthRate(), a.GetGrowthRate()) })
+	return modes[rank]
 }
+
+// LeadingMode returns the fastest growing mode, if there is one.
+func LeadingMode(answer *v1.RunSummary) *v1.ModeAnswer { return Mode(answer, 0) }
 
 func finite(value *float64) any {
 	if value == nil || math.IsNaN(*value) || math.IsInf(*value, 0) {
@@ -50,7 +58,7 @@ func columnsOf(scan *v1.Scan) []column {
 	for i, axis := range scan.GetAxes() {
 		columns = append(columns, column{Name: axis.GetKey(), cell: func(point *v1.ScanPoint) any { return point.GetValues()[i] }})
 	}
-	columns = append(columns, column{Name: "status", cell: func(point *v1.ScanPoint) any { return PointStateName(point.GetState()) }})
+	columns = append(columns, column{Name: "status", cell: func(point *v1.ScanPoint) any { return Status(point) }})
 	if !scan.GetNonlinear() || slices.ContainsFunc(scan.GetPoints(), func(point *v1.ScanPoint) bool { return LeadingMode(point.GetAnswer()) != nil }) {
 		columns = append(columns,
 			number("growth_rate", "cs/a", LeadingMode, func(mode *v1.ModeAnswer) *float64 { return &mode.GrowthRate }),
@@ -63,10 +71,11 @@ func columnsOf(scan *v1.Scan) []column {
 		columns = append(columns, fluxColumns(scan)...)
 	}
 	whole := func(answer *v1.RunSummary) *v1.RunSummary { return answer }
-	return append(columns,
-		number("end_time", "a/cs", whole, func(answer *v1.RunSummary) *float64 { return &answer.SimulatedTime }),
-		column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }},
-	)
+	columns = append(columns, number("end_time", "a/cs", whole, func(answer *v1.RunSummary) *float64 { return &answer.SimulatedTime }))
+	if scan.GetVersion() >= longLabelsVersion {
+		columns = append(columns, column{Name: "folder", cell: func(point *v1.ScanPoint) any { return FolderName(point.GetLabel()) }})
+	}
+	return append(columns, column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }})
 }
 
 func fluxColumns(scan *v1.Scan) []column {
@@ -140,7 +149,7 @@ func Table(scan *v1.Scan) (*v1.ScanTable, error) {
 		Version int              `json:"version"`
 		Columns []column         `json:"columns"`
 		Rows    []map[string]any `json:"rows"`
-	}{Version, columns, rows}, "", "  ")
+	}{tableVersion, columns, rows}, "", "  ")
 	return &v1.ScanTable{Csv: text.String(), Json: string(document) + "\n"}, err
 }
 
@@ -158,3 +167,6 @@ func spreadsheetText(cell any) string {
 		return ""
 	}
 }
+
+// Status is a point's state as the table has it.
+func Status(point *v1.ScanPoint) string { return PointStateName(point.GetState()) }

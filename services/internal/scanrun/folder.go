@@ -1,12 +1,14 @@
 package scanrun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
@@ -44,8 +46,16 @@ func (r *Runner) findStale(ctx context.Context) (stale []string, err error) {
 		return nil, err
 	}
 	recorded, _ := rundir.ReadDeck(filepath.Join(r.Path, scan.DeckFolder))
+	if recorded != nil && len(scan.Changes(recorded, r.Deck)) == 0 {
+		return nil, nil
+	}
+	labels := map[string]string{}
+	saved, _ := scan.Load(r.Path)
+	for _, point := range slices.Concat(saved.GetPoints(), r.Scan.GetPoints()) {
+		labels[scan.FolderName(point.GetLabel())] = point.GetLabel()
+	}
 	for _, entry := range entries {
-		label := entry.Name()
+		label := cmp.Or(labels[entry.Name()], entry.Name())
 		if !entry.IsDir() || !scan.IsLabel(label) {
 			continue // it is the user's own, such as a copy of a point
 		}

@@ -15,26 +15,36 @@ import (
 // period is how often progress is told. It also spares the disk when points end in quick succession.
 const period = time.Second
 
+// restPerSave keeps the rewriting of a large scan's table to a twentieth of the time.
+const restPerSave = 20
+
 // line is a scan's tasks, as the jobs that the scheduler knows. One goroutine has it, and the scan too.
 type line struct {
 	*Runner
 	tasks    map[string]scan.Task
 	waiting  []*scheduler.Waiter
 	launched map[string]*job.Record
+	// unchecked join the line when it is empty.
+	unchecked []*v1.ScanPoint
 	// news is what the points under way want done by that goroutine.
-	news    chan func()
-	isSaved bool
+	news     chan func()
+	isSaved  bool
+	nextSave time.Time
 }
 
 // runAll starts the tasks in order, as there is room for them.
-func (r *Runner) runAll(ctx context.Context, tasks []scan.Task) {
-	l := &line{Runner: r, tasks: map[string]scan.Task{}, launched: map[string]*job.Record{}, news: make(chan func())}
+func (r *Runner) runAll(ctx context.Context, tasks []scan.Task, unchecked []*v1.ScanPoint) (err error) {
+	l := &line{Runner: r, unchecked: unchecked, tasks: map[string]scan.Task{}, launched: map[string]*job.Record{}, news: make(chan func())}
 	for _, task := range tasks {
 		l.join(task)
 	}
 	for ticks := time.Tick(period); ; {
 		if ctx.Err() == nil {
 			l.launchWhatFits(ctx)
+		}
+		if len(l.waiting) == 0 && len(l.unchecked) > 0 && ctx.Err() == nil && err == nil {
+			err = l.checkMore(ctx)
+			continue
 		}
 		if len(l.launched) == 0 {
 			break
@@ -44,17 +54,56 @@ func (r *Runner) runAll(ctx context.Context, tasks []scan.Task) {
 			act()
 		case <-ticks:
 			r.Advanced()
-			l.isSaved = l.isSaved || r.save() == nil // only the last one's error counts
+			l.saveIfDue()
 		}
 	}
 	for _, waiter := range l.waiting {
 		l.tasks[waiter.ID].Point.State = scan.Stopped
 	}
+	for _, point := range l.unchecked {
+		point.State = scan.Stopped
+	}
+	return err
+}
+
+// checkMore puts the next batch of points in the line, and tells of those that cannot run.
+func (l *line) checkMore(ctx context.Context) error {
+	batch, rest := nextBatch(l.unchecked)
+	tasks, err := scan.PlanMore(ctx, l.Scan, l.Deck, batch, l.plan)
+	if ctx.Err() != nil && err != nil {
+		return nil //nolint:nilerr // a stop is no error
+	} else if err != nil {
+		return err
+	}
+	l.unchecked = rest
+	for _, task := range tasks {
+		l.join(task)
+	}
+	for _, point := range batch {
+		if point.GetState() == scan.Failed {
+			l.tellOfEnd(point, scan.Waiting)
+		}
+	}
+	return nil
+}
+
+func (l *line) saveIfDue() {
+	if began := time.Now(); !l.isSaved && began.After(l.nextSave) {
+		l.isSaved = l.save() == nil // only the last one's error counts
+		l.nextSave = time.Now().Add(restPerSave * time.Since(began))
+	}
+}
+
+func (l *line) tellOfEnd(point *v1.ScanPoint, before v1.PointState) {
+	scan.Recount(l.Scan, before, point.GetState())
+	l.Ended(point)
+	l.isSaved = false
 }
 
 // join puts a task at the end of the line.
 func (l *line) join(task scan.Task) {
 	id := job.NewID()
+	scan.Recount(l.Scan, task.Point.GetState(), scan.Waiting)
 	task.Point.State, l.tasks[id] = scan.Waiting, task
 	l.waiting = append(l.waiting, scheduler.WaiterOf(l.jobOf(id)))
 }
@@ -74,6 +123,7 @@ func (l *line) launchWhatFits(ctx context.Context) {
 			record := l.jobOf(waiter.ID)
 			record.Launch, l.launched[waiter.ID] = admission.LaunchOf(record), record
 			l.tasks[waiter.ID].Point.State = scan.Running
+			scan.Recount(l.Scan, scan.Waiting, scan.Running)
 			go l.follow(ctx, l.tasks[waiter.ID], record)
 		}
 		l.waiting = slices.DeleteFunc(l.waiting, func(waiter *scheduler.Waiter) bool { return l.launched[waiter.ID] != nil })
@@ -87,13 +137,12 @@ func (l *line) follow(ctx context.Context, task scan.Task, record *job.Record) {
 	})
 	l.news <- func() {
 		delete(l.launched, record.GetId())
+		delete(l.tasks, record.GetId())
 		if summary == nil {
 			l.join(task)
 			return
 		}
 		conclude(task.Point, summary)
-		scan.Tally(l.Scan)
-		l.Ended(task.Point)
-		l.isSaved = false
+		l.tellOfEnd(task.Point, scan.Running)
 	}
 }

@@ -4,9 +4,11 @@ package scanrun
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -17,6 +19,8 @@ import (
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 )
+
+const batchSize = 100
 
 // Runner takes one scan to its end.
 type Runner struct {
@@ -33,12 +37,12 @@ type Runner struct {
 	// Kill ends the solvers at once when it is closed.
 	Kill <-chan struct{}
 
-	// Planned is called once the points have been checked, with those that are to run.
-	Planned func([]scan.Task)
+	// Planned is called once the first points have been checked, with the number that are to run.
+	Planned func(toRun int)
 	// SetAside is called, from any goroutine, for a point that starts again because the run in its directory
 	// was not its own. It is told why, and where that run now is.
 	SetAside func(label, why, folder string)
-	// Ended is called for each of those that was started.
+	// Ended is called for each of those that was started, or was refused when its turn came.
 	Ended func(*v1.ScanPoint)
 	// Advanced is called now and then, to show the fractions of the running points.
 	Advanced func()
@@ -71,10 +75,10 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, missing,
-		func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
-			return executor.Plan(ctx, r.Solver, r.executor, dir, resources)
-		})
+	first, unchecked := nextBatch(endsFirst(missing))
+	// The messages and warnings are then in the scan's order.
+	first = slices.DeleteFunc(missing, func(point *v1.ScanPoint) bool { return !slices.Contains(first, point) })
+	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, first, r.plan)
 	if err != nil {
 		discardIfEmpty(r.Path)
 		return err
@@ -93,18 +97,29 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err := writeDeck(filepath.Join(r.Path, scan.DeckFolder), r.Deck); err != nil {
 		return err
 	}
-	r.Planned(tasks)
-	if len(tasks) == 0 {
+	r.Planned(len(tasks) + len(unchecked))
+	if len(tasks)+len(unchecked) == 0 {
 		return nil
 	}
-	r.runAll(ctx, endsFirst(tasks))
-	return r.save()
+	err = r.runAll(ctx, endsFirst(tasks), unchecked)
+	return errors.Join(err, r.save())
+}
+
+func (r *Runner) plan(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
+	return executor.Plan(ctx, r.Solver, r.executor, dir, resources)
+}
+
+// nextBatch is what is checked at one time. A large scan thus starts, and goes on after a stop, without
+// first starting the solver for each point that is left.
+func nextBatch(points []*v1.ScanPoint) (batch, rest []*v1.ScanPoint) {
+	size := min(len(points), batchSize)
+	return points[:size], points[size:]
 }
 
 // endsFirst takes the tasks from both ends in turn. A range's ends are its most marginal or stiffest
 // points, and so the longest, which must not be left to run alone at the last.
-func endsFirst(tasks []scan.Task) []scan.Task {
-	ordered := make([]scan.Task, len(tasks))
+func endsFirst[Task any](tasks []Task) []Task {
+	ordered := make([]Task, len(tasks))
 	for i := range ordered {
 		if ordered[i] = tasks[i/2]; i%2 == 1 {
 			ordered[i] = tasks[len(tasks)-1-i/2]

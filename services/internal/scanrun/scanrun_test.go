@@ -28,7 +28,7 @@ func newRunner(t *testing.T, deck *v1.Deck, wrap func(executor.Executor) executo
 		NewExecutor: func(lock *os.File) executor.Executor {
 			return wrap(local.NewTied(program, executor.Machine{Cores: 1, MemoryBytes: 1 << 30}, lock))
 		},
-		Planned: func([]scan.Task) {}, Ended: func(*v1.ScanPoint) {}, Advanced: func() {},
+		Planned: func(int) {}, Ended: func(*v1.ScanPoint) {}, Advanced: func() {},
 		Save: func() error { return scan.Save(path, wanted) },
 	}
 }

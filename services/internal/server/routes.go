@@ -34,8 +34,11 @@ const (
 
 var (
 	services = []string{rpc.JobServiceName, rpc.ScanServiceName, rpc.DeckServiceName, rpc.ResultServiceName, rpc.ServerServiceName}
-	uploads  = []string{rpc.JobServiceSubmitJobProcedure, rpc.ScanServiceCreateScanProcedure, rpc.DeckServiceValidateDeckProcedure}
-	streams  = []string{
+	uploads  = []string{
+		rpc.JobServiceSubmitJobProcedure, rpc.DeckServiceValidateDeckProcedure,
+		rpc.ScanServiceCreateScanProcedure, rpc.ScanServiceResumeScanProcedure,
+	}
+	streams = []string{
 		rpc.JobServiceWatchJobProcedure, rpc.JobServiceWatchJobsProcedure,
 		rpc.JobServiceStreamLogsProcedure, rpc.JobServiceReadFileProcedure, rpc.ScanServiceWatchScanProcedure,
 	}

@@ -42,7 +42,7 @@ func TestAScansRequestIsCheckedAndSafeToRepeat(t *testing.T) {
 	}
 	for message, change := range map[string]func(*v1.CreateScanRequest){
 		"deck is missing":          func(request *v1.CreateScanRequest) { request.Deck = nil },
-		"KY: a scan has at most":   func(request *v1.CreateScanRequest) { request.Axes = varying("KY", "0:1:1001") },
+		"KY: a scan has at most":   func(request *v1.CreateScanRequest) { request.Axes = varying("KY", "0:1:50001") },
 		"did you mean N_THETA?":    func(request *v1.CreateScanRequest) { request.Axes = varying("N_THEAT", "8,12") },
 		"until must be":            func(request *v1.CreateScanRequest) { request.Until = new(-1.0) },
 		"display_name must be one": func(request *v1.CreateScanRequest) { request.DisplayName = "a\nb" },

@@ -158,7 +158,7 @@ func (PointState) EnumDescriptor() ([]byte, []int) {
 // name, id or owner unless it came from a service.
 type Scan struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The version of this format and of the directory's, which is 1.
+	// The version of this format and of the directory's: 1, or 2 if a label has more than 255 characters.
 	Version uint32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
 	// "scans/{id}".
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
@@ -387,7 +387,8 @@ func (x *ScanAxis) GetFollowsPrevious() bool {
 // One run of a scan.
 type ScanPoint struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its keys and values, such as "KY=0.3,Q=2". It names the point's folder in a scan's directory.
+	// Its keys and values, such as "KY=0.3,Q=2". It names the point's folder in a scan's directory,
+	// unless it has more than 255 characters.
 	Label string `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
 	// One for each axis.
 	Values []float64 `protobuf:"fixed64,2,rep,packed,name=values,proto3" json:"values,omitempty"`

@@ -27,7 +27,8 @@ type CreateScanRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required.
 	Deck *Deck `protobuf:"bytes,1,opt,name=deck,proto3" json:"deck,omitempty"`
-	// From 1 to 8, which make at most 1,000 points.
+	// From 1 to 50, which make at most 50,000 points. A table of points is an axis for each column, of which
+	// all but the first have `follows_previous`.
 	Axes []*ScanAxis `protobuf:"bytes,2,rep,name=axes,proto3" json:"axes,omitempty"`
 	// At most 200 characters, on one line.
 	DisplayName string `protobuf:"bytes,3,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`

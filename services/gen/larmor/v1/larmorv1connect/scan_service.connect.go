@@ -62,8 +62,8 @@ type ScanServiceClient interface {
 	GetScan(context.Context, *v1.GetScanRequest) (*v1.Scan, error)
 	// Lists scans without their points, the newest first.
 	ListScans(context.Context, *v1.ListScansRequest) (*v1.ListScansResponse, error)
-	// Sends the whole scan now and whenever it has changed, at most four times a second, until it is not
-	// running.
+	// Sends the whole scan now and whenever it has changed, at most four times a second and less often
+	// for thousands of points, until it is not running.
 	WatchScan(context.Context, *v1.WatchScanRequest) (*connect.ServerStreamForClient[v1.Scan], error)
 	// Cancels the points that have not ended. Returns before they have stopped. Safe to repeat.
 	CancelScan(context.Context, *v1.CancelScanRequest) (*v1.Scan, error)
@@ -228,8 +228,8 @@ type ScanServiceHandler interface {
 	GetScan(context.Context, *v1.GetScanRequest) (*v1.Scan, error)
 	// Lists scans without their points, the newest first.
 	ListScans(context.Context, *v1.ListScansRequest) (*v1.ListScansResponse, error)
-	// Sends the whole scan now and whenever it has changed, at most four times a second, until it is not
-	// running.
+	// Sends the whole scan now and whenever it has changed, at most four times a second and less often
+	// for thousands of points, until it is not running.
 	WatchScan(context.Context, *v1.WatchScanRequest, *connect.ServerStream[v1.Scan]) error
 	// Cancels the points that have not ended. Returns before they have stopped. Safe to repeat.
 	CancelScan(context.Context, *v1.CancelScanRequest) (*v1.Scan, error)

@@ -30,7 +30,7 @@ export const file_larmor_v1_scan: GenFile = /*@__PURE__*/
  */
 export type Scan = Message<"larmor.v1.Scan"> & {
   /**
-   * The version of this format and of the directory's, which is 1.
+   * The version of this format and of the directory's: 1, or 2 if a label has more than 255 characters.
    *
    * @generated from field: uint32 version = 1;
    */
@@ -179,7 +179,8 @@ export const ScanAxisSchema: GenMessage<ScanAxis> = /*@__PURE__*/
  */
 export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
   /**
-   * Its keys and values, such as "KY=0.3,Q=2". It names the point's folder in a scan's directory.
+   * Its keys and values, such as "KY=0.3,Q=2". It names the point's folder in a scan's directory,
+   * unless it has more than 255 characters.
    *
    * @generated from field: string label = 1;
    */

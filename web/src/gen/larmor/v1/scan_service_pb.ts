@@ -34,7 +34,8 @@ export type CreateScanRequest = Message<"larmor.v1.CreateScanRequest"> & {
   deck?: Deck | undefined;
 
   /**
-   * From 1 to 8, which make at most 1,000 points.
+   * From 1 to 50, which make at most 50,000 points. A table of points is an axis for each column, of which
+   * all but the first have `follows_previous`.
    *
    * @generated from field: repeated larmor.v1.ScanAxis axes = 2;
    */
@@ -376,8 +377,8 @@ export const ScanService: GenService<{
     output: typeof ListScansResponseSchema;
   },
   /**
-   * Sends the whole scan now and whenever it has changed, at most four times a second, until it is not
-   * running.
+   * Sends the whole scan now and whenever it has changed, at most four times a second and less often
+   * for thousands of points, until it is not running.
    *
    * @generated from rpc larmor.v1.ScanService.WatchScan
    */
