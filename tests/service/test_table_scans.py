@@ -72,7 +72,9 @@ def test_a_wide_table_goes_from_a_service_to_a_directory(
     service: Service, larmor: Larmor, solve: Solver, tmp_path: Path
 ) -> None:
     directory = solve.prepare(TINY)
-    submitted = service.larmor("submit", directory, "--points", wide_table(directory, 0.2), "--wait")
+    submitted = service.larmor(
+        "submit", directory, "--points", wide_table(directory, 0.2), "--wait"
+    )
     scan = submitted.stdout.strip()
     service.larmor("resume", scan, "--points", wide_table(directory, 0.2, 0.3), "--wait")
     service.larmor("download", scan, tmp_path)
@@ -108,3 +110,34 @@ def test_a_large_scan_starts_no_solver_for_a_finished_point(
     assert statuses(folder) == ["unconverged"] * 2
     assert "--schema" in calls.read_text()
     assert "points/" not in calls.read_text()
+
+
+def test_a_search_gives_each_point_its_modes_or_calls_it_stable(
+    service: Service, larmor: Larmor, solve: Solver
+) -> None:
+    directory = solve.prepare(
+        LINEAR | {"N_SPECIES": 1, "AE_FLAG": 1, "N_FIELD": 1, "EIGEN_MODES": 2}
+    )
+    folder = directory / "scan"
+    points = ["--points", write_table(directory, "DLNTDR_1,DLNNDR_1\n3,1\n0,0\n")]
+    done = larmor("scan", directory, *points)
+    assert "DLNTDR_1=0 stable: no mode" in done.stderr
+    assert "2 done already" in larmor("scan", directory, *points, "--until", 500).stderr
+    assert set(all_starts(folder).values()) == {1}
+
+    unstable, stable = rows(folder)
+    modes = Run(folder / "points/DLNNDR_1=1,DLNTDR_1=3").summary["eigenvalues"]
+    floor = Run(folder / "points/DLNNDR_1=0,DLNTDR_1=0").summary["modeSearch"]["growthFloor"]
+    assert float(unstable["frequency_2"]) == modes[1]["frequency"]
+    assert f"{modes[1]['growthRate']:.5f}" in done.stdout
+    assert (stable["status"], stable["growth_rate"]) == ("stable", "")
+    with xr.open_dataset(larmor("export", folder).stdout.strip()) as scan:
+        expected = [[mode["growthRate"] for mode in modes], [np.nan] * 2]
+        np.testing.assert_array_equal(scan.growth_rate, expected)
+        assert scan.growth_floor[1] == float(stable["growth_floor"]) == floor
+
+    remote = ["scan", directory, *points, "--server", service.url, "--json"]
+    served = json.loads(larmor(*remote).stdout)
+    table = service.larmor("get", served["id"], "--table", "csv").stdout
+    assert table == (folder / "table.csv").read_text()
+    assert json.loads(larmor(*remote, "--until", 500).stdout) == served

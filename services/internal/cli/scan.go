@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -165,7 +166,8 @@ func (f *scanFolder) announce(w io.Writer) {
 func announcePlan(story *scanNarrator, planned *v1.Scan, tasks int) {
 	printScanWarnings(story.w, planned)
 	counts := planned.GetCounts()
-	fmt.Fprintf(story.w, "%s: %d done already, %d to run.\n", english.Plural(int(counts.GetTotal()), "point", ""), counts.GetConverged()+counts.GetUnconverged(), tasks)
+	fmt.Fprintf(story.w, "%s: %s done already, %s to run.\n", english.Plural(int(counts.GetTotal()), "point", ""),
+		humanize.Comma(int64(counts.GetConverged()+counts.GetUnconverged())), humanize.Comma(int64(tasks)))
 	for _, point := range planned.GetPoints() {
 		if point.GetState() == scan.Failed {
 			story.ended(planned, point)

@@ -70,6 +70,10 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 	} else {
 		heading = append(heading, "STATUS", "GROWTH RATE", "FREQUENCY")
 	}
+	modes := scan.MostModesFound(described)
+	for number := 2; number <= modes; number++ {
+		heading = append(heading, fmt.Sprint("GROWTH RATE ", number), fmt.Sprint("FREQUENCY ", number))
+	}
 	hasJobs := described.GetId() != ""
 	if hasJobs {
 		heading = append(heading, "JOB")
@@ -83,7 +87,11 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 			cells = append(cells, scan.FormatValue(value))
 		}
 		first, second := answerCells(point.GetAnswer())
-		cells = append(cells, scan.PointStateName(point.GetState()), first, second)
+		cells = append(cells, scan.Status(point), first, second)
+		for rank := 1; rank < modes; rank++ {
+			growthRate, frequency := modeCells(scan.Mode(point.GetAnswer(), rank))
+			cells = append(cells, growthRate, frequency)
+		}
 		if hasJobs {
 			cells = append(cells, strings.TrimPrefix(point.GetJob(), job.Name("")))
 		}
@@ -98,9 +106,16 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 	return nil
 }
 
+func modeCells(mode *v1.ModeAnswer) (growthRate, frequency string) {
+	if mode == nil {
+		return "", ""
+	}
+	return fmt.Sprintf("% .5f", mode.GetGrowthRate()), fmt.Sprintf("% .5f", mode.GetFrequency())
+}
+
 func answerCells(answer *v1.RunSummary) (first, second string) {
 	if mode := scan.LeadingMode(answer); mode != nil {
-		return fmt.Sprintf("% .5f", mode.GetGrowthRate()), fmt.Sprintf("% .5f", mode.GetFrequency())
+		return modeCells(mode)
 	}
 	var bySpecies []string
 	for _, species := range answer.GetFluxes().GetSpecies() {

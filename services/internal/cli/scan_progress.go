@@ -23,7 +23,7 @@ func (n *scanNarrator) ended(described *v1.Scan, point *v1.ScanPoint) {
 	n.clearLine()
 	n.lastLine = time.Now()
 	counts := described.GetCounts()
-	line := fmt.Sprint(scan.FolderName(point.GetLabel()), " ", scan.PointStateName(point.GetState()), ": ", cmp.Or(describeAnswer(point.GetAnswer()), point.GetMessage()))
+	line := fmt.Sprint(scan.FolderName(point.GetLabel()), " ", scan.Status(point), ": ", cmp.Or(describeAnswer(point.GetAnswer()), point.GetMessage()))
 	fmt.Fprintf(n.w, "[%d/%d] %s\n", counts.GetTotal()-counts.GetWaiting()-counts.GetRunning(), counts.GetTotal(), oneLine(strings.TrimSuffix(line, ": ")))
 }
 

@@ -38,9 +38,9 @@ func WriteScan(ctx context.Context, dir rundir.Dir, subject *v1.Scan, path strin
 		c.list(quantityOfKey(schema, axis.GetKey()), values, c.point)
 	}
 	c.text("status", "where the point stands", scan.Status)
-	c.text("message", "why it failed or has not converged, and warnings", scan.Remarks)
+	c.text("message", "why it failed, is stable or has not converged, and warnings", scan.Remarks)
 	c.text("folder", "its run directory, in the scan's points folder", func(point *v1.ScanPoint) string { return scan.FolderName(point.GetLabel()) })
-	c.number(quantity{"end_time", "a/c_s", "time at which the run ended"}, func(answer *v1.RunSummary) *float64 { return &answer.SimulatedTime })
+	c.number(quantity{"end_time", "a/c_s", "time at which the run ended"}, scan.EndTime)
 	if modes := c.most(func(answer *v1.RunSummary) int { return len(answer.GetEigenvalues()) }); modes > 0 || !subject.GetNonlinear() {
 		c.gatherModes(max(modes, 1))
 	}
@@ -118,6 +118,13 @@ func (c *scanContents) gatherModes(count int) {
 	add(quantity{"frequency", "c_s/a", "real frequency"}, func(mode *v1.ModeAnswer) *float64 { return &mode.Frequency })
 	add(quantity{"mode_ky", "1/rho_s", "binormal wavenumber"}, func(mode *v1.ModeAnswer) *float64 { return &mode.Ky })
 	add(quantity{"drift", "1", "relative change in the last tenth of the run"}, func(mode *v1.ModeAnswer) *float64 { return mode.Drift })
+	add(quantity{"residual", "1", "how far the mode is from solving the equation"}, func(mode *v1.ModeAnswer) *float64 { return mode.Residual })
+	c.number(quantity{"growth_floor", "c_s/a", "growth rate that no other mode exceeds"}, func(answer *v1.RunSummary) *float64 {
+		if search := answer.GetModeSearch(); search != nil {
+			return &search.GrowthFloor
+		}
+		return nil
+	})
 }
 
 // speciesLabels are the deck's numbers if a scan of a mass or a charge gives a species several labels.

@@ -26,6 +26,20 @@ func PointStateName(state v1.PointState) string {
 	return strings.ToLower(strings.TrimPrefix(state.String(), "POINT_STATE_"))
 }
 
+// Status is PointStateName, but tells a point at which a search has found no growing mode.
+func Status(point *v1.ScanPoint) string {
+	if point.GetState() == Converged && hasNoGrowingMode(point.GetAnswer()) {
+		return stable
+	}
+	return PointStateName(point.GetState())
+}
+
+const stable = "stable"
+
+func hasNoGrowingMode(answer *v1.RunSummary) bool {
+	return answer.GetModeSearch() != nil && len(answer.GetEigenvalues()) == 0
+}
+
 // StateName returns a scan's state as a word, such as "running".
 func StateName(state v1.ScanState) string {
 	return strings.ToLower(strings.TrimPrefix(state.String(), "SCAN_STATE_"))
@@ -52,6 +66,8 @@ func Answer(point *v1.ScanPoint, summary *v1.RunSummary) {
 	point.State, point.Fraction, point.Outcome, point.Answer = Converged, 1, summary.GetOutcome(), solver.Brief(summary)
 	if point.Message = doubt(summary); point.GetMessage() != "" {
 		point.State = Unconverged
+	} else if hasNoGrowingMode(summary) {
+		point.Message = strings.TrimPrefix(strings.Join(summary.GetAnswer(), "; "), stable+": ")
 	}
 }
 

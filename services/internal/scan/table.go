@@ -33,6 +33,24 @@ func Mode(answer *v1.RunSummary, rank int) *v1.ModeAnswer {
 	return modes[rank]
 }
 
+// MostModesFound is the most that a search with EIGEN_MODES has found at one point.
+func MostModesFound(scan *v1.Scan) (most int) {
+	for _, point := range scan.GetPoints() {
+		if answer := point.GetAnswer(); answer.GetModeSearch() != nil {
+			most = max(most, len(answer.GetEigenvalues()))
+		}
+	}
+	return most
+}
+
+// EndTime is nil for a search for modes, which takes no steps in time.
+func EndTime(answer *v1.RunSummary) *float64 {
+	if answer.GetModeSearch() != nil {
+		return nil
+	}
+	return &answer.SimulatedTime
+}
+
 // LeadingMode returns the fastest growing mode, if there is one.
 func LeadingMode(answer *v1.RunSummary) *v1.ModeAnswer { return Mode(answer, 0) }
 
@@ -67,15 +85,31 @@ func columnsOf(scan *v1.Scan) []column {
 			number("mode_ky", "1/rho_s", LeadingMode, func(mode *v1.ModeAnswer) *float64 { return &mode.Ky }),
 		)
 	}
+	if slices.ContainsFunc(scan.GetPoints(), func(point *v1.ScanPoint) bool { return point.GetAnswer().GetModeSearch() != nil }) {
+		columns = append(columns, searchColumns(scan)...)
+	}
 	if scan.GetNonlinear() {
 		columns = append(columns, fluxColumns(scan)...)
 	}
 	whole := func(answer *v1.RunSummary) *v1.RunSummary { return answer }
-	columns = append(columns, number("end_time", "a/cs", whole, func(answer *v1.RunSummary) *float64 { return &answer.SimulatedTime }))
+	columns = append(columns, number("end_time", "a/cs", whole, EndTime))
 	if scan.GetVersion() >= longLabelsVersion {
 		columns = append(columns, column{Name: "folder", cell: func(point *v1.ScanPoint) any { return FolderName(point.GetLabel()) }})
 	}
 	return append(columns, column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }})
+}
+
+func searchColumns(scan *v1.Scan) []column {
+	residual := func(mode *v1.ModeAnswer) *float64 { return mode.Residual }
+	columns := []column{number("residual", "", LeadingMode, residual)}
+	for rank := range MostModesFound(scan) - 1 {
+		ending, find := fmt.Sprint("_", rank+2), func(answer *v1.RunSummary) *v1.ModeAnswer { return Mode(answer, rank+1) }
+		columns = append(columns,
+			number("growth_rate"+ending, "cs/a", find, func(mode *v1.ModeAnswer) *float64 { return &mode.GrowthRate }),
+			number("frequency"+ending, "cs/a", find, func(mode *v1.ModeAnswer) *float64 { return &mode.Frequency }),
+			number("residual"+ending, "", find, residual))
+	}
+	return append(columns, number("growth_floor", "cs/a", (*v1.RunSummary).GetModeSearch, func(search *v1.ModeSearch) *float64 { return &search.GrowthFloor }))
 }
 
 func fluxColumns(scan *v1.Scan) []column {
@@ -167,6 +201,3 @@ func spreadsheetText(cell any) string {
 		return ""
 	}
 }
-
-// Status is a point's state as the table has it.
-func Status(point *v1.ScanPoint) string { return PointStateName(point.GetState()) }

@@ -394,7 +394,7 @@ type ScanPoint struct {
 	Values []float64 `protobuf:"fixed64,2,rep,packed,name=values,proto3" json:"values,omitempty"`
 	// Where it stands.
 	State PointState `protobuf:"varint,3,opt,name=state,proto3,enum=larmor.v1.PointState" json:"state,omitempty"`
-	// Plain text: why it waits, failed or has not converged.
+	// Plain text: why it waits, failed or has not converged, or what a search with no growing mode ruled out.
 	Message string `protobuf:"bytes,4,opt,name=message,proto3" json:"message,omitempty"`
 	// "jobs/{id}". Empty without a service, if its deck was refused, or if its job has been deleted.
 	Job string `protobuf:"bytes,5,opt,name=job,proto3" json:"job,omitempty"`

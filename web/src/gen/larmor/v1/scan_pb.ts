@@ -201,7 +201,7 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
   state: PointState;
 
   /**
-   * Plain text: why it waits, failed or has not converged.
+   * Plain text: why it waits, failed or has not converged, or what a search with no growing mode ruled out.
    *
    * @generated from field: string message = 4;
    */
