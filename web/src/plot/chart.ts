@@ -46,6 +46,7 @@ function seriesOptions({ palette, figure }: Scene, series: Series, scale: number
   return {
     stroke,
     width: 1.6 * scale,
+    ...(series.scattered && { paths: () => null }),
     pxAlign: false,
     dash: dashOf(palette, series.color).map((length) => length * scale * devicePixelRatio),
     points: {
@@ -89,7 +90,12 @@ export const structureOf = (scene: Scene) =>
     scene.palette.text,
     scene.figure.series.length,
     marginsOf(scene),
-    linesOf(scene).map(({ mark, color, x }) => [mark, color, Math.min(x.length, 2)]),
+    linesOf(scene).map(({ mark, color, x, scattered }) => [
+      mark,
+      color,
+      scattered,
+      Math.min(x.length, 2),
+    ]),
   ]);
 
 export class Chart {

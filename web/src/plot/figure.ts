@@ -57,6 +57,8 @@ export interface Series {
   errors?: readonly number[];
   /** For `dots`: the shape of each. */
   markers?: readonly Marker[];
+  /** For `dots`: no line joins them. */
+  scattered?: boolean;
   /** Drawn across the figure's window. Without an error it is provisional. */
   average?: { mean: number; error?: number };
 }

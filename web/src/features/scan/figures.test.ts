@@ -30,6 +30,18 @@ test.each([
   expect(Object.fromEntries(found)).toEqual(expected);
 });
 
+test.each([
+  [[3, 2, 2], false],
+  [[3, 1, 2], true],
+])("with Q = %j in step, that the points are scattered is %s", (values, scattered) => {
+  const scan = scanOf({
+    axes: [{ key: "KY" }, { key: "Q", followsPrevious: true }],
+    points: values.map((q, ky) => ({ values: [ky, q] })),
+  });
+  const plot = { axis: 0, logarithmic: false, quantity: "", readings: fluxReadings(scan, energy) };
+  expect(scanFigure(scan, plot).series).toMatchObject([{ scattered }]);
+});
+
 test("values that differ only in their ninth digit make curves of their own", () => {
   const values = [1, 1.00000001];
   const scan = scanOf({

@@ -44,6 +44,15 @@ export function curvesOf(scan: Scan, axis: number): Curve[] {
   }));
 }
 
+/** Whether a key goes up and down along a curve, as in a table of points, so that a line would mislead. */
+function isScattered(points: readonly ScanPoint[]): boolean {
+  const moves = (key: number, sign: number) =>
+    points.some(
+      ({ values }, i) => sign * ((values[key] ?? NaN) - (points[i - 1]?.values[key] ?? NaN)) > 0,
+    );
+  return points[0]?.values.some((_, key) => moves(key, 1) && moves(key, -1)) ?? false;
+}
+
 const digitsOfAxes = new WeakMap<readonly number[], number>();
 
 /** To six digits, or to all if that is what tells the axis' values apart. */
@@ -88,6 +97,7 @@ export function scanFigure(
         label: [(readings.length > 1 || !name) && reading.name, name].filter(Boolean).join(", "),
         color,
         mark: "dots",
+        scattered: isScattered(points),
         x: points.map(place),
         y: found.map((one) => one?.value ?? NaN),
         errors: scan.nonlinear ? found.map((one) => one?.error ?? NaN) : undefined,
