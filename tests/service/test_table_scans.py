@@ -106,6 +106,9 @@ def test_a_large_scan_starts_no_solver_for_a_finished_point(
     with xr.open_dataset(larmor("export", folder).stdout.strip()) as scan:
         assert list(scan.N_XI[np.isfinite(scan.growth_rate[:, 0])]) == [4, 6, 8]
 
+    mistaken = ["--points", table, "--set", "N_THETA=-1", "--overwrite"]
+    assert "no point can run" in larmor("scan", directory, *mistaken, check=False).stderr
+
     larmor("scan", directory, "--vary", "N_XI=4,6", "--solver", logging)
     assert statuses(folder) == ["unconverged"] * 2
     assert "--schema" in calls.read_text()

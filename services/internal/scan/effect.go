@@ -3,6 +3,7 @@ package scan
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	v1 "larmor/services/gen/larmor/v1"
@@ -29,18 +30,18 @@ func requireEffect(ctx context.Context, scan *v1.Scan, deck *v1.Deck, checked []
 		isChecked[found.Point.GetLabel()] = true
 		weigh(found.validation)
 	}
-	for _, point := range scan.GetPoints() {
+	others := slices.DeleteFunc(slices.Clone(scan.GetPoints()), func(point *v1.ScanPoint) bool { return isChecked[point.GetLabel()] })
+	for points := range slices.Chunk(others, runtime.GOMAXPROCS(0)) {
 		if len(reasons) == 0 || len(suspects) == 0 {
 			break
 		}
-		if isChecked[point.GetLabel()] {
-			continue
-		}
-		validation, _, err := plan.inScratch(ctx, DeckOf(deck, point.GetLabel()), scan.GetResources())
-		if err != nil && !cannotRun(err) {
+		verdicts, err := judge(ctx, scan, deck, points, plan)
+		if err != nil {
 			return err
 		}
-		weigh(validation)
+		for _, found := range verdicts {
+			weigh(found.validation)
+		}
 	}
 	if len(reasons) == 0 || len(suspects) == 0 {
 		return nil

@@ -75,10 +75,7 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	first, unchecked := nextBatch(endsFirst(missing))
-	// The messages and warnings are then in the scan's order.
-	first = slices.DeleteFunc(missing, func(point *v1.ScanPoint) bool { return !slices.Contains(first, point) })
-	tasks, err := scan.Plan(ctx, r.Scan, r.Deck, first, r.plan)
+	tasks, unchecked, err := r.planFirst(ctx, missing)
 	if err != nil {
 		discardIfEmpty(r.Path)
 		return err
@@ -103,6 +100,19 @@ func (r *Runner) Run(ctx context.Context) error {
 	}
 	err = r.runAll(ctx, endsFirst(tasks), unchecked)
 	return errors.Join(err, r.save())
+}
+
+// planFirst checks the points that are to start first. If none of those can run it checks them all, so that
+// a deck with a mistake is refused before anything is written or discarded.
+func (r *Runner) planFirst(ctx context.Context, missing []*v1.ScanPoint) (tasks []scan.Task, unchecked []*v1.ScanPoint, err error) {
+	first, unchecked := nextBatch(endsFirst(missing))
+	inOrder := slices.DeleteFunc(slices.Clone(missing), func(point *v1.ScanPoint) bool { return !slices.Contains(first, point) })
+	tasks, err = scan.Plan(ctx, r.Scan, r.Deck, inOrder, r.plan)
+	if err != nil || len(tasks) > 0 || len(unchecked) == 0 {
+		return tasks, unchecked, err
+	}
+	tasks, err = scan.Plan(ctx, r.Scan, r.Deck, missing, r.plan)
+	return tasks, nil, err
 }
 
 func (r *Runner) plan(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
