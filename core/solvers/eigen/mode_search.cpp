@@ -80,8 +80,11 @@ class Search {
  private:
   struct Estimate {
     Amplitude rate;
-    bool is_settled;
+    double error;
     Arnoldi<float>::RitzPair pair;
+
+    bool is_settled() const { return error < 0.02 * rate.real(); }
+    bool may_grow() const { return error < 10 * rate.real(); }
   };
 
   // Returns the growth rate above which every mode is among the estimates.
@@ -92,18 +95,28 @@ class Search {
         space_.step();
       }
       estimate();
-      if (is_complete_above(wanted_level())) return wanted_level();
+      // However weak a mode is, it would be wrong to call the plasma stable in sight of it.
+      const bool awaits_first = std::ranges::none_of(estimates_, &Estimate::is_settled) &&
+                                std::ranges::any_of(estimates_, &Estimate::may_grow);
+      if (!awaits_first && is_complete_above(wanted_level())) return wanted_level();
     }
+    if (is_complete_above(wanted_level())) return wanted_level();
     // The slower modes are out of reach, but the fastest may not be.
     const auto fastest = std::ranges::find(estimates_, true, &Estimate::is_settled);
-    const double highest = fastest == estimates_.end() ? 0 : margin * fastest->rate.real();
+    if (fastest == estimates_.end()) {
+      throw NumericalError(
+          fmt::format("{} steps did not rule out a mode that grows faster than {:.2g}",
+                      space_.steps(), wanted_level()));
+    }
+    const double highest = margin * fastest->rate.real();
     for (int raise = 1; wanted_level() * std::pow(1.1, raise) < highest; ++raise) {
       const double level = wanted_level() * std::pow(1.1, raise);
       if (is_complete_above(level)) return level;
     }
-    throw NumericalError(
-        fmt::format("{} steps did not rule out a mode that grows faster than {:.2g}",
-                    space_.steps(), std::max(highest, wanted_level())));
+    throw NumericalError(fmt::format(
+        "a mode grows near omega = {:.3g}, gamma = {:.2g}, but {} steps did not rule out "
+        "a faster one",
+        -fastest->rate.imag(), fastest->rate.real(), space_.steps()));
   }
 
   // Of the growing modes, fastest first.
@@ -113,7 +126,7 @@ class Search {
       const Amplitude rate = map_.rate_of(pair.value);
       if (!(rate.real() > 0) || is_artefact(rate, pair)) continue;
       const double error = pair.residual * range_.shift / std::norm(pair.value);
-      estimates_.push_back({rate, error < 0.02 * rate.real(), pair});
+      estimates_.push_back({rate, error, pair});
     }
     std::ranges::sort(estimates_, std::greater(), [](const Estimate& e) { return e.rate.real(); });
   }
@@ -130,7 +143,7 @@ class Search {
   double wanted_level() const {
     std::vector<double> rates;
     for (const Estimate& estimate : estimates_) {
-      if (estimate.is_settled) rates.push_back(estimate.rate.real());
+      if (estimate.is_settled()) rates.push_back(estimate.rate.real());
     }
     if (rates.empty()) return range_.slowest_growth;
     const double last = std::ssize(rates) >= count_ ? margin * rates[count_ - 1] : 0;
@@ -139,7 +152,9 @@ class Search {
   }
 
   bool is_complete_above(double level) const {
-    const auto is_open = [&](const Estimate& e) { return e.rate.real() > level && !e.is_settled; };
+    const auto is_open = [&](const Estimate& e) {
+      return e.rate.real() > level && !e.is_settled();
+    };
     if (std::ranges::any_of(estimates_, is_open)) return false;
     const double top = range_.highest_frequency;
     const int points = static_cast<int>(std::clamp(2 * top / level, 50.0, 2000.0));
