@@ -43,7 +43,7 @@ std::vector<Value> EnergyCorrection::product(const std::vector<Matrix>& matrices
                                              const std::vector<Value>& values) const {
   const Model& model = fields_.model;
   const int size = model.velocity.per_species();
-  const int parts = sizeof(Value) / sizeof(double);
+  const int parts = std::is_same_v<Value, double> ? 1 : 2;
   const std::vector<Value> state = fields_.line.unfold(values);
   std::vector<Value> result(state.size());
   parallel_for(static_cast<int>(matrices.size()), [&](int i) {

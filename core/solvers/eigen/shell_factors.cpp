@@ -47,13 +47,14 @@ ShellFactors<Real>::ShellFactors(ShellEquation shell_equation, const VelocitySpl
     }
     add_coupling(block, block, 1, identity.data(), rows, matrix.data());
     if (block > 0) {
-      const int earlier = rows_of(block - 1);
-      std::vector<Value> above(std::size_t{1} * earlier * rows);
+      const int rows_above = rows_of(block - 1);
+      const int columns = rows;
+      std::vector<Value> above(std::size_t{1} * rows_above * columns);
       std::vector<Value> eliminated = above;
-      add_coupling(block - 1, block, 1, identity.data(), rows, above.data());
-      multiply<Real>(earlier, rows, earlier, 1, inverses_.back().data(), above.data(), 0,
+      add_coupling(block - 1, block, 1, identity.data(), columns, above.data());
+      multiply<Real>(rows_above, columns, rows_above, 1, inverses_.back().data(), above.data(), 0,
                      eliminated.data());
-      add_coupling(block, block - 1, -1, eliminated.data(), rows, matrix.data());
+      add_coupling(block, block - 1, -1, eliminated.data(), columns, matrix.data());
     }
     invert_in_place(rows, matrix.data());
     inverses_.push_back(std::move(matrix));
