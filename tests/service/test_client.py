@@ -51,6 +51,29 @@ def test_a_jobs_life(service, solve):
     assert service.larmor("get", job_id, check=False).returncode == 66
 
 
+def test_a_search_for_modes_has_no_times_and_is_not_extended(larmor, service, solve):
+    search = LINEAR | {"EIGEN_MODES": 1}
+    calm = search | dict.fromkeys(("DLNNDR_1", "DLNNDR_2", "DLNTDR_1", "DLNTDR_2"), 0.1)
+    assert "in steps of" not in larmor("check", solve.prepare(calm)).stdout
+    job_id = service.submit(calm, "--wait")
+    assert service.get(job_id)["seeksModes"]
+    for words in (("get", job_id), ("watch", job_id), ("list",)):
+        shown = service.larmor(*words).stdout
+        assert "stable" in shown
+        assert "t = " not in shown
+    for flags in ((), ("--until", 50)):
+        refused = service.larmor("resume", job_id, *flags, check=False)
+        assert (refused.returncode, "no end time" in refused.stderr) == (2, True)
+    assert "answer: stable" in larmor("export", service.directory(job_id), check=False).stderr
+
+
+def test_a_stopped_search_claims_no_checkpoint(service):
+    job_id = service.submit(LINEAR | {"EIGEN_MODES": 8, "N_RADIAL": 8, "N_XI": 24, "N_ENERGY": 8})
+    service.wait(job_id, "running")
+    service.larmor("suspend", job_id)
+    assert "starts afresh" in service.wait(job_id, "suspended")["stateMessage"]
+
+
 def test_a_key_that_is_set_changes_the_job_and_not_the_users_deck(service, solve):
     directory = solve.prepare(LINEAR)
     job_id = service.larmor("submit", directory, "--set", "q = 2", "--wait").stdout.strip()

@@ -74,7 +74,9 @@ func printNeeds(w io.Writer, validation *v1.Validation) error {
 	problem, plan := validation.GetProblem(), validation.GetPlan()
 	table := newTable(w)
 	fmt.Fprintf(table, "deck\tvalid: %s\n", describeGrid(problem.GetGrid(), problem.GetNonlinear()))
-	fmt.Fprintf(table, "time\t%g a/cs in steps of %g\n", problem.GetMaxTime(), problem.GetTimeStep())
+	if !problem.GetSeeksModes() {
+		fmt.Fprintf(table, "time\t%g a/cs in steps of %g\n", problem.GetMaxTime(), problem.GetTimeStep())
+	}
 	if course := validation.GetCourse(); course != nil {
 		fmt.Fprintf(table, "a run here\t%s\n", course.GetMessage())
 	}

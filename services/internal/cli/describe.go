@@ -23,6 +23,9 @@ func describeMode(frequency, growthRate float64) string {
 
 // headline returns a job's latest eigenvalue or energy fluxes.
 func headline(described *v1.Job) string {
+	if described.GetSeeksModes() && described.GetOutcome() == v1.Outcome_OUTCOME_STABLE {
+		return "stable"
+	}
 	report := described.GetProgress().GetReport()
 	if mode := report.GetEigenvalue(); mode != nil {
 		return describeMode(mode.GetFrequency(), mode.GetGrowthRate())
@@ -46,6 +49,9 @@ func describeState(described *v1.Job) string {
 }
 
 func describeProgress(described *v1.Job) string {
+	if described.GetSeeksModes() {
+		return "a search for modes, with no time steps"
+	}
 	progress := described.GetProgress()
 	text := fmt.Sprintf("t = %.6g of %.6g (%.0f%%)", progress.GetSimulatedTime(), described.GetUntil(), 100*progress.GetFraction())
 	if seconds := progress.GetRemainingSeconds(); seconds >= 1 && seconds < 1e9 {
@@ -103,7 +109,9 @@ func (c *client) printJob(command *cobra.Command, described *v1.Job, asJSON bool
 	row("state", describeState(described))
 	row("message", described.GetStateMessage())
 	row("progress", describeProgress(described))
-	row("last row", headline(described))
+	if !described.GetSeeksModes() {
+		row("last row", headline(described))
+	}
 	summary := c.summaryOf(command.Context(), described)
 	row("answer", strings.Join(summary.GetAnswer(), "\n"))
 	for _, doubt := range summary.GetWarnings() {

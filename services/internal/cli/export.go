@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -59,6 +60,9 @@ If DIR is a scan's, the file has each point's keys, status and answer.`,
 		})
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
+			if summary, _ := solver.StoredSummary(dir); summary.GetModeSearch() != nil {
+				return badInput("%s has no rows to export, and summary.json has its whole answer: %s", args[0], strings.Join(summary.GetAnswer(), "; "))
+			}
 			return badInput("%s has no run's output to export (%v)", args[0], err)
 		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
 			return withStatus(statusBadInput, err)

@@ -144,6 +144,9 @@ func (q *Queue) readAdoptedEvents(record *job.Record, created time.Time) (err er
 				record.Restarts++
 			}
 		}
+		if resolved := event.GetResolved(); resolved != nil {
+			record.SeeksModes = resolved.GetParameters()["EIGEN_MODES"] > 0
+		}
 		sum.Add(event)
 		if event.GetTime().AsTime().Before(created) {
 			sum.Launch = job.Launch{Instance: sum.Launch.Instance}

@@ -69,6 +69,9 @@ func (q *Queue) Resume(ctx context.Context, id string, until *float64, resources
 		}
 	}
 	return q.control(ctx, id, func(record *job.Record) error {
+		if record.GetSeeksModes() && (until != nil || record.GetState() == job.Succeeded) {
+			return executor.Refuse("job %s searches for modes with EIGEN_MODES, which takes no time steps: it has no end time, and cannot be extended", id)
+		}
 		end := *cmp.Or(until, &record.Until)
 		if allocation == nil || !job.IsAtRest(record.GetState()) {
 			return extend(record, end, resources)

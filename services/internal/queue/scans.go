@@ -38,7 +38,7 @@ func (q *Queue) WithPoints(ctx context.Context, record *store.ScanRecord) (*v1.S
 		if state := found.GetState(); point.GetState() != scan.Failed || (found != nil && (!job.IsAtRest(state) || state == job.Succeeded)) {
 			scan.Follow(point, found)
 		}
-		if found != nil {
+		if found != nil && !found.GetSeeksModes() {
 			point.Until = new(found.GetUntil())
 		}
 	}

@@ -84,6 +84,7 @@ func newRecord(id string, problem *v1.Problem, allocation *v1.Allocation, resour
 	return &job.Record{Job: &v1.Job{
 		Name: job.Name(id), Id: id, State: job.Queued, Until: problem.GetMaxTime(),
 		Resources: resources, Allocation: allocation, Grid: problem.GetGrid(), Nonlinear: problem.GetNonlinear(),
+		SeeksModes: problem.GetSeeksModes(),
 	}}
 }
 

@@ -25,7 +25,9 @@ func (p Policy) judge(record *job.Record, lastWords string) error {
 	}
 	record.OutdateAnswer()
 	message = record.Launch.Ending.Reason
-	if outcome == v1.Outcome_OUTCOME_STOPPED {
+	if outcome == v1.Outcome_OUTCOME_STOPPED && record.GetSeeksModes() {
+		message = "stopped; a search for modes has no checkpoint, and starts afresh when it is resumed"
+	} else if outcome == v1.Outcome_OUTCOME_STOPPED {
 		message = fmt.Sprintf("stopped with a checkpoint at t = %.6g", record.GetProgress().GetCheckpoint().GetSimulatedTime())
 	}
 	switch {

@@ -211,7 +211,10 @@ type Job struct {
 	// GetRunSummary gives the whole, at any time.
 	Answer *RunSummary `protobuf:"bytes,22,opt,name=answer,proto3" json:"answer,omitempty"`
 	// The `answer` that it had before it was extended, until it has a new one.
-	LastAnswer    *RunSummary `protobuf:"bytes,23,opt,name=last_answer,json=lastAnswer,proto3" json:"last_answer,omitempty"`
+	LastAnswer *RunSummary `protobuf:"bytes,23,opt,name=last_answer,json=lastAnswer,proto3" json:"last_answer,omitempty"`
+	// Whether it searches for modes, with EIGEN_MODES. It then takes no time steps and has no checkpoint:
+	// `until` and the times in `progress` mean nothing, and it cannot be extended.
+	SeeksModes    bool `protobuf:"varint,24,opt,name=seeks_modes,json=seeksModes,proto3" json:"seeks_modes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -405,6 +408,13 @@ func (x *Job) GetLastAnswer() *RunSummary {
 		return x.LastAnswer
 	}
 	return nil
+}
+
+func (x *Job) GetSeeksModes() bool {
+	if x != nil {
+		return x.SeeksModes
+	}
+	return false
 }
 
 // What a job asks for. The service chooses whatever is left unset.
@@ -702,7 +712,7 @@ var File_larmor_v1_job_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\x99\a\n" +
+	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xba\a\n" +
 	"\x03Job\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12!\n" +
@@ -733,7 +743,9 @@ const file_larmor_v1_job_proto_rawDesc = "" +
 	"\x04scan\x18\x15 \x01(\tR\x04scan\x12-\n" +
 	"\x06answer\x18\x16 \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\x126\n" +
 	"\vlast_answer\x18\x17 \x01(\v2\x15.larmor.v1.RunSummaryR\n" +
-	"lastAnswer\"y\n" +
+	"lastAnswer\x12\x1f\n" +
+	"\vseeks_modes\x18\x18 \x01(\bR\n" +
+	"seeksModes\"y\n" +
 	"\tResources\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x12(\n" +

@@ -437,8 +437,10 @@ type Problem struct {
 	FluxSurface *FluxSurface `protobuf:"bytes,5,opt,name=flux_surface,json=fluxSurface,proto3" json:"flux_surface,omitempty"`
 	// Whether the distribution is stored in single precision.
 	SinglePrecision bool `protobuf:"varint,6,opt,name=single_precision,json=singlePrecision,proto3" json:"single_precision,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Whether it has EIGEN_MODES, and so takes no time steps. The solver leaves this to `larmor` to set.
+	SeeksModes    bool `protobuf:"varint,7,opt,name=seeks_modes,json=seeksModes,proto3" json:"seeks_modes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Problem) Reset() {
@@ -509,6 +511,13 @@ func (x *Problem) GetFluxSurface() *FluxSurface {
 func (x *Problem) GetSinglePrecision() bool {
 	if x != nil {
 		return x.SinglePrecision
+	}
+	return false
+}
+
+func (x *Problem) GetSeeksModes() bool {
+	if x != nil {
+		return x.SeeksModes
 	}
 	return false
 }
@@ -870,14 +879,16 @@ const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x12\n" +
 	"\x04line\x18\x03 \x01(\rR\x04line\x12\x10\n" +
 	"\x03key\x18\x04 \x01(\tR\x03key\x12\x18\n" +
-	"\amessage\x18\x05 \x01(\tR\amessage\"\xea\x01\n" +
+	"\amessage\x18\x05 \x01(\tR\amessage\"\x8b\x02\n" +
 	"\aProblem\x12#\n" +
 	"\x04grid\x18\x01 \x01(\v2\x0f.larmor.v1.GridR\x04grid\x12\x1c\n" +
 	"\tnonlinear\x18\x02 \x01(\bR\tnonlinear\x12\x1b\n" +
 	"\ttime_step\x18\x03 \x01(\x01R\btimeStep\x12\x19\n" +
 	"\bmax_time\x18\x04 \x01(\x01R\amaxTime\x129\n" +
 	"\fflux_surface\x18\x05 \x01(\v2\x16.larmor.v1.FluxSurfaceR\vfluxSurface\x12)\n" +
-	"\x10single_precision\x18\x06 \x01(\bR\x0fsinglePrecision\"N\n" +
+	"\x10single_precision\x18\x06 \x01(\bR\x0fsinglePrecision\x12\x1f\n" +
+	"\vseeks_modes\x18\a \x01(\bR\n" +
+	"seeksModes\"N\n" +
 	"\vFluxSurface\x12!\n" +
 	"\fmajor_radius\x18\x01 \x03(\x01R\vmajorRadius\x12\x1c\n" +
 	"\televation\x18\x02 \x03(\x01R\televation\"\xd7\x05\n" +

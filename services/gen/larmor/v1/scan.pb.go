@@ -405,7 +405,7 @@ type ScanPoint struct {
 	Answer *RunSummary `protobuf:"bytes,7,opt,name=answer,proto3" json:"answer,omitempty"`
 	// The solver's reason for ending, where it gave one.
 	Outcome Outcome `protobuf:"varint,8,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`
-	// Its job's `until`. Absent if it has no job.
+	// Its job's `until`. Absent if it has no job, or searches for modes.
 	Until         *float64 `protobuf:"fixed64,9,opt,name=until,proto3,oneof" json:"until,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

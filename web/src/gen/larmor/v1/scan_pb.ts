@@ -237,7 +237,7 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
   outcome: Outcome;
 
   /**
-   * Its job's `until`. Absent if it has no job.
+   * Its job's `until`. Absent if it has no job, or searches for modes.
    *
    * @generated from field: optional double until = 9;
    */
