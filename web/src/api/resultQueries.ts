@@ -45,4 +45,6 @@ export interface RunSource {
   underWay: boolean;
   /** Whether its results were read beforehand, so that there is no other window, time or detail. */
   frozen: boolean;
+  /** Whether it has EIGEN_MODES, and so takes no time steps. */
+  seeksModes: boolean;
 }

@@ -8,6 +8,13 @@ import { colorOf, dashOf, palettes } from "./palette";
 /** A sample of a series' mark. */
 export function Swatch({ color, mark = "line" }: { color: number; mark?: Series["mark"] }) {
   const palette = palettes[useTheme()];
+  if (mark === "points") {
+    return (
+      <svg className="swatch" viewBox="-6.4 -4 12.8 8" aria-hidden>
+        <path d={markerPaths.diamond} fill={colorOf(palette, color)} />
+      </svg>
+    );
+  }
   return (
     <svg className="swatch" viewBox="0 0 16 10" aria-hidden>
       <path

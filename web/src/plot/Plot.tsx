@@ -16,7 +16,7 @@ import { useTheme } from "@/ui/theme";
 import { Drawing } from "./Drawing";
 import { ExportMenu } from "./ExportMenu";
 import type { Figure, Range, Zoom } from "./figure";
-import { lengthOf, shifted, stack, stretched, viewOf } from "./layout";
+import { lengthOf, shifted, stack, stretched, valueAt, viewOf } from "./layout";
 import { ChangeKey, Legend } from "./Legend";
 import { palettes } from "./palette";
 import "./plot.css";
@@ -38,7 +38,8 @@ interface PlotProps {
 
 function describe({ figure, view }: Scene): string {
   const axis = (name: "x" | "y") =>
-    `${plainText(figure[name].label)} from ${view[name].map((end) => formatRound(end, 4)).join(" to ")}`;
+    `${plainText(figure[name].label)} from ${view[name].map((end) => formatRound(valueAt(figure[name], end), 4)).join(" to ")}` +
+    (figure[name].logarithmic ? " on a logarithmic axis" : "");
   return `${axis("y")} against ${axis("x")}. Plus and minus zoom, and the arrow keys pan.`;
 }
 

@@ -3,7 +3,7 @@ import type { Label } from "@/text/label";
 import { Typeset } from "@/ui/Typeset";
 import type { Pointer } from "./chart";
 import type { Figure, Series } from "./figure";
-import { lengthOf, nearest } from "./layout";
+import { lengthOf, nearest, valueAt } from "./layout";
 import { marginsOf, type Scene } from "./scene";
 
 function valueOf({ key }: Figure, { y, errors, markers }: Series, index: number): string {
@@ -22,16 +22,24 @@ function valuesAt({ figure, view }: Scene, pointer: Pointer): [Label, string][] 
       [y.label, formatNumber(pointer.y, 3)],
     ];
   }
+  const at = valueAt(x, pointer.x);
   // Runs that are compared need not reach as far as each other.
+  const reach = valueAt(x, pointer.x - lengthOf(view.x) / 20);
   const present = series.filter(
-    (one) => pointer.x <= (one.x.at(-1) ?? NaN) + lengthOf(view.x) / 20,
+    (one) => one.mark === "points" || (one.mark !== "outline" && reach <= (one.x.at(-1) ?? NaN)),
   );
-  const axis = present[0]?.x ?? [];
+  const axis = first.mark === "points" ? present.flatMap((one) => one.x) : (present[0]?.x ?? []);
+  const place = axis[nearest(axis, at)] ?? at;
+  const textOf = (one: Series) =>
+    one.mark === "points"
+      ? one.x.flatMap((value, i) => (value === place ? valueOf(figure, one, i) : [])).join(", ")
+      : valueOf(figure, one, nearest(one.x, at));
   return [
-    [x.label, formatRound(axis[nearest(axis, pointer.x)] ?? pointer.x, 6)],
+    [x.label, formatRound(place, 6)],
     ...present
       .slice(0, 12)
-      .map((one): [Label, string] => [one.label, valueOf(figure, one, nearest(one.x, pointer.x))]),
+      .map((one): [Label, string] => [one.label, textOf(one)])
+      .filter(([, text]) => text),
   ];
 }
 

@@ -2,12 +2,12 @@
 
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
-import type { Series, Zoom } from "./figure";
+import type { Axis, Series, Zoom } from "./figure";
 import { fontOf } from "./lettering";
 import { paintAbove, paintBelow } from "./paint";
 import { colorOf, dashOf } from "./palette";
 import { marginsOf, type Scene } from "./scene";
-import { tickLabels } from "./ticks";
+import { logarithmicLabel, logarithmicTicks, tickLabels } from "./ticks";
 
 export interface Pointer {
   x: number;
@@ -21,7 +21,7 @@ export interface ChartEvents {
 
 /** Top of the stack first, so that each area covers the lower part of the one above it. */
 const linesOf = ({ stacked }: Scene) =>
-  stacked.filter(({ mark }) => mark !== "bar" && mark !== "outline").toReversed();
+  stacked.filter(({ mark }) => mark === "line" || mark === "dots" || mark === "area").toReversed();
 
 function dataOf(scene: Scene): uPlot.AlignedData {
   const lines = linesOf(scene).filter(({ x }) => x.length > 0);
@@ -73,6 +73,18 @@ function axisOptions({ palette }: Scene, size: number, space: number, scale: num
   };
 }
 
+/** Round values, where the places are their logarithms. */
+function logarithmicOptions({ logarithmic }: Axis, space: number): uPlot.Axis {
+  if (!logarithmic) return {};
+  return {
+    splits: ({ bbox }, axis, low, high) => {
+      const length = (axis === 0 ? bbox.width : bbox.height) / devicePixelRatio;
+      return logarithmicTicks([low, high], Math.max(3, length / space));
+    },
+    values: (_, ticks) => ticks.map(logarithmicLabel),
+  };
+}
+
 function selectionOf(plot: uPlot): Zoom {
   const { left, top, width, height } = plot.select;
   const chosen = (length: number, whole: number) => length > 4 && length < whole - 2;
@@ -121,8 +133,15 @@ export class Chart {
         y: { range: () => [...this.scene.view.y] },
       },
       axes: [
-        axisOptions(scene, bottom, scene.figure.equalScales ? 40 : 70, scale),
-        { ...axisOptions(scene, left, 36, scale), ...(bars && { splits: () => [] }) },
+        {
+          ...axisOptions(scene, bottom, scene.figure.equalScales ? 40 : 70, scale),
+          ...logarithmicOptions(scene.figure.x, 50 * scale),
+        },
+        {
+          ...axisOptions(scene, left, 36, scale),
+          ...logarithmicOptions(scene.figure.y, 26 * scale),
+          ...(bars && { splits: () => [] }),
+        },
       ],
       series: [
         {},

@@ -84,12 +84,13 @@ export async function saveImage(shown: Scene, heading: Heading): Promise<void> {
   drawLabel(context, heading.title, { x: left, y: lineHeight - 4, size: 16 });
   for (const { label, sample, x, y } of legend) {
     drawLabel(context, label, { x: x + keyWidth, y, size: textSize });
-    if (typeof sample === "string") {
-      context.strokeStyle = palette.text;
-      drawMarker(context, sample, { x: x + 12, y: y - 4, background: palette.background });
+    context.strokeStyle =
+      typeof sample === "string" ? palette.text : colorOf(palette, sample.color);
+    if (typeof sample === "string" || sample.mark === "points") {
+      const marker = typeof sample === "string" ? sample : "diamond";
+      drawMarker(context, marker, { x: x + 12, y: y - 4, background: palette.background });
       continue;
     }
-    context.strokeStyle = colorOf(palette, sample.color);
     context.lineWidth = sample.mark === "area" || sample.mark === "bar" ? 10 : 2;
     context.setLineDash(dashOf(palette, sample.color));
     context.beginPath();

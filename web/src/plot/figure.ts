@@ -29,14 +29,16 @@ export interface Change {
   color?: number;
 }
 
-/** A cross stands at the foot of the plot, for a point that has no value. */
-export type Marker = "dot" | "ring" | "cross";
+/** A cross or a triangle that has no value stands at the foot of the plot. */
+export type Marker = "dot" | "ring" | "cross" | "triangle" | "diamond";
 
 export interface Axis {
   label: Label;
   /** The default is that of the data. */
   extent?: Range;
   fromZero?: boolean;
+  /** For positive values with no error bars. A view and a zoom are then of their logarithms. */
+  logarithmic?: boolean;
   /** The names of the bars at y = 1, 2, … */
   categories?: string[];
 }
@@ -48,9 +50,9 @@ export interface Series {
   /**
    * `line` and `dots` need ascending x. An `area` holds each y since the x before, and is stacked
    * on the areas before it. A `bar` has length x at place y, and is stacked too. An `outline` is a
-   * closed curve.
+   * closed curve. `points` are diamonds that are not joined, and may share an x.
    */
-  mark: "line" | "dots" | "area" | "bar" | "outline";
+  mark: "line" | "dots" | "points" | "area" | "bar" | "outline";
   x: readonly number[];
   y: readonly number[];
   /** For `dots`: how far each one's bar reaches above and below it, or NaN. */

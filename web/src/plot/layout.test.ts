@@ -4,7 +4,7 @@ import type { Figure, Series } from "./figure";
 import { shifted, stack, stretched, viewOf } from "./layout";
 import { divergingColor } from "./palette";
 import { tableOf } from "./table";
-import { axisLabel, tickLabels } from "./ticks";
+import { axisLabel, logarithmicLabel, logarithmicTicks, tickLabels } from "./ticks";
 
 const series = (
   label: string,
@@ -107,4 +107,21 @@ test("a raster's table places each value", () => {
     [0, 3, 3],
     [5, 3, 4],
   ]);
+});
+
+test("a logarithmic axis places values by their decades, and its table keeps the values", () => {
+  const spectrum = figure(series("a", [0.01, 100], "line", [0.1, 10]));
+  spectrum.x.logarithmic = spectrum.y.logarithmic = spectrum.y.fromZero = true;
+  expect(viewOfAll(spectrum)).toEqual({ x: [-1, 1], y: [-2.24, 2.24] });
+  expect(tableOf(spectrum).at(-1)).toEqual([10, 100]);
+});
+
+test.each([
+  [0.09, 11, 8, "0.1 0.2 0.5 1 2 5 10"],
+  [0.09, 11, 5, "0.1 1 10"],
+  [9e-5, 2e3, 4, "1×10⁻⁴ 0.01 1 100"],
+  [0.29, 0.61, 4, "0.3 0.4 0.5 0.6"],
+])("from %f to %f, up to %i logarithmic ticks are round", (low, high, most, expected) => {
+  const ticks = logarithmicTicks([Math.log10(low), Math.log10(high)], most);
+  expect(ticks.map(logarithmicLabel).join(" ")).toBe(expected);
 });

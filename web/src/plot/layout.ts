@@ -1,13 +1,21 @@
 import { plainText } from "@/text/label";
 import type { Axis, Figure, Range, Series, View, Zoom } from "./figure";
 
-/** The visible series, with areas and bars moved to the top of their stacks. */
+const placesOn = ({ logarithmic }: Axis, values: readonly number[]) =>
+  logarithmic ? values.map(Math.log10) : values;
+
+/** The value at a place in a view. */
+export const valueAt = ({ logarithmic }: Axis, place: number) =>
+  logarithmic ? 10 ** place : place;
+
+/** The visible series as places in a view, with areas and bars at the top of their stacks. */
 export function stack(figure: Figure, hidden: ReadonlySet<string>): Series[] {
   let below: readonly number[] = [];
   const pile = (values: readonly number[]) =>
     (below = values.map((value, i) => value + (below[i] ?? 0)));
   return figure.series
     .filter(({ label }) => !hidden.has(plainText(label)))
+    .map((one) => ({ ...one, x: placesOn(figure.x, one.x), y: placesOn(figure.y, one.y) }))
     .map((series) => {
       if (series.mark === "bar") return { ...series, x: pile(series.x) };
       if (series.mark !== "area") return series;
@@ -21,15 +29,17 @@ export function stack(figure: Figure, hidden: ReadonlySet<string>): Series[] {
 
 function rangeOf(axis: Axis, values: readonly number[], margin: number): Range {
   if (axis.extent && axis.extent[0] < axis.extent[1]) return axis.extent;
-  let [low, high] = axis.fromZero ? [0, 0] : [Infinity, -Infinity];
+  const fromZero = axis.fromZero && !axis.logarithmic;
+  let [low, high] = fromZero ? [0, 0] : [Infinity, -Infinity];
   for (const value of values) {
     if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
   }
   if (low > high || (low === 0 && high === 0)) return [0, 1];
+  if (axis.logarithmic && high - low < 1e-9) return [low - 0.5, high + 0.5];
   const size = Math.max(Math.abs(low), Math.abs(high));
   // Ticks cannot be placed between numbers that differ only by rounding.
   const pad = high - low > 1e-9 * size ? margin * (high - low) : 0.1 * size;
-  return [axis.fromZero && low === 0 ? 0 : low - pad, high + pad];
+  return [fromZero && low === 0 ? 0 : low - pad, high + pad];
 }
 
 /** The values that a series and its error bars pass through within a range of x. */

@@ -8,11 +8,13 @@ export const markerPaths: Record<Marker, string> = {
   dot: circle(2.5),
   ring: circle(4.5),
   cross: "M-4 -4l8 8M4 -4l-8 8",
+  triangle: "M-4.5 -3.5h9L0 4z",
+  diamond: "M0 -3.5L3.5 0L0 3.5L-3.5 0z",
 };
 
 /** The markers that a figure both uses and explains. */
 export const keyOf = ({ key, series }: Figure) =>
-  (["ring", "cross"] as const).flatMap((marker) => {
+  (["ring", "triangle", "cross"] as const).flatMap((marker) => {
     const meaning = key?.[marker];
     return meaning && series.some(({ markers }) => markers?.includes(marker))
       ? { marker, meaning }
@@ -28,7 +30,7 @@ export function drawMarker(
   const path = new Path2D(markerPaths[marker]);
   context.save();
   context.translate(x, y);
-  context.fillStyle = marker === "dot" ? context.strokeStyle : background;
+  context.fillStyle = marker === "dot" || marker === "diamond" ? context.strokeStyle : background;
   context.lineWidth = 1.6;
   context.setLineDash([]);
   context.fill(path);

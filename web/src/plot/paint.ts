@@ -143,7 +143,7 @@ function paintChange({ context, frame, palette, toX }: Surface, change: Change, 
   });
 }
 
-function paintDots(surface: Surface, { x, y, errors, markers }: Series) {
+function paintDots(surface: Surface, { mark, x, y, errors, markers }: Series) {
   const { context, frame, palette, toX, toY } = surface;
   x.forEach((place, i) => {
     const [middle, value, error] = [toX(place), y[i] ?? NaN, errors?.[i] ?? NaN];
@@ -151,8 +151,9 @@ function paintDots(surface: Surface, { x, y, errors, markers }: Series) {
       const [top, bottom] = [toY(value + error), toY(value - error)];
       context.stroke(new Path2D(`M${middle - 4} ${top}h8m-4 0V${bottom}m-4 0h8`));
     }
-    const marker = markers?.[i] ?? "dot";
-    const height = marker === "cross" ? frame.top + frame.height - 9 : toY(value);
+    const marker = markers?.[i] ?? (mark === "points" ? "diamond" : "dot");
+    const atFoot = Number.isNaN(value) && (marker === "cross" || marker === "triangle");
+    const height = atFoot ? frame.top + frame.height - 9 : toY(value);
     if (Number.isFinite(height))
       drawMarker(context, marker, { x: middle, y: height, background: palette.background });
   });
@@ -200,7 +201,7 @@ export function paintAbove(context: CanvasRenderingContext2D, scene: Scene): voi
     context.lineWidth = 1.5;
     for (const series of scene.stacked.toReversed()) {
       context.fillStyle = context.strokeStyle = colorOf(palette, series.color);
-      if (series.mark === "dots") paintDots(surface, series);
+      if (series.mark === "dots" || series.mark === "points") paintDots(surface, series);
       if (series.mark === "outline") paintOutline(surface, series);
       if (series.mark === "bar") paintBars(surface, series);
       paintAverage(surface, series);
@@ -218,12 +219,14 @@ export function paintAbove(context: CanvasRenderingContext2D, scene: Scene): voi
   if (figure.raster) paintColorBar(surface, figure.raster);
   context.fillStyle = palette.text;
   const style = { size: labelSize, centred: true };
-  drawLabel(context, axisLabel(figure.x.label, view.x), {
+  const labelOf = (name: "x" | "y") =>
+    figure[name].logarithmic ? figure[name].label : axisLabel(figure[name].label, view[name]);
+  drawLabel(context, labelOf("x"), {
     ...style,
     x: frame.left + frame.width / 2,
     y: size.height - 7,
   });
-  drawLabel(context, axisLabel(figure.y.label, view.y), {
+  drawLabel(context, labelOf("y"), {
     ...style,
     x: 15,
     y: frame.top + frame.height / 2,

@@ -1,4 +1,4 @@
-import { exponentOf, powerOfTen } from "@/text/format";
+import { exponentOf, formatRound, powerOfTen } from "@/text/format";
 import { spansOf, type Label } from "@/text/label";
 import type { Range } from "./figure";
 import { lengthOf } from "./layout";
@@ -24,6 +24,27 @@ export function tickLabels(ticks: readonly number[], spacing: number, range: Ran
     (Math.round(tick / spacing) * step + 0).toFixed(decimals).replace("-", "−"),
   );
 }
+
+/** The logarithms of round values within a range of logarithms: as many as fit, up to `most`. */
+export function logarithmicTicks([low, high]: Range, most: number): number[] {
+  const multiples = (step: number, from: number, to: number) =>
+    Array.from(
+      { length: Math.floor(to / step) - Math.ceil(from / step) + 1 },
+      (_, i) => (Math.ceil(from / step) + i) * step,
+    );
+  if (high - low < 0.8) {
+    const [from, to] = [10 ** low, 10 ** high];
+    const power = 10 ** exponentOf((to - from) / most);
+    const step = [1, 2, 5].map((digit) => digit * power).find((one) => one * most >= to - from);
+    return multiples(step ?? 10 * power, from, to).map(Math.log10);
+  }
+  const fine = multiples(1, low - 1, high)
+    .flatMap((decade) => [1, 2, 5].map((digit) => decade + Math.log10(digit)))
+    .filter((tick) => tick >= low && tick <= high);
+  return fine.length <= most ? fine : multiples(Math.ceil((high - low) / most), low, high);
+}
+
+export const logarithmicLabel = (tick: number) => formatRound(10 ** tick, 10);
 
 /** The most characters that a tick of this range is likely to have. */
 export function tickLength(range: Range): number {

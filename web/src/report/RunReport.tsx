@@ -6,7 +6,7 @@ import { Performance } from "@/features/performance/Performance";
 import { quantities } from "@/features/physics/quantities";
 import { Results } from "@/features/physics/Results";
 import { RunInput } from "@/features/physics/RunInput";
-import { isProvisional, unconvergedBadge } from "@/features/physics/verdicts";
+import { isProvisional, seeksModes, unconvergedBadge } from "@/features/physics/verdicts";
 import { asSentence, formatCount, formatRound } from "@/text/format";
 import { Badge, type BadgeProps } from "@/ui/Badge";
 import { Fact } from "@/ui/Panel";
@@ -37,11 +37,17 @@ function Origin({ summary }: { summary: RunSummary }) {
     <section className="panel" aria-label="Overview">
       <dl className="facts">
         <Fact name="Kind">{nonlinear ? "Nonlinear" : "Linear"}</Fact>
-        <Fact name="Simulated time" unit={quantities.timeUnit}>
-          {formatRound(simulatedTime, 5)}
-        </Fact>
-        <Fact name="Rows of output">{formatCount(rows)}</Fact>
-        {parameters.SINGLE_PRECISION_FLAG === 1 && <Fact name="Precision">Single</Fact>}
+        {seeksModes(summary) ? (
+          <Fact name="Method">A search for modes</Fact>
+        ) : (
+          <>
+            <Fact name="Simulated time" unit={quantities.timeUnit}>
+              {formatRound(simulatedTime, 5)}
+            </Fact>
+            <Fact name="Rows of output">{formatCount(rows)}</Fact>
+            {parameters.SINGLE_PRECISION_FLAG === 1 && <Fact name="Precision">Single</Fact>}
+          </>
+        )}
         {solver && (
           <Fact name="Run by">
             {solverNames[solver] ?? solver} {solverVersion}

@@ -1,5 +1,6 @@
 import { resultQueries, type RunSource } from "@/api/resultQueries";
 import type { StoredRun } from "@/gen/larmor/v1/report_pb";
+import { seeksModes } from "@/features/physics/verdicts";
 
 const answer = <Result>(result: Result | undefined) =>
   result ? Promise.resolve(result) : Promise.reject(new Error("the report lacks this result"));
@@ -9,6 +10,7 @@ export const sourceOf = (run: StoredRun): RunSource => ({
   id: "",
   underWay: false,
   frozen: true,
+  seeksModes: seeksModes(run.summary),
   results: resultQueries({
     getRunSummary: () => answer(run.summary),
     getResultIndex: () => answer(run.index),

@@ -49,6 +49,7 @@ export function ComparePage() {
 
   const runs = runsOf(jobs);
   const nonlinear = runs.filter(({ job }) => job.nonlinear);
+  const stepping = runs.filter(({ job }) => !job.seeksModes);
   const indices = useEach(runs, results.index);
   const zonal = runs.filter((run) => indices.of(run)?.zonalTest);
   const linear = runs.filter((run) => !run.job.nonlinear && !zonal.includes(run));
@@ -105,7 +106,7 @@ export function ComparePage() {
       {zonal.length > 0 && <ZonalComparison runs={zonal} />}
       <AllDoubts runs={runs} />
       {runs.length > 1 && <InputDifferences runs={runs} />}
-      {runs.length > 0 && <PerformanceComparison runs={runs} />}
+      {stepping.length > 0 && <PerformanceComparison runs={stepping} />}
     </PlotSubject>
   );
 }

@@ -1,15 +1,17 @@
 import { results } from "@/api/results";
 import { isUnderWay } from "@/features/jobs/state";
 import {
+  complexPlane,
   eigenfunctionFigure,
   eigenvalueParts,
   historyOf,
+  modePoints,
   type EigenvaluePart,
 } from "@/features/physics/figures";
 import { potential, quantities } from "@/features/physics/quantities";
 import { convergenceOf, fastestMode, qualifierOf } from "@/features/physics/verdicts";
 import { FetchedPlot } from "@/plot/Plot";
-import { formatNumber } from "@/text/format";
+import { absent, formatNumber } from "@/text/format";
 import { math } from "@/text/label";
 import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Panel";
@@ -46,6 +48,13 @@ function Convergence({ runs, part }: { runs: readonly Run[]; part: EigenvaluePar
 export function LinearComparison({ runs }: { runs: readonly Run[] }) {
   const summaries = useEach(runs, results.summary);
   const eigenfunctions = useEach(runs, results.eigenfunction);
+  const stepping = runs.filter(({ job }) => !job.seeksModes);
+  const plane = summaries.found && {
+    ...complexPlane,
+    series: overlay(summaries.found, ({ eigenvalues }) =>
+      eigenvalues.length > 0 ? modePoints(eigenvalues) : undefined,
+    ),
+  };
   const moduli = eigenfunctions.found && {
     scope: "each run's last row",
     x: { label: quantities.extendedAngle },
@@ -56,9 +65,11 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
   };
   return (
     <div className="columns">
-      {eigenvalueParts.map((part) => (
-        <Convergence key={part.key} runs={runs} part={part} />
-      ))}
+      {stepping.length > 0 &&
+        eigenvalueParts.map((part) => <Convergence key={part.key} runs={stepping} part={part} />)}
+      {stepping.length < runs.length && (
+        <FetchedPlot title="The complex plane" figure={plane} query={summaries} height={240} />
+      )}
       <FetchedPlot
         className="half"
         title="Eigenfunction"
@@ -78,18 +89,19 @@ export function LinearComparison({ runs }: { runs: readonly Run[] }) {
           ]}
           rows={(summaries.found ?? []).map(({ data, ...run }) => {
             const mode = fastestMode(data.eigenvalues);
-            const { ky = NaN, growthRate = NaN, frequency = NaN } = mode ?? {};
+            const floor = data.modeSearch && `< ${formatNumber(data.modeSearch.growthFloor, 2)}`;
+            const { ky = NaN, frequency = NaN } = mode ?? {};
             return [
               <AnswerName run={run} summary={data} />,
               formatNumber(ky, 3),
-              formatNumber(growthRate) + (mode ? qualifierOf(data) : ""),
+              mode ? formatNumber(mode.growthRate) + qualifierOf(data) : (floor ?? absent),
               formatNumber(frequency),
               convergenceOf(data, isUnderWay(run.job)),
             ];
           })}
         />
         {summaries.found?.some(({ data }) => data.eigenvalues.length > 1) && (
-          <p className="caption">A run of several modes is shown by its fastest-growing one.</p>
+          <p className="caption">A run of several modes is listed by its fastest-growing one.</p>
         )}
       </Panel>
     </div>

@@ -21,7 +21,13 @@ import { Messages } from "./Messages";
 import { Overview } from "./Overview";
 import { useJob } from "./useJob";
 
-const sourceOf = (job: Job) => ({ id: job.id, results, underWay: isUnderWay(job), frozen: false });
+const sourceOf = (job: Job) => ({
+  id: job.id,
+  results,
+  underWay: isUnderWay(job),
+  frozen: false,
+  seeksModes: job.seeksModes,
+});
 
 function JobResults({ job }: { job: Job }) {
   return <Results run={sourceOf(job)} nonlinear={job.nonlinear} />;

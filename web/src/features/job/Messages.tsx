@@ -28,6 +28,14 @@ const otherwise = {
     "Read the end of the logs. If the cause has passed, Resume goes on from the last checkpoint.",
 };
 
+/** A search has no time step and no checkpoint, and more ranks do not help it. */
+const adviceOnSearch: Partial<Record<Outcome, string>> = {
+  [Outcome.NUMERICAL_FAILURE]: "Step in time instead, with EIGEN_MODES=0 in a copy of this job.",
+  [Outcome.NO_RESOURCES]: "Resume it once there is room, or run a copy with a coarser grid.",
+  [Outcome.UNSPECIFIED]:
+    "Read the end of the logs. If the cause has passed, Resume searches afresh.",
+};
+
 /** Why a job failed and what to try, and the solver's warnings. */
 export function Messages({ job }: { job: Job }) {
   const { maySubmit } = usePermissions();
@@ -39,7 +47,8 @@ export function Messages({ job }: { job: Job }) {
           <h2>{title}</h2>
           <p className="message">{capitalise(job.stateMessage)}</p>
           <p>
-            <strong>What to try.</strong> {advice}
+            <strong>What to try.</strong>{" "}
+            {(job.seeksModes ? adviceOnSearch[job.outcome] : undefined) ?? advice}
           </p>
           <p className="toolbar">
             {maySubmit && <Link href={`/new?from=${job.id}`}>Edit a copy</Link>}

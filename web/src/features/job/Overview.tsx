@@ -18,12 +18,16 @@ export function Overview({ job }: { job: Job }) {
   return (
     <section className="panel overview" aria-label="Overview">
       <dl className="facts">
-        <Fact
-          name={job.state === JobState.FAILED ? "Last recorded time" : "Simulated time"}
-          unit={quantities.timeUnit}
-        >
-          {timeReached(job)}
-        </Fact>
+        {job.seeksModes ? (
+          <Fact name="Method">A search for modes</Fact>
+        ) : (
+          <Fact
+            name={job.state === JobState.FAILED ? "Last recorded time" : "Simulated time"}
+            unit={quantities.timeUnit}
+          >
+            {timeReached(job)}
+          </Fact>
+        )}
         {wait && <Fact name={job.queuePosition > 0 ? "Waiting" : "Remaining"}>{wait}</Fact>}
         {latestStep ? <Fact name="Latest step">{formatSeconds(latestStep)}</Fact> : null}
         {job.grid && (

@@ -37,8 +37,8 @@ export const JobRow = memo(function JobRow({ job, selected, onSelect }: JobRowPr
       <td className="reached">
         <ProgressBar job={job} />
         <small>
-          {job.state === JobState.FAILED && "recorded: "}
-          {timeReached(job)}
+          {job.state === JobState.FAILED && !job.seeksModes && "recorded: "}
+          {job.seeksModes ? "a search for modes" : timeReached(job)}
         </small>
       </td>
       <td className="wait">{waitOf(job)}</td>

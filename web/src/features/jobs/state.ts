@@ -35,8 +35,9 @@ export const actionsFor = (job: Job) => ({
   cancel: isIn(job, QUEUED, STARTING, RUNNING, SUSPENDING, SUSPENDED),
   resume: isIn(job, SUSPENDED, CANCELLED, FAILED) && !wouldRecur(job.outcome),
   extend:
-    isIn(job, QUEUED, STARTING, RUNNING, SUSPENDED, CANCELLED) ||
-    (isIn(job, SUCCEEDED) && canGoOn(job)),
+    !job.seeksModes &&
+    (isIn(job, QUEUED, STARTING, RUNNING, SUSPENDED, CANCELLED) ||
+      (isIn(job, SUCCEEDED) && canGoOn(job))),
   delete: hasEnded(job) || isIn(job, SUSPENDED),
 });
 

@@ -43,6 +43,8 @@ export function StateBadge({ job }: { job: Job }) {
 }
 
 export function ProgressBar({ job }: { job: Job }) {
+  // A search cannot tell how much of it is left.
+  if (job.seeksModes) return null;
   const fraction = job.state === JobState.SUCCEEDED ? 1 : (job.progress?.fraction ?? 0);
   return <Progress fraction={fraction} live={job.state === JobState.RUNNING} />;
 }
@@ -63,16 +65,28 @@ const modeText = ({ growthRate, frequency }: { growthRate: number; frequency: nu
   ...quantities.rateUnit,
 ];
 
+function valueOf({ fluxes, eigenvalues, modeSearch }: RunSummary) {
+  if (fluxes) return fluxText(formatMean(fluxes.totalEnergy));
+  const mode = fastestMode(eigenvalues);
+  if (mode) return modeText(mode);
+  return (
+    modeSearch && [
+      ...math(`*γ* < ${formatNumber(modeSearch.growthFloor, 2)} `),
+      ...quantities.rateUnit,
+    ]
+  );
+}
+
 /** `note` says whatever keeps it from being the job's answer. */
 function AnswerLine({ answer, note }: { answer: RunSummary; note?: string }) {
-  const { fluxes, warnings, outcome } = answer;
-  const mode = fastestMode(answer.eigenvalues);
-  const value = fluxes ? fluxText(formatMean(fluxes.totalEnergy)) : mode && modeText(mode);
+  const { eigenvalues, warnings, outcome } = answer;
+  const value = valueOf(answer);
   if (!value) return <span className="muted">{capitalise(answer.answer.at(-1) ?? absent)}</span>;
   return (
     <>
       <Typeset label={value} />
       {outcome === Outcome.STABLE ? ", stable" : qualifierOf(answer)}
+      {eigenvalues.length > 1 && <small>The fastest of {eigenvalues.length} modes</small>}
       {note && <small>{note}</small>}
       {warnings.length > 0 && (
         <small className="doubts" title={warnings.map(({ message }) => message).join("\n")}>
@@ -107,7 +121,7 @@ export function Headline({ job }: { job: Job }) {
       </span>
     );
   if (answer) return <AnswerLine answer={answer} />;
-  if (state === JobState.RUNNING && progress?.report)
+  if (state === JobState.RUNNING && progress?.report && !job.seeksModes)
     return <LatestRow job={job} report={progress.report} />;
   if (!lastAnswer) return absent;
   const note = `Its last answer, from ${formatTimes(lastAnswer.simulatedTime)}`;

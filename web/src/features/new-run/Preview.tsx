@@ -20,18 +20,24 @@ export function PlanPanel({ verdict }: { verdict?: ValidateDeckResponse }) {
               <Typeset label={gridSummary(problem.grid)} />
             </Fact>
           )}
-          {problem.singlePrecision && <Fact name="Precision">Single</Fact>}
-          <Fact name="Time steps">
-            {formatCount(Math.round(problem.maxTime / problem.timeStep))}
-          </Fact>
-          {verdict?.allocation && (
-            <Fact name="Runs on">{allocationSummary(verdict.allocation)}</Fact>
+          {problem.seeksModes ? (
+            <Fact name="Method">A search for modes, on one rank's CPU cores</Fact>
+          ) : (
+            <>
+              {problem.singlePrecision && <Fact name="Precision">Single</Fact>}
+              <Fact name="Time steps">
+                {formatCount(Math.round(problem.maxTime / problem.timeStep))}
+              </Fact>
+              {verdict?.allocation && (
+                <Fact name="Runs on">{allocationSummary(verdict.allocation)}</Fact>
+              )}
+              <Fact name="Memory per rank">{formatBytes(plan.memoryPerRankBytes)}</Fact>
+              <Fact name={`Fewest GPUs of ${formatBytes(plan.gpuMemoryBytes)}`}>
+                {plan.fewestGpus || "no number will do"}
+              </Fact>
+              <Fact name="Sent per rank and step">{formatBytes(plan.meanBytesPerRankPerStep)}</Fact>
+            </>
           )}
-          <Fact name="Memory per rank">{formatBytes(plan.memoryPerRankBytes)}</Fact>
-          <Fact name={`Fewest GPUs of ${formatBytes(plan.gpuMemoryBytes)}`}>
-            {plan.fewestGpus || "no number will do"}
-          </Fact>
-          <Fact name="Sent per rank and step">{formatBytes(plan.meanBytesPerRankPerStep)}</Fact>
         </dl>
       ) : (
         <p className="muted">The plan and the flux surface appear once the deck is valid.</p>

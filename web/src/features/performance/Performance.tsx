@@ -13,6 +13,7 @@ import { TimingPlot, timingRequest } from "./TimingPlot";
 export function Performance({ run, grafana }: { run: RunSource; grafana?: string }) {
   const query = useQuery(run.results.timings(run.id, timingRequest));
   const stretches = useQuery(run.results.summary(run.id)).data?.stretches ?? [];
+  if (run.seeksModes) return <Empty title="A search for modes has no time steps to time" />;
   if (!query.data) return <Awaiting query={query} />;
   const { history, totals, started } = query.data;
   const lastStep = history?.step.at(-1);

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { RunSource } from "@/api/resultQueries";
 import { Outcome } from "@/gen/larmor/v1/events_pb";
-import type { FluxAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
+import type { FluxAnswer, ModeAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { absent, asSentence, formatNumber, formatRound, formatTimes } from "@/text/format";
 import { math } from "@/text/label";
 import { DataTable } from "@/ui/DataTable";
@@ -11,7 +11,7 @@ import { Typeset } from "@/ui/Typeset";
 import { Doubts } from "./Doubts";
 import { energy, quantities } from "./quantities";
 import { changesOf, settingsOf } from "./stretches";
-import { convergenceOf, fastestMode, formatMean, qualifierOf } from "./verdicts";
+import { convergenceOf, fastestMode, formatMean, qualifierOf, ruledOutBy } from "./verdicts";
 
 interface AnswerProps {
   summary: RunSummary;
@@ -20,6 +20,39 @@ interface AnswerProps {
 
 const formatDrift = (drift?: number) => (drift === undefined ? absent : formatNumber(drift, 2));
 
+function ModeFacts({ mode, qualifier = "" }: { mode: ModeAnswer; qualifier?: string }) {
+  return (
+    <>
+      <Fact name={math(`Growth rate *γ*${qualifier}`)} unit={quantities.rateUnit}>
+        {formatNumber(mode.growthRate)}
+      </Fact>
+      <Fact name={math(`Frequency *ω*${qualifier}`)} unit={quantities.rateUnit}>
+        {formatNumber(mode.frequency)}
+      </Fact>
+      <Fact name={quantities.ky}>{formatNumber(mode.ky, 3)}</Fact>
+    </>
+  );
+}
+
+/** The answer of a search with EIGEN_MODES. */
+function FoundModes({ summary }: { summary: RunSummary }) {
+  const { eigenvalues, parameters } = summary;
+  const [fastest] = eigenvalues;
+  return (
+    <>
+      <dl className="facts large">
+        {fastest ? <ModeFacts mode={fastest} /> : <Fact name="The plasma is">Stable</Fact>}
+        <Fact name="Growing modes found">
+          {eigenvalues.length} of up to {parameters.EIGEN_MODES}
+        </Fact>
+      </dl>
+      <p>
+        <Typeset label={ruledOutBy(summary)} />
+      </p>
+    </>
+  );
+}
+
 function Eigenvalues({ summary, underWay }: AnswerProps) {
   const { eigenvalues, simulatedTime } = summary;
   const mode = fastestMode(eigenvalues);
@@ -27,13 +60,7 @@ function Eigenvalues({ summary, underWay }: AnswerProps) {
   return (
     <>
       <dl className="facts large">
-        <Fact name={math(`Growth rate *γ*${qualifierOf(summary)}`)} unit={quantities.rateUnit}>
-          {formatNumber(mode.growthRate)}
-        </Fact>
-        <Fact name={math(`Frequency *ω*${qualifierOf(summary)}`)} unit={quantities.rateUnit}>
-          {formatNumber(mode.frequency)}
-        </Fact>
-        <Fact name={quantities.ky}>{formatNumber(mode.ky, 3)}</Fact>
+        <ModeFacts mode={mode} qualifier={qualifierOf(summary)} />
         <Fact name="Relative drift in the last tenth">{formatDrift(mode.drift)}</Fact>
         {mode.stepError !== undefined && (
           <Fact name="Relative change with a shorter step">{formatNumber(mode.stepError, 2)}</Fact>
@@ -135,12 +162,14 @@ export function Answer({ run }: { run: RunSource }) {
   const query = useQuery(run.results.summary(run.id));
   const summary = query.data;
   if (!summary) return query.error && <Failure error={query.error} retry={query.refetch} />;
-  if (summary.rows === 0) return <Doubts warnings={summary.warnings} />;
+  if (summary.rows === 0 && !summary.modeSearch) return <Doubts warnings={summary.warnings} />;
   return (
     <>
       <section className="panel" aria-label="Answer">
         {summary.fluxes ? (
           <Fluxes summary={summary} fluxes={summary.fluxes} />
+        ) : summary.modeSearch ? (
+          <FoundModes summary={summary} />
         ) : summary.eigenvalues.length > 0 ? (
           <Eigenvalues summary={summary} underWay={run.underWay} />
         ) : (

@@ -1,16 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
-import { FetchedPlot, Plot } from "@/plot/Plot";
+import { FetchedPlot } from "@/plot/Plot";
 import { DetailNote, useDetail } from "./detail";
-import {
-  convergenceFigure,
-  dispersionFigure,
-  eigenvalueParts,
-  type EigenvaluePart,
-} from "./figures";
+import { convergenceFigure, eigenvalueParts, type EigenvaluePart } from "./figures";
 import { ModeStructure } from "./ModeStructure";
 import type { RunProps } from "./props";
+import { dispersionFigure, spectrumParts } from "./spectrum";
+import { SpectrumPlots, useOverKy } from "./SpectrumPlots";
 import { scopeOf } from "./stretches";
 
 function Convergence({ run, rows, summary, stretches, part }: RunProps & { part: EigenvaluePart }) {
@@ -40,11 +37,15 @@ function Convergence({ run, rows, summary, stretches, part }: RunProps & { part:
 }
 
 function Dispersion({ summary }: { summary: RunSummary }) {
-  const figure = useMemo(
-    () => dispersionFigure(summary.eigenvalues, scopeOf(summary.stretches, summary.simulatedTime)),
-    [summary],
-  );
-  return <Plot title="Eigenvalues" figure={figure} />;
+  const overKy = useOverKy();
+  const plots = useMemo(() => {
+    const scope = scopeOf(summary.stretches, summary.simulatedTime);
+    return spectrumParts(overKy).map((part) => ({
+      title: part.title,
+      figure: dispersionFigure(summary.eigenvalues, part, scope),
+    }));
+  }, [summary, overKy]);
+  return <SpectrumPlots against="ky" plots={plots} />;
 }
 
 export function LinearResults(props: RunProps) {

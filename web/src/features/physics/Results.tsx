@@ -4,6 +4,7 @@ import { Awaiting, Empty } from "@/ui/states";
 import { Answer } from "./Answer";
 import { LinearResults } from "./LinearResults";
 import { NonlinearResults } from "./NonlinearResults";
+import { SearchResults } from "./SearchResults";
 import { ZonalResults } from "./ZonalResults";
 
 interface ResultsProps {
@@ -17,6 +18,14 @@ function Plots({ run, nonlinear }: ResultsProps) {
   const { data: summary, isPending } = useQuery(run.results.summary(run.id));
   const index = query.data;
   if (!index || isPending) return <Awaiting query={query} />;
+  if (summary?.modeSearch) return <SearchResults run={run} index={index} summary={summary} />;
+  if (run.seeksModes) {
+    return (
+      <Empty title={run.underWay ? "No modes yet" : "No answer"}>
+        <p>A search gives its modes all at once, when it ends.</p>
+      </Empty>
+    );
+  }
   if (index.rows?.count) {
     const View = index.zonalTest ? ZonalResults : nonlinear ? NonlinearResults : LinearResults;
     const stretches = summary?.stretches ?? [];

@@ -45,7 +45,8 @@ interface RunInputProps {
 
 /** What made a run's answer, beside the deck, which need not have. */
 export function RunInput({ deck, summary, inputChanges, tools }: RunInputProps) {
-  const differing = summary?.rows ? departures(deck, summary, inputChanges) : [];
+  const answered = summary && (summary.rows > 0 || summary.modeSearch !== undefined);
+  const differing = answered ? departures(deck, summary, inputChanges) : [];
   const [kept, local] = [listOf(summary?.keptSettings), listOf(summary?.localValues)];
   return (
     <div className="columns">
@@ -78,10 +79,7 @@ export function RunInput({ deck, summary, inputChanges, tools }: RunInputProps) 
             What the profiles gave for the answer's rows.
           </Listing>
         )}
-        <Listing
-          title="What made the answer"
-          text={summary?.rows ? listOf(summary.parameters) : ""}
-        >
+        <Listing title="What made the answer" text={answered ? listOf(summary.parameters) : ""}>
           {summary?.solver === "cgyro"
             ? "The keys that CGYRO's output states."
             : "Every key that had an effect, with defaults and --set applied."}

@@ -9,7 +9,7 @@ import type {
   ModeFrequency,
   ZonalHistory,
 } from "@/gen/larmor/v1/result_service_pb";
-import type { FluxAnswer, ModeAnswer, Stretch } from "@/gen/larmor/v1/summary_pb";
+import type { FluxAnswer, ModeAnswer, RunSummary, Stretch } from "@/gen/larmor/v1/summary_pb";
 import type { Figure, Range, Series } from "@/plot/figure";
 import { nearest } from "@/plot/layout";
 import { neutral } from "@/plot/palette";
@@ -138,21 +138,37 @@ export const historyOf = ({ modes }: FrequencyHistory, { ky }: ModeAnswer) =>
     )
   ];
 
-/** The answer for each of a run's modes. */
-export const dispersionFigure = (modes: readonly ModeAnswer[], scope: string): Figure => ({
-  x: { label: quantities.ky },
-  y: { label: math("*γ*, *ω* [*c*_{s}/*a*]"), fromZero: true },
-  series: eigenvalueParts.map((part, color) => ({
-    label: part.title,
-    color,
-    mark: "dots",
-    x: modes.map(({ ky }) => ky),
-    y: modes.map((mode) => mode[part.key]),
-    markers: modes.map(({ converged }) => (converged ? "dot" : "ring")),
-  })),
-  key: { ring: "Not converged" },
-  scope,
-});
+export const complexPlane = {
+  x: { label: quantities.frequency },
+  y: { label: quantities.growthRate, fromZero: true },
+};
+
+/** Modes as points of the complex plane. */
+export function modePoints(modes: readonly ModeAnswer[]) {
+  const sorted = modes.toSorted((a, b) => a.frequency - b.frequency);
+  const [x, y] = [sorted.map((mode) => mode.frequency), sorted.map((mode) => mode.growthRate)];
+  return { mark: "points", x, y } as const;
+}
+
+/** A search's modes, in the region where it has ruled out any other. That has no top. */
+export function searchFigure({ eigenvalues, modeSearch }: RunSummary): Figure {
+  const { growthFloor: floor = NaN, highestFrequency: edge = NaN } = modeSearch ?? {};
+  const top = 1.25 * Math.max(floor, ...eigenvalues.map((mode) => mode.growthRate));
+  return {
+    ...complexPlane,
+    y: { ...complexPlane.y, extent: [0, top] },
+    series: [
+      { ...modePoints(eigenvalues), label: "Modes", color: 0 },
+      {
+        label: "No other mode in this region",
+        color: 2,
+        mark: "outline",
+        x: [-edge, -edge, edge, edge],
+        y: [top, floor, floor, top],
+      },
+    ],
+  };
+}
 
 export const zonalSeries = ({ time, potential }: ZonalHistory) =>
   ({ mark: "line", x: time, y: potential }) as const;

@@ -2,12 +2,26 @@
 
 import { Outcome } from "@/gen/larmor/v1/events_pb";
 import type { MeanFlux, ModeAnswer, RunSummary } from "@/gen/larmor/v1/summary_pb";
-import { absent, formatMeasurement } from "@/text/format";
+import { absent, formatMeasurement, formatNumber } from "@/text/format";
+import { math, type Label } from "@/text/label";
 import type { BadgeProps } from "@/ui/Badge";
 
 /** A run of several modes is represented by its fastest-growing one. */
 export const fastestMode = (modes: readonly ModeAnswer[] = []) =>
   modes.toSorted((a, b) => b.growthRate - a.growthRate)[0];
+
+/** Whether a run's EIGEN_MODES has it search for modes, whether or not the search has ended. */
+export const seeksModes = (summary?: RunSummary) => (summary?.parameters.EIGEN_MODES ?? 0) > 0;
+
+/** What a search has ruled out, as a sentence. */
+export function ruledOutBy({ modeSearch, eigenvalues }: RunSummary): Label {
+  if (!modeSearch) return "";
+  const { highestFrequency, growthFloor } = modeSearch;
+  return math(
+    `No ${eigenvalues.length > 0 ? "other " : ""}mode with |*ω*| below ${formatNumber(highestFrequency, 3)} ` +
+      `grows faster than ${formatNumber(growthFloor, 2)} *c*_{s}/*a*.`,
+  );
+}
 
 export const hasFailed = (outcome?: Outcome) =>
   outcome === Outcome.BAD_INPUT ||
@@ -16,7 +30,7 @@ export const hasFailed = (outcome?: Outcome) =>
 
 /** Whether a longer run may well give another answer. A scan's points are judged by the same rule. */
 export function isProvisional(summary?: RunSummary): boolean {
-  if (!summary || summary.outcome === Outcome.STABLE) return false;
+  if (!summary || summary.modeSearch || summary.outcome === Outcome.STABLE) return false;
   const { rows, fluxes, eigenvalues, outcome, parameters } = summary;
   if (fluxes)
     return !fluxes.estimated || ((parameters.FLUX_TOL ?? 0) > 0 && outcome !== Outcome.CONVERGED);

@@ -1,12 +1,14 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
+import { Outcome } from "@/gen/larmor/v1/events_pb";
 import { PointState, ScanSchema } from "@/gen/larmor/v1/scan_pb";
 import { energy } from "@/features/physics/quantities";
+import { spectrumParts } from "@/features/physics/spectrum";
 import { stack, viewOf } from "@/plot/layout";
 import { keyOf } from "@/plot/markers";
 import { tableOf } from "@/plot/table";
 import { curvesOf, scanFigure } from "./figures";
-import { fluxReadings } from "./readings";
+import { eigenvalueReading, fluxReadings } from "./readings";
 
 const scanOf = (scan: MessageInitShape<typeof ScanSchema>) => create(ScanSchema, scan);
 
@@ -38,7 +40,7 @@ test.each([
     axes: [{ key: "KY" }, { key: "Q", followsPrevious: true }],
     points: values.map((q, ky) => ({ values: [ky, q] })),
   });
-  const plot = { axis: 0, logarithmic: false, quantity: "", readings: fluxReadings(scan, energy) };
+  const plot = { axis: 0, quantity: "", readings: fluxReadings(scan, energy) };
   expect(scanFigure(scan, plot).series).toMatchObject([{ scattered }]);
 });
 
@@ -76,15 +78,15 @@ test("a flux's bars are in view, and its table says which points are doubtful", 
     ],
   });
   const readings = fluxReadings(scan, energy);
-  const figure = scanFigure(scan, { axis: 0, logarithmic: true, quantity: "flux", readings });
+  const figure = scanFigure(scan, { axis: 0, quantity: "flux", readings });
   expect(viewOf(figure, stack(figure, new Set()), {}).y).toEqual([0, 10.6]);
   expect(keyOf(figure).map(({ marker }) => marker)).toEqual(["ring", "cross"]);
   expect(tableOf(figure)).toEqual([
-    ["Series", "log_10 Q", "flux", "Standard error", "Note"],
-    ["D", 0, 8, 2, ""],
-    ["D", 1, 9, NaN, "Not converged"],
-    ["D", 2, NaN, NaN, "Failed"],
-    ["D", 3, NaN, NaN, ""],
+    ["Series", "Q", "flux", "Standard error", "Note"],
+    ["D", 1, 8, 2, ""],
+    ["D", 10, 9, NaN, "Not converged"],
+    ["D", 100, NaN, NaN, "Failed"],
+    ["D", 1000, NaN, NaN, ""],
   ]);
 });
 
@@ -101,4 +103,24 @@ test("a species whose label changes with the scan stays one curve", () => {
     ["Species 1", 1, 2],
     ["e", 4, 4],
   ]);
+});
+
+test("a search's further modes are not joined, and those of other ky are not shown", () => {
+  const state = PointState.CONVERGED;
+  const modes = (ky: number, ...rates: number[]) => rates.map((growthRate) => ({ ky, growthRate }));
+  const scan = scanOf({
+    axes: [{ key: "Q", values: [1, 2, 3] }],
+    points: [
+      { values: [1], state, answer: { modeSearch: {}, eigenvalues: modes(0.5, 4, 2, 1) } },
+      { values: [2], state, answer: { modeSearch: {}, outcome: Outcome.STABLE } },
+      { values: [3], state, answer: { eigenvalues: [...modes(1, 3), ...modes(2, 5)] } },
+    ],
+  });
+  const readings = spectrumParts(true).slice(0, 1).map(eigenvalueReading);
+  const figure = scanFigure(scan, { axis: 0, quantity: "γ/ky", readings });
+  expect(figure.series).toMatchObject([
+    { mark: "dots", x: [1, 2, 3], y: [8, NaN, 2.5], markers: ["dot", "triangle", "dot"] },
+    { mark: "points", x: [1, 1], y: [4, 2], color: 0 },
+  ]);
+  expect(keyOf(figure)).toEqual([{ marker: "triangle", meaning: "Stable" }]);
 });

@@ -1,10 +1,11 @@
 // A scan's points, as curves against one of its keys.
 
+import { Outcome } from "@/gen/larmor/v1/events_pb";
 import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
 import { isProvisional } from "@/features/physics/verdicts";
 import type { Figure, Marker, Series } from "@/plot/figure";
 import { formatRound } from "@/text/format";
-import { math, spansOf, type Label } from "@/text/label";
+import type { Label } from "@/text/label";
 import type { Reading } from "./readings";
 
 export interface Curve {
@@ -68,32 +69,29 @@ export function exactValue({ axes }: Scan, axis: number, value = NaN): string {
 /** A point that is being extended keeps its last answer, and what qualifies that. */
 export function markerOf({ state, answer }: ScanPoint): Marker {
   if (state === PointState.FAILED) return "cross";
+  if (answer?.outcome === Outcome.STABLE) return "triangle";
   if (state === PointState.CONVERGED) return "dot";
   return state === PointState.UNCONVERGED || isProvisional(answer) ? "ring" : "dot";
 }
 
 export interface ScanPlot {
   axis: number;
-  logarithmic: boolean;
   quantity: Label;
   readings: readonly Reading[];
 }
 
-export function scanFigure(
-  scan: Scan,
-  { axis, logarithmic, quantity, readings }: ScanPlot,
-): Figure {
+export function scanFigure(scan: Scan, { axis, quantity, readings }: ScanPlot): Figure {
   const key = scan.axes[axis]?.key ?? "";
-  const place = ({ values }: ScanPoint) => (logarithmic ? Math.log10 : Number)(values[axis] ?? NaN);
+  const place = ({ values }: ScanPoint) => values[axis] ?? NaN;
   const curves = curvesOf(scan, axis);
   const series = curves
     .flatMap((curve) => readings.map((reading) => ({ curve, reading })))
-    .map(({ curve: { name, points }, reading }, color): Series => {
+    .flatMap(({ curve: { name, points }, reading }, color): Series[] => {
       // A cross stands for no value, though a point whose extension failed has its last.
       const found = points.map((point) =>
         markerOf(point) === "cross" ? undefined : reading.of(point),
       );
-      return {
+      const joined: Series = {
         label: [(readings.length > 1 || !name) && reading.name, name].filter(Boolean).join(", "),
         color,
         mark: "dots",
@@ -103,11 +101,19 @@ export function scanFigure(
         errors: scan.nonlinear ? found.map((one) => one?.error ?? NaN) : undefined,
         markers: points.map(markerOf),
       };
+      // Nothing says which of one point's modes becomes which of the next.
+      const further = points.flatMap((point, i) =>
+        (found[i] ? (reading.further?.(point) ?? []) : []).map((y) => ({ x: place(point), y })),
+      );
+      if (further.length === 0) return [joined];
+      const label = ["Further modes", name].filter(Boolean).join(", ");
+      const [x, y] = [further.map((one) => one.x), further.map((one) => one.y)];
+      return [joined, { label, color, mark: "points", x, y }];
     });
   return {
-    x: { label: logarithmic ? [...math("log_{10} "), ...spansOf(key)] : key },
+    x: { label: key },
     y: { label: quantity, fromZero: true },
     series,
-    key: { ring: "Not converged", cross: "Failed" },
+    key: { ring: "Not converged", triangle: "Stable", cross: "Failed" },
   };
 }

@@ -2,22 +2,25 @@
 
 import type { Scan, ScanPoint } from "@/gen/larmor/v1/scan_pb";
 import type { MeanFlux } from "@/gen/larmor/v1/summary_pb";
-import type { EigenvaluePart } from "@/features/physics/figures";
 import { fluxes, type Flux } from "@/features/physics/quantities";
+import type { SpectrumPart } from "@/features/physics/spectrum";
 import { fastestMode } from "@/features/physics/verdicts";
 
 /** A value that a point may have, and what to call it. */
 export interface Reading {
   name: string;
   of: (point: ScanPoint) => { value: number; error?: number } | undefined;
+  /** The same of the slower modes that a search found. */
+  further?: (point: ScanPoint) => number[];
 }
 
-export const eigenvalueReading = ({ title, key }: EigenvaluePart): Reading => ({
+export const eigenvalueReading = ({ title, of }: SpectrumPart): Reading => ({
   name: title,
   of: ({ answer }) => {
     const mode = fastestMode(answer?.eigenvalues);
-    return mode && { value: mode[key] };
+    return mode && { value: of(mode) };
   },
+  further: ({ answer }) => (answer?.modeSearch ? answer.eigenvalues.slice(1).map(of) : []),
 });
 
 const measured = (flux?: MeanFlux) => flux && { value: flux.mean, error: flux.standardError };

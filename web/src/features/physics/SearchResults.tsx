@@ -1,0 +1,47 @@
+import { useMemo } from "react";
+import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
+import { Plot } from "@/plot/Plot";
+import { formatNumber } from "@/text/format";
+import { DataTable } from "@/ui/DataTable";
+import { Panel } from "@/ui/Panel";
+import { Typeset } from "@/ui/Typeset";
+import { searchFigure } from "./figures";
+import { ModeStructure } from "./ModeStructure";
+import type { RunProps } from "./props";
+import { quantities } from "./quantities";
+
+type SearchProps = Pick<RunProps, "run" | "index"> & { summary: RunSummary };
+
+/** The modes that a search with EIGEN_MODES found. Its rows are no history, and so are not drawn. */
+export function SearchResults({ run, index, summary }: SearchProps) {
+  const figure = useMemo(() => searchFigure(summary), [summary]);
+  if (summary.eigenvalues.length === 0) return null;
+  return (
+    <div className="columns">
+      <Panel className="half" title="Growing modes">
+        <DataTable
+          label="Modes"
+          columns={[
+            "Mode",
+            <Typeset label={quantities.growthRate} />,
+            <Typeset label={quantities.frequency} />,
+            "Residual",
+          ]}
+          rows={summary.eigenvalues.map(({ growthRate, frequency, residual = NaN }, place) => [
+            place + 1,
+            formatNumber(growthRate),
+            formatNumber(frequency),
+            formatNumber(residual, 1),
+          ])}
+        />
+        <p className="caption">
+          A residual says how far a mode is from solving the equation, relative to its own size.
+        </p>
+      </Panel>
+      <Plot className="half" title="The complex plane" figure={figure} height={240} />
+      {index.eigenfunctionFields.length > 0 && (
+        <ModeStructure run={run} index={index} stretches={[]} />
+      )}
+    </div>
+  );
+}
