@@ -142,6 +142,8 @@ def test_a_torn_last_line_is_kept_and_costs_no_other_line(solve, lost_bytes):
 
 def test_a_zonal_flow_test_reports_no_eigenvalue(solve):
     assert all("eigenvalue" in report for report in solve(LINEAR).events_of("report"))
-    reports = solve(LINEAR | {"ZF_TEST_MODE": 1, "N_RADIAL": 1}).events_of("report")
+    run = solve(LINEAR | {"ZF_TEST_MODE": 1, "N_RADIAL": 1})
+    reports = run.events_of("report")
     assert reports
+    assert "gamma" not in run.stdout
     assert not any("eigenvalue" in report for report in reports)

@@ -71,6 +71,7 @@ void Console::started(const Model& model, const Start& start) {
   const Resolution& size = model.parameters.resolution;
   layout_ = start.layout;
   nonlinear_ = model.parameters.nonlinear;
+  is_zonal_test_ = model.parameters.initial.zonal_test != ZonalTest::none;
   say(fmt::format("back end: {} ({})\n", start.backend, start.device));
   if (layout_.grid.size() > 1) {
     say(fmt::format("ranks: {}, {}\n", describe_grid(layout_.grid), describe_nodes(layout_)));
@@ -98,7 +99,9 @@ void Console::steps(const StepBatch& batch) {
 
 void Console::report(const PrintStep& print) {
   const Measurement& measurement = print.measurement;
-  if (measurement.frequencies.size() == 1) {
+  if (is_zonal_test_) {
+    headline_ = fmt::format("size of the fields = {:.5g}", measurement.checksum);
+  } else if (measurement.frequencies.size() == 1) {
     const Frequency& frequency = measurement.frequencies[0];
     headline_ = fmt::format("omega = {:.5f}  gamma = {:.5f}  spread = {:.1e}", frequency.value.re,
                             frequency.value.im, frequency.spread);

@@ -32,6 +32,7 @@ class Console {
   bool terminal_;
   bool showing_progress_ = false;
   bool nonlinear_ = false;
+  bool is_zonal_test_ = false;
   std::string headline_;
   Layout layout_;
 };

@@ -20,9 +20,11 @@ bool StepTimer::end_step(Offset substeps, bool has_row) {
 
 void StepTimer::publish(bool flush) {
   std::vector<StepRecord> steps = std::exchange(unpublished_, {});
-  const std::vector<PhaseTimes> times = device_.finished_steps();
+  std::vector<PhaseTimes> times = device_.finished_steps();
+  times.resize(steps.size());  // a device that is not timing has none
   for (std::size_t i = 0; i < steps.size(); ++i) {
-    if (device_.is_timing()) since_row_ += steps[i].times = times.at(i);
+    steps[i].times = times[i];
+    since_row_ += times[i];
     if (steps[i].has_row) listener_.timed_row(std::exchange(since_row_, {}));
   }
   if (!device_.is_timing()) return;
