@@ -53,7 +53,7 @@ void require_room_for_search(const Model& model, double available) {
 Finding note_on_search(const Model& model) {
   return {{"", 0, "EIGEN_MODES"},
           fmt::format("the search for growing modes uses one rank's CPU cores and up to {} of host "
-                      "memory. The plan is that of stepping in time",
+                      "memory. The rest of the plan is that of stepping in time",
                       format_bytes(mode_search_bytes(model)))};
 }
 

@@ -36,6 +36,7 @@ Json json_of_problem(const Model& model) {
       {"grid", json_of(model.parameters.resolution)},
       {"nonlinear", model.parameters.nonlinear},
       {"singlePrecision", model.parameters.single_precision},
+      {"seeksModes", model.parameters.eigen_modes > 0},
       {"timeStep", model.time_step()},
       {"maxTime", model.parameters.time.max_time},
       {"fluxSurface", {{"majorRadius", outline.major_radius}, {"elevation", outline.elevation}}}};

@@ -141,6 +141,19 @@ def test_an_interrupted_search_has_no_answer_and_is_repeated(solve, number):
     assert solve.again(directory).summary["outcome"] == "OUTCOME_CONVERGED"
 
 
+def test_the_plan_has_room_for_the_search(solve):
+    def checked(deck):
+        return json.loads(
+            solve(deck | {"N_RADIAL": 32}, "--check", "--json", "--backend", "cpu").stdout
+        )
+
+    search, stepping = checked(SEARCH), checked(LINEAR)
+    assert search["problem"]["seeksModes"] and not stepping["problem"]["seeksModes"]
+    vectors = 500 * 8 * (32 * 12 * 4 * 8 * 2)
+    needs = [int(result["plan"]["memoryPerRankBytes"]) for result in (search, stepping)]
+    assert needs[0] > needs[1] + vectors
+
+
 def test_several_ranks_give_the_answer_of_one(solve):
     run = solve.on(2)(SEARCH)
     assert modes_of(run.summary) == pytest.approx(modes_of(solve(SEARCH).summary), rel=1e-6)

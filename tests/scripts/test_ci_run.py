@@ -12,6 +12,7 @@ from support import REPOSITORY
 ALWAYS = ["make", "scripts/setup", "scripts/conda-tool", ".ci/static"]
 WITH_REFERENCE = [
     "build/bin/larmor-reference-tests",
+    ".ci/reference-modes.py",
     ".ci/conform-ranks",
     ".ci/conform-service",
     ".ci/bench-decks",

@@ -39,19 +39,20 @@ constexpr Effort thorough{Precision::float64, 0.002, 60};
 // One search of the range.
 class Search {
  public:
-  Search(LineEquation& equation, int count, Effort effort)
+  Search(LineEquation& equation, int count, Effort effort, const std::function<void()>& poll)
       : equation_(equation),
+        poll_(poll),
         count_(count),
         room_(effort.refinement_room),
         range_(equation.fields.model),
-        inverse_(make_shifted_inverse(equation.fields, range_.shift, effort.precision)),
+        inverse_(make_shifted_inverse(equation.fields, range_.shift, effort.precision, poll)),
         map_(equation, *inverse_, range_.shift, effort.map_tolerance),
         space_(
             equation.fields, [this](const Distribution& h) { return map_.apply(h); },
             inverse_->apply(random_start(equation.fields)), most_steps) {}
 
-  FoundModes run(const std::function<void()>& poll) {
-    const double level = explore(poll);
+  FoundModes run() {
+    const double level = explore();
     FoundModes found{{}, level, range_.highest_frequency};
     std::vector<Amplitude> estimates;
     for (const Estimate& estimate : estimates_) {
@@ -65,7 +66,7 @@ class Search {
       estimates.push_back(estimate.rate);
       found.modes.push_back({estimate.rate, HUGE_VAL, space_.vector_of(estimate.pair)});
     }
-    refine(equation_, *inverse_, mode_tolerance, room_, poll, found.modes);
+    refine(equation_, *inverse_, mode_tolerance, room_, poll_, found.modes);
     confirm(estimates, found.modes);
 
     std::ranges::sort(found.modes, std::greater(),
@@ -88,10 +89,10 @@ class Search {
   };
 
   // Returns the growth rate above which every mode is among the estimates.
-  double explore(const std::function<void()>& poll) {
+  double explore() {
     for (int next_look = 20; space_.can_step(); next_look += std::max(10, next_look / 6)) {
       while (space_.steps() < next_look && space_.can_step()) {
-        poll();
+        poll_();
         space_.step();
       }
       estimate();
@@ -177,6 +178,7 @@ class Search {
   }
 
   LineEquation& equation_;
+  const std::function<void()>& poll_;
   int count_;
   int room_;
   SearchRange range_;
@@ -190,9 +192,9 @@ class Search {
 
 FoundModes find_modes(LineEquation& equation, int count, const std::function<void()>& poll) {
   try {
-    return Search(equation, count, usual).run(poll);
+    return Search(equation, count, usual, poll).run();
   } catch (const NumericalError&) {
-    return Search(equation, count, thorough).run(poll);
+    return Search(equation, count, thorough, poll).run();
   }
 }
 

@@ -1,5 +1,7 @@
 #include "solvers/eigen/shifted_inverse.hpp"
 
+#include <omp.h>
+
 #include <optional>
 
 #include "runtime/support/complex_algebra.hpp"
@@ -15,7 +17,8 @@ namespace {
 template <class Real>
 class FactoredInverse final : public ShiftedInverse {
  public:
-  FactoredInverse(const LineFields& fields, const VelocitySplit& split, double shift)
+  FactoredInverse(const LineFields& fields, const VelocitySplit& split, double shift,
+                  const std::function<void()>& poll)
       : fields_(fields),
         line_(fields.line),
         n_field_(fields.model.n_field()),
@@ -26,12 +29,18 @@ class FactoredInverse final : public ShiftedInverse {
       first_own_moment_.push_back(n_moments_);
       n_moments_ += split.own_momentum(s) ? 2 : 1;
     }
+    const auto poll_here = [&] {
+      if (omp_get_thread_num() == 0) poll();
+    };
     parallel_for(line_.n_shells, [&](int shell) {
+      poll_here();
       shells_[shell].emplace(ShellEquation(fields, split, shell, shift), split);
     });
     std::vector<Value> complement(square(std::size_t{1} * order()));
-    parallel_for(divide_up(line_.n_blocks(), blocks_at_once),
-                 [&](int part) { add_responses(part * blocks_at_once, complement); });
+    parallel_for(divide_up(line_.n_blocks(), blocks_at_once), [&](int part) {
+      poll_here();
+      add_responses(part * blocks_at_once, complement);
+    });
     for (std::size_t i = 0; i < complement.size(); i += order() + 1) complement[i] += 1;
     complement_ = {order(), std::move(complement)};
   }
@@ -122,12 +131,13 @@ class FactoredInverse final : public ShiftedInverse {
 }  // namespace
 
 std::unique_ptr<ShiftedInverse> make_shifted_inverse(const LineFields& fields, double shift,
-                                                     Precision precision) {
+                                                     Precision precision,
+                                                     const std::function<void()>& poll) {
   const VelocitySplit split(fields.model, 0.003 * shift);
   if (precision == Precision::float32) {
-    return std::make_unique<FactoredInverse<float>>(fields, split, shift);
+    return std::make_unique<FactoredInverse<float>>(fields, split, shift, poll);
   }
-  return std::make_unique<FactoredInverse<double>>(fields, split, shift);
+  return std::make_unique<FactoredInverse<double>>(fields, split, shift, poll);
 }
 
 }  // namespace larmor

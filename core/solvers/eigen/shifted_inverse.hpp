@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "runtime/device/state_pointer.hpp"
@@ -21,8 +22,9 @@ class ShiftedInverse {
   virtual Distribution apply(Distribution h) const = 0;
 };
 
-// The factors are kept in this precision.
-std::unique_ptr<ShiftedInverse> make_shifted_inverse(const LineFields& fields, double shift,
-                                                     Precision precision);
+// The factors are kept in this precision. `poll` is called often, on this thread, and may throw.
+std::unique_ptr<ShiftedInverse> make_shifted_inverse(
+    const LineFields& fields, double shift, Precision precision,
+    const std::function<void()>& poll = [] {});
 
 }  // namespace larmor

@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -105,15 +104,7 @@ func (p Program) Check(ctx context.Context, dir rundir.Dir, target Target) (*v1.
 	if err := ask(ctx, command, validation); err != nil {
 		return nil, err
 	}
-	if problem := validation.GetProblem(); problem != nil {
-		problem.SeeksModes = slices.ContainsFunc(validation.GetFindings(), isNoteOnSearch)
-	}
 	return validation, nil
-}
-
-// isNoteOnSearch tells the note that the solver gives for every search for modes, and for no other run.
-func isNoteOnSearch(finding *v1.Finding) bool {
-	return finding.GetKey() == "EIGEN_MODES" && finding.GetSeverity() == v1.Severity_SEVERITY_NOTE
 }
 
 // Schema returns the table of input keys.

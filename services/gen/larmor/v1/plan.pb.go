@@ -437,7 +437,7 @@ type Problem struct {
 	FluxSurface *FluxSurface `protobuf:"bytes,5,opt,name=flux_surface,json=fluxSurface,proto3" json:"flux_surface,omitempty"`
 	// Whether the distribution is stored in single precision.
 	SinglePrecision bool `protobuf:"varint,6,opt,name=single_precision,json=singlePrecision,proto3" json:"single_precision,omitempty"`
-	// Whether it has EIGEN_MODES, and so takes no time steps. The solver leaves this to `larmor` to set.
+	// Whether it has EIGEN_MODES, and so takes no time steps.
 	SeeksModes    bool `protobuf:"varint,7,opt,name=seeks_modes,json=seeksModes,proto3" json:"seeks_modes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

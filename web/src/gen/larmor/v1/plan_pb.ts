@@ -241,7 +241,7 @@ export type Problem = Message<"larmor.v1.Problem"> & {
   singlePrecision: boolean;
 
   /**
-   * Whether it has EIGEN_MODES, and so takes no time steps. The solver leaves this to `larmor` to set.
+   * Whether it has EIGEN_MODES, and so takes no time steps.
    *
    * @generated from field: bool seeks_modes = 7;
    */
