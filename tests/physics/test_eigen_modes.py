@@ -148,7 +148,8 @@ def test_the_plan_has_room_for_the_search(solve):
         )
 
     search, stepping = checked(SEARCH), checked(LINEAR)
-    assert search["problem"]["seeksModes"] and not stepping["problem"]["seeksModes"]
+    assert search["problem"]["seeksModes"]
+    assert not stepping["problem"]["seeksModes"]
     vectors = 500 * 8 * (32 * 12 * 4 * 8 * 2)
     needs = [int(result["plan"]["memoryPerRankBytes"]) for result in (search, stepping)]
     assert needs[0] > needs[1] + vectors
