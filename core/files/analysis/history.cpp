@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "answers/statistics/series.hpp"
 #include "files/layout/names.hpp"
 
 namespace larmor {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Of a sound number, whose powers must be finite too.
-constexpr double largest = 1e100;
 
 }  // namespace
 
@@ -53,7 +51,8 @@ History read_flux_history(std::vector<double> time, FluxFile& file, const RunSet
   history.fluxes.resize(setup.n_flux_kinds() * setup.species.size());
   for (std::size_t row = 0; row < std::min(time.size(), file.records.rows()); ++row) {
     const std::vector<double> record = file.records.read(row);
-    if (!std::ranges::all_of(record, [](double x) { return std::abs(x) < largest; })) break;
+    if (!std::ranges::all_of(record, [](double x) { return std::abs(x) < Series::largest_value; }))
+      break;
     for (std::size_t i = 0; i < history.fluxes.size(); ++i) {
       double sum = 0;
       for (std::size_t j = i; j < record.size(); j += history.fluxes.size()) sum += record[j];
@@ -86,7 +85,7 @@ History read_frequency_history(std::vector<double> time, const fs::path& directo
       for (std::size_t n = 0; n < modes; ++n) {
         // For a mode of no amplitude CGYRO writes NaN, and Larmor 0.
         const std::complex<double> value{record[2 * n], record[2 * n + 1]};
-        history.frequencies[n].push_back(std::abs(value) < largest ? value : 0);
+        history.frequencies[n].push_back(std::abs(value) < Series::largest_value ? value : 0);
       }
     }
   }

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "runtime/support/error.hpp"
+#include "runtime/support/lapack_status.hpp"
 
 // Declared here because hosts differ in which of OpenBLAS's C headers they ship.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
@@ -41,16 +41,12 @@ auto routine(Single in_single, Double in_double) {
 constexpr int unit_stride = 1;
 constexpr int complex_workspace_per_row = 64;
 
-void require_success(int status, const std::string& what) {
-  if (status != 0) throw NumericalError(what + " (LAPACK status " + std::to_string(status) + ")");
-}
-
 template <class Real>
 std::vector<int> factorise_in_place(int size, std::complex<Real>* matrix) {
   std::vector<int> pivots(size);
   int status = 0;
   routine<Real>(cgetrf_, zgetrf_)(&size, &size, matrix, &size, pivots.data(), &status);
-  require_success(status, "a matrix is singular");
+  check_lapack(status, "a matrix is singular");
   return pivots;
 }
 
@@ -65,7 +61,7 @@ Eigenpairs decompose(int size, std::vector<std::complex<double>> column_major, b
   zgeev_("N", with_vectors ? "V" : "N", &size, column_major.data(), &size, pairs.values.data(),
          nullptr, &size, pairs.vectors.data(), &size, work.data(), &work_size, real_work.data(),
          &status, 1, 1);
-  require_success(status, "the eigenvalues of a small matrix were not found");
+  check_lapack(status, "the eigenvalues of a small matrix were not found");
   return pairs;
 }
 
@@ -104,7 +100,7 @@ void invert_in_place(int size, std::complex<Real>* matrix) {
   int status = 0;
   routine<Real>(cgetri_, zgetri_)(&size, matrix, &size, pivots.data(), work.data(), &work_size,
                                   &status);
-  require_success(status, "a matrix is singular");
+  check_lapack(status, "a matrix is singular");
 }
 
 template <class Real>

@@ -3,7 +3,7 @@
 #include <cassert>
 #include <string>
 
-#include "runtime/support/error.hpp"
+#include "runtime/support/lapack_status.hpp"
 
 // Declared here because hosts differ in which of OpenBLAS's C headers they ship.
 extern "C" {
@@ -29,10 +29,6 @@ namespace {
 const bool blas_is_serial = (openblas_set_num_threads(1), true);
 
 constexpr int workspace_per_row = 128;
-
-void check(int status, const std::string& what) {
-  if (status != 0) throw NumericalError(what + " (LAPACK status " + std::to_string(status) + ")");
-}
 
 }  // namespace
 
@@ -127,7 +123,7 @@ Matrix solve(const Matrix& a, const Matrix& b) {
   int status = 0;
   dgesv_(&size, &count, factors.values().data(), &size, pivots.data(), solution.values().data(),
          &size, &status);
-  check(status, "a matrix is singular");
+  check_lapack(status, "a matrix is singular");
   return transpose(solution);
 }
 
@@ -144,7 +140,7 @@ Similarity real_eigendecomposition(const Matrix& a) {
   int status = 0;
   dgeev_("N", "V", &size, work.values().data(), &size, real.data(), imaginary.data(), nullptr,
          &size, vectors.values().data(), &size, workspace.data(), &workspace_size, &status, 1, 1);
-  check(status, "an eigenvalue problem did not converge");
+  check_lapack(status, "an eigenvalue problem did not converge");
 
   // LAPACK gives a complex pair as the real and imaginary parts of the first one's vector.
   Matrix reduced(size, size);
@@ -168,7 +164,7 @@ Similarity real_schur_form(const Matrix& a) {
   dgees_("V", "N", nullptr, &size, reduced.values().data(), &size, &selected, real.data(),
          imaginary.data(), vectors.values().data(), &size, workspace.data(), &workspace_size,
          nullptr, &status, 1, 1);
-  check(status, "a Schur decomposition did not converge");
+  check_lapack(status, "a Schur decomposition did not converge");
   return {transpose(vectors), transpose(reduced)};
 }
 
@@ -178,7 +174,7 @@ std::vector<double> symmetric_tridiagonal_eigenvalues(std::vector<double> diagon
   off_diagonal.resize(size);
   int status = 0;
   dsterf_(&size, diagonal.data(), off_diagonal.data(), &status);
-  check(status, "a tridiagonal eigenvalue problem did not converge");
+  check_lapack(status, "a tridiagonal eigenvalue problem did not converge");
   return diagonal;
 }
 
