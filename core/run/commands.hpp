@@ -1,6 +1,7 @@
 #pragma once
 
 #include "run/options.hpp"
+#include "run/tenancy.hpp"
 #include "runtime/parallel/world.hpp"
 
 namespace larmor {
@@ -8,7 +9,10 @@ namespace larmor {
 // Every rank calls these, and only the root prints.
 
 // Runs the deck in a directory. A failure goes to the console and to events.jsonl.
-ExitStatus solve(const World& world, const Options& options);
+ExitStatus solve(const World& world, const Options& options, Tenancy& tenancy);
+
+// Runs several directories side by side on one rank, and prints how each ended.
+ExitStatus solve_many(const World& world, const Options& options);
 
 // Validates the deck and plans its run, and writes nothing.
 ExitStatus check(const World& world, const Options& options);

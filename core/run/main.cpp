@@ -11,6 +11,8 @@
 namespace larmor {
 namespace {
 
+constexpr int most_at_once = 1024;
+
 // CLI::Range lets NaN through.
 CLI::Validator within(double low, double high) {
   const std::string range =
@@ -123,7 +125,10 @@ ExitStatus run(const World& world, int argc, char** argv) {
   Options options;
   std::string schema;
   CLI::Option* directory =
-      app.add_option("DIR", options.directory, "The run directory")->check(CLI::ExistingDirectory);
+      app.add_option("DIR", options.directories,
+                     "The run directory. Several share one process, and each has its console in "
+                     "its solver.log")
+          ->check(CLI::ExistingDirectory);
   add_run_options(app, options);
   add_parallel_options(app, options);
   CLI::Option* checking = add_check_options(app, options);
@@ -134,6 +139,11 @@ ExitStatus run(const World& world, int argc, char** argv) {
           ->description("Prints the grids, species and records of the files in DIR, as JSON")
           ->excludes(checking, summarizing, "--until", "--start-again", "--overwrite")
           ->needs(directory);
+  app.add_option("--at-once", options.at_once,
+                 "How many of the directories run together (one for each core)")
+      ->check(within(1, most_at_once))
+      ->excludes(checking, summarizing, describing)
+      ->needs(directory);
   CLI::Option* benchmark = app.add_flag("--benchmark-network")
                                ->description("Times all-to-alls among the ranks")
                                ->excludes(directory, checking);
@@ -156,6 +166,10 @@ ExitStatus run(const World& world, int argc, char** argv) {
     app.parse(argc, argv);
     const bool measures = !benchmark->empty() || !ceilings->empty();
     if (schema.empty() && directory->empty() && !measures) throw CLI::RequiredError("DIR");
+    if (options.directories.size() > 1 &&
+        !(summarizing->empty() && describing->empty() && checking->empty())) {
+      throw CLI::ValidationError("DIR", "--check, --summarize and --describe take only one");
+    }
     if (options.json && summarizing->empty() && describing->empty() && checking->empty() &&
         !measures) {
       throw CLI::RequiresError("--json", "--check or a benchmark");
@@ -173,10 +187,15 @@ ExitStatus run(const World& world, int argc, char** argv) {
     return ExitStatus::bad_input;
   }
   if (is_answered) return ExitStatus::finished;
+  if (options.directories.size() > 1 || options.at_once) return solve_many(world, options);
+  if (!directory->empty()) options.directory = options.directories.front();
   if (!directory->empty() && ranks.is_root()) refresh_run_directory(options.directory);
   if (!describing->empty()) return print_layout(world, options);
   if (!summarizing->empty()) return print_summary(world, options);
-  if (!directory->empty() && checking->empty()) return solve(world, options);
+  if (!directory->empty() && checking->empty()) {
+    Tenancy whole_process;
+    return solve(world, options, whole_process);
+  }
   stop_listening();
   if (!benchmark->empty()) return measure_network(world, options);
   if (!ceilings->empty()) return measure_device(world, options);

@@ -12,7 +12,9 @@ namespace larmor {
 
 // The command line.
 struct Options {
-  std::filesystem::path directory;
+  std::vector<std::filesystem::path> directories;
+  std::filesystem::path directory;  // the one at hand
+  std::optional<int> at_once;
   std::string backend = "auto";
   std::vector<std::string> overrides;  // KEY=VALUE
   std::optional<double> until;

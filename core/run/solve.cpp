@@ -15,7 +15,7 @@
 #include "run/site.hpp"
 #include "run/summary_file.hpp"
 #include "runtime/parallel/failure.hpp"
-#include "runtime/support/stop_signal.hpp"
+#include "solvers/eigen/mode_search.hpp"
 
 namespace larmor {
 namespace {
@@ -23,9 +23,9 @@ namespace {
 // A killed GPU rank holds the lock until its driver lets it go.
 constexpr std::chrono::seconds lock_patience{5};
 
-ProcessGrid fitting_grid(const Model& model, const Site& site, const GridRequest& request) {
+Plan fitting_plan(const Model& model, const Site& site, const GridRequest& request) {
   const Plan plan = make_plan(model, site.machine, request);
-  if (plan.fits) return plan.grid;
+  if (plan.fits) return plan;
   const std::optional<int> enough = fewest_ranks(model, site.machine);
   throw ResourceError(fmt::format(
       "this run needs {} of memory for each rank, and the {} back end ({}) has {}: {}",
@@ -35,7 +35,8 @@ ProcessGrid fitting_grid(const Model& model, const Site& site, const GridRequest
              : "no number of ranks with that much each is enough, so lower the resolution"));
 }
 
-ExitStatus run(const World& world, const Options& options, const Reporter& reporter) {
+ExitStatus run(const World& world, const Options& options, const Reporter& reporter,
+               Tenancy& tenancy) {
   const Communicator& ranks = world.ranks();
   const InputFiles input(ranks, options);
   if (const auto inherited = input.inherited_settings()) reporter.notice(false, inherited->text());
@@ -62,20 +63,24 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   if (foreseen.seeks_modes) {
     if (!ranks.is_root()) return ExitStatus::finished;
     if (ranks.size() > 1) reporter.notice(true, "only one rank works with EIGEN_MODES");
+    if (!tenancy.wait_for_memory({0, mode_search_bytes(model)})) return ExitStatus::stopped;
     return exit_status_of(search_for_modes(model, options, input, reporter, [&] {
-      return stop_requested() || (ranks.size() > 1 && world.stop_was_passed_on());
+      return tenancy.should_stop() || (ranks.size() > 1 && world.stop_was_passed_on());
     }));
   }
   model.step_division = foreseen.step_division;
   broadcast(survey, ranks);
 
-  const Site site(world, options);
+  Site site(world, options);
+  tenancy.disregard_other_cases(site.machine);
   if (options.no_step_events) site.chosen.device->stop_timing();
   if (!site.chosen.why_not_cuda.empty())
     reporter.notice(false, "using the CPU: " + site.chosen.why_not_cuda);
-  ProcessGrid grid;
-  on_root(ranks, [&] { grid = fitting_grid(model, site, options.grid); });
-  ranks.broadcast_value(grid);
+  Plan plan;
+  on_root(ranks, [&] { plan = fitting_plan(model, site, options.grid); });
+  ranks.broadcast_value(plan.grid);
+  const ProcessGrid grid = plan.grid;
+  if (!tenancy.wait_for_memory(need_of(plan, site.machine))) return ExitStatus::stopped;
 
   if (grid.size() < ranks.size()) {
     reporter.notice(true, fmt::format("only {} of the {} ranks can share this small a problem",
@@ -90,7 +95,7 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   Team team(working, grid, site.machine.cuda_aware);
   const bool has_idle_ranks = grid.size() < ranks.size();
   Simulation simulation(model, *site.chosen.device, team, options, input, store, reporter, [&] {
-    return stop_requested() || (has_idle_ranks && world.stop_was_passed_on());
+    return tenancy.should_stop() || (has_idle_ranks && world.stop_was_passed_on());
   });
   return exit_status_of(simulation.run(survey, layout));
 }
@@ -112,9 +117,9 @@ void try_to(const std::function<void()>& work) {
 
 }  // namespace
 
-ExitStatus solve(const World& world, const Options& options) {
+ExitStatus solve(const World& world, const Options& options, Tenancy& tenancy) {
   const Communicator& ranks = world.ranks();
-  Console console(ranks.is_root());
+  Console console(ranks.is_root(), tenancy.log());
   EventLog events;  // opened only with the lock, or it would mix with another solver's
   std::optional<DirectoryLock> lock;
   int attempt = 0;
@@ -143,7 +148,7 @@ ExitStatus solve(const World& world, const Options& options) {
     });
     attempt = events.attempt();
     ranks.broadcast_value(attempt);
-    return run(world, options, reporter);
+    return run(world, options, reporter, tenancy);
   };
   return guard(world, work, [&](const Error& error) {
     console.failed(error.what());

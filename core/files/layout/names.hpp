@@ -31,6 +31,8 @@ inline constexpr char sidecar_file[] = "bin.larmor.restart";
 inline constexpr char events_file[] = "events.jsonl";
 inline constexpr char summary_file[] = "summary.json";
 inline constexpr char stretches_file[] = "stretches.json";
+// Receives what the solver and its launcher print, in all attempts, unless a person does.
+inline constexpr char log_file[] = "solver.log";
 // A solver holds a lock on it while it runs.
 inline constexpr char lock_file[] = "larmor.lock";
 

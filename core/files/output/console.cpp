@@ -10,12 +10,6 @@
 namespace larmor {
 namespace {
 
-// A closed or full standard output must not end the run, so errors are ignored.
-void say(const std::string& text, std::FILE* stream = stdout) {
-  std::fputs(text.c_str(), stream);
-  std::fflush(stream);
-}
-
 // A line that wraps cannot be redrawn. mpirun gives a rank a terminal even if its own output is a
 // file, but one of no width. That counts as no terminal, which is 0 here.
 std::size_t terminal_width() {
@@ -58,12 +52,21 @@ std::string describe_nodes(const Layout& layout) {
                      layout.network.empty() ? "" : ", network " + layout.network);
 }
 
-Console::Console(bool visible) : visible_(visible), terminal_(visible && terminal_width() > 0) {}
+Console::Console(bool visible, std::FILE* log)
+    : log_(log), visible_(visible), terminal_(visible && log == nullptr && terminal_width() > 0) {}
+
+// A closed or full standard output must not end the run, so errors are ignored.
+void Console::say(const std::string& text, bool is_complaint) const {
+  std::FILE* standard = is_complaint ? stderr : stdout;
+  std::FILE* stream = log_ != nullptr ? log_ : standard;
+  std::fputs(text.c_str(), stream);
+  std::fflush(stream);
+}
 
 void Console::notice(bool warning, const std::string& message) {
   if (!visible_) return;
   clear_progress();
-  say((warning ? "warning: " : "note: ") + message + '\n', stderr);
+  say((warning ? "warning: " : "note: ") + message + '\n', true);
 }
 
 void Console::started(const Model& model, const Start& start) {
@@ -166,7 +169,7 @@ void Console::print_costs(const Summary& summary) const {
 
 void Console::failed(const std::string& message) {
   clear_progress();
-  say("error: " + message + '\n', stderr);
+  say("error: " + message + '\n', true);
 }
 
 void Console::clear_progress() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -12,8 +13,8 @@ namespace larmor {
 // print step.
 class Console {
  public:
-  // One that is not visible shows only failures.
-  explicit Console(bool visible);
+  // One that is not visible shows only failures. A log takes the place of both standard streams.
+  explicit Console(bool visible, std::FILE* log = nullptr);
 
   void notice(bool warning, const std::string& message);
   void started(const Model& model, const Start& start);
@@ -25,9 +26,11 @@ class Console {
   void failed(const std::string& message);
 
  private:
+  void say(const std::string& text, bool is_complaint = false) const;
   void clear_progress();
   void print_costs(const Summary& summary) const;
 
+  std::FILE* log_;
   bool visible_;
   bool terminal_;
   bool showing_progress_ = false;

@@ -7,6 +7,9 @@ namespace larmor {
 // Measured, on an H100.
 inline constexpr double gpu_context_bytes = 550 << 20;
 
+// On the host: CUDA's libraries, and its compiler at work on the bracket.
+inline constexpr double gpu_host_bytes = 560 << 20;
+
 // What a run is planned for.
 struct Machine {
   bool gpu = false;

@@ -18,9 +18,6 @@ constexpr double process_bytes = 11 * mebibyte;
 constexpr double mpi_bytes = 10 * mebibyte;
 constexpr double cublas_bytes = 70 * mebibyte;
 
-// On the host: CUDA's libraries, and its compiler at work on the bracket.
-constexpr double gpu_host_bytes = 560 * mebibyte;
-
 // Shares grow towards the last rank.
 GridPosition fullest_of(const ProcessGrid& grid) { return {grid.velocity - 1, grid.toroidal - 1}; }
 

@@ -27,7 +27,9 @@ constexpr int stop_tag = 1;
 
 }  // namespace
 
-World::World() : launched_(has_launcher()) {
+World::World() : World(has_launcher()) {}
+
+World::World(bool launched) : launched_(launched) {
   if (!launched_) return;
   int support = 0;
   MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &support);

@@ -20,6 +20,8 @@ class World {
  public:
   // Also divides a node's cores among its ranks, unless OMP_NUM_THREADS is set.
   World();
+  // One rank that makes no call to MPI, so that any thread may use it.
+  static World alone() { return World(false); }
   World(const World&) = delete;
   World& operator=(const World&) = delete;
   ~World();
@@ -53,6 +55,8 @@ class World {
   [[noreturn]] static void abort(ExitStatus status);
 
  private:
+  explicit World(bool launched);
+
   bool meet(std::chrono::steady_clock::duration patience, bool passes_on_stop = false) const;
 
   bool launched_;

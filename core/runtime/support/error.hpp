@@ -7,6 +7,7 @@ namespace larmor {
 // The solver's exit statuses. Scripts rely on these numbers.
 enum class ExitStatus {
   finished = 0,
+  internal_error = 1,
   bad_input = 2,
   numerical_failure = 3,
   no_resources = 4,

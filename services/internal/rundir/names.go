@@ -29,6 +29,8 @@ const (
 	EventsFile    = "events.jsonl"
 	SummaryFile   = "summary.json"
 	StretchesFile = "stretches.json"
+	// Receives what the solver and its launcher print, in all attempts, unless a person does.
+	LogFile = "solver.log"
 	// A solver holds a lock on it while it runs.
 	LockFile = "larmor.lock"
 

@@ -22,8 +22,6 @@ const (
 	// ExportFile and ReportFile are where `larmor export` and `larmor report` write by default.
 	ExportFile = "larmor.nc"
 	ReportFile = "report.html"
-	// LogFile receives what the solver and its launcher print, in all attempts.
-	LogFile = "solver.log"
 )
 
 // ErrBadName is the error for a name that cannot be that of a file in a run directory.
