@@ -74,6 +74,10 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 	for number := 2; number <= modes; number++ {
 		heading = append(heading, fmt.Sprint("GROWTH RATE ", number), fmt.Sprint("FREQUENCY ", number))
 	}
+	slopes := scan.SensitivityKeys(described.GetPoints())
+	for _, key := range slopes {
+		heading = append(heading, "GROWTH PER "+key)
+	}
 	hasJobs := described.GetId() != ""
 	if hasJobs {
 		heading = append(heading, "JOB")
@@ -92,6 +96,7 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 			growthRate, frequency := modeCells(scan.Mode(point.GetAnswer(), rank))
 			cells = append(cells, growthRate, frequency)
 		}
+		cells = append(cells, slopeCells(point.GetAnswer(), slopes)...)
 		if hasJobs {
 			cells = append(cells, strings.TrimPrefix(point.GetJob(), job.Name("")))
 		}

@@ -50,7 +50,7 @@ func EndOf(deck *v1.Deck) float64 {
 	return end
 }
 
-// Changes lists how two decks differ, apart from their comments, layout and end times.
+// Changes lists how two decks differ, apart from their comments, layout, end times and sensitivities.
 func Changes(old, fresh *v1.Deck) []string {
 	if proto.Equal(old, fresh) {
 		return nil
@@ -60,7 +60,7 @@ func Changes(old, fresh *v1.Deck) []string {
 	maps.Copy(all, after)
 	var changes []string
 	for _, key := range slices.Sorted(maps.Keys(all)) {
-		if key != endKey && before[key] != after[key] {
+		if key != endKey && key != SensitivitiesKey && before[key] != after[key] {
 			changes = append(changes, fmt.Sprintf("%.40s was %.40s and is %.40s", key, cmp.Or(before[key], "not set"), cmp.Or(after[key], "not set")))
 		}
 	}

@@ -55,6 +55,9 @@ func HasAnswer(point *v1.ScanPoint) bool {
 
 // IsFinal reports whether a run that left this summary has nothing more to do for the deck.
 func IsFinal(summary *v1.RunSummary, deck *v1.Deck) bool {
+	if lacksSensitivities(summary, deck) {
+		return false
+	}
 	if summary.GetOutcome() == v1.Outcome_OUTCOME_COMPLETED {
 		return max(summary.GetParameters()[endKey], summary.GetSimulatedTime()) >= EndOf(deck)
 	}

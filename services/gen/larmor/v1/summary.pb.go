@@ -526,7 +526,9 @@ type ModeAnswer struct {
 	StepError *float64 `protobuf:"fixed64,8,opt,name=step_error,json=stepError,proto3,oneof" json:"step_error,omitempty"`
 	// With EIGEN_MODES, whose modes have all converged: how far the mode is from solving the equation, over
 	// |ω + iγ| times its own size.
-	Residual      *float64 `protobuf:"fixed64,9,opt,name=residual,proto3,oneof" json:"residual,omitempty"`
+	Residual *float64 `protobuf:"fixed64,9,opt,name=residual,proto3,oneof" json:"residual,omitempty"`
+	// One for each key that SENSITIVITIES has named.
+	Sensitivities []*Sensitivity `protobuf:"bytes,60,rep,name=sensitivities,proto3" json:"sensitivities,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -624,6 +626,77 @@ func (x *ModeAnswer) GetResidual() float64 {
 	return 0
 }
 
+func (x *ModeAnswer) GetSensitivities() []*Sensitivity {
+	if x != nil {
+		return x.Sensitivities
+	}
+	return nil
+}
+
+// How a mode moves with one key of the deck, while all the others stay as they are.
+type Sensitivity struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The key, x.
+	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// ∂γ/∂x, in cs/a over the key's unit.
+	GrowthRate float64 `protobuf:"fixed64,2,opt,name=growth_rate,json=growthRate,proto3" json:"growth_rate,omitempty"`
+	// ∂ω/∂x.
+	Frequency     float64 `protobuf:"fixed64,3,opt,name=frequency,proto3" json:"frequency,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sensitivity) Reset() {
+	*x = Sensitivity{}
+	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sensitivity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sensitivity) ProtoMessage() {}
+
+func (x *Sensitivity) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sensitivity.ProtoReflect.Descriptor instead.
+func (*Sensitivity) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Sensitivity) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *Sensitivity) GetGrowthRate() float64 {
+	if x != nil {
+		return x.GrowthRate
+	}
+	return 0
+}
+
+func (x *Sensitivity) GetFrequency() float64 {
+	if x != nil {
+		return x.Frequency
+	}
+	return 0
+}
+
 // The mean fluxes, summed over fields and toroidal modes, after the transient.
 type FluxAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -649,7 +722,7 @@ type FluxAnswer struct {
 
 func (x *FluxAnswer) Reset() {
 	*x = FluxAnswer{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -661,7 +734,7 @@ func (x *FluxAnswer) String() string {
 func (*FluxAnswer) ProtoMessage() {}
 
 func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[6]
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -674,7 +747,7 @@ func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxAnswer.ProtoReflect.Descriptor instead.
 func (*FluxAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{6}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *FluxAnswer) GetEstimated() bool {
@@ -752,7 +825,7 @@ type SpeciesMeans struct {
 
 func (x *SpeciesMeans) Reset() {
 	*x = SpeciesMeans{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -764,7 +837,7 @@ func (x *SpeciesMeans) String() string {
 func (*SpeciesMeans) ProtoMessage() {}
 
 func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -777,7 +850,7 @@ func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesMeans.ProtoReflect.Descriptor instead.
 func (*SpeciesMeans) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SpeciesMeans) GetLabel() string {
@@ -836,7 +909,7 @@ type MeanFlux struct {
 
 func (x *MeanFlux) Reset() {
 	*x = MeanFlux{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	mi := &file_larmor_v1_summary_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -848,7 +921,7 @@ func (x *MeanFlux) String() string {
 func (*MeanFlux) ProtoMessage() {}
 
 func (x *MeanFlux) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	mi := &file_larmor_v1_summary_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -861,7 +934,7 @@ func (x *MeanFlux) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MeanFlux.ProtoReflect.Descriptor instead.
 func (*MeanFlux) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *MeanFlux) GetMean() float64 {
@@ -922,7 +995,7 @@ type Doubt struct {
 
 func (x *Doubt) Reset() {
 	*x = Doubt{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[9]
+	mi := &file_larmor_v1_summary_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -934,7 +1007,7 @@ func (x *Doubt) String() string {
 func (*Doubt) ProtoMessage() {}
 
 func (x *Doubt) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[9]
+	mi := &file_larmor_v1_summary_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -947,7 +1020,7 @@ func (x *Doubt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doubt.ProtoReflect.Descriptor instead.
 func (*Doubt) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{9}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Doubt) GetCode() string {
@@ -1030,7 +1103,7 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\vSpeciesName\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06charge\x18\x02 \x01(\x01R\x06charge\x12\x12\n" +
-	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\xcc\x02\n" +
+	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\x8a\x03\n" +
 	"\n" +
 	"ModeAnswer\x12\x0e\n" +
 	"\x02ky\x18\x01 \x01(\x01R\x02ky\x12\x1f\n" +
@@ -1043,11 +1116,17 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\fwindow_start\x18\a \x01(\x01H\x01R\vwindowStart\x88\x01\x01\x12\"\n" +
 	"\n" +
 	"step_error\x18\b \x01(\x01H\x02R\tstepError\x88\x01\x01\x12\x1f\n" +
-	"\bresidual\x18\t \x01(\x01H\x03R\bresidual\x88\x01\x01B\b\n" +
+	"\bresidual\x18\t \x01(\x01H\x03R\bresidual\x88\x01\x01\x12<\n" +
+	"\rsensitivities\x18< \x03(\v2\x16.larmor.v1.SensitivityR\rsensitivitiesB\b\n" +
 	"\x06_driftB\x0f\n" +
 	"\r_window_startB\r\n" +
 	"\v_step_errorB\v\n" +
-	"\t_residual\"\x93\x02\n" +
+	"\t_residual\"^\n" +
+	"\vSensitivity\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1f\n" +
+	"\vgrowth_rate\x18\x02 \x01(\x01R\n" +
+	"growthRate\x12\x1c\n" +
+	"\tfrequency\x18\x03 \x01(\x01R\tfrequency\"\x93\x02\n" +
 	"\n" +
 	"FluxAnswer\x12\x1c\n" +
 	"\testimated\x18\x01 \x01(\bR\testimated\x12\x16\n" +
@@ -1095,7 +1174,7 @@ func file_larmor_v1_summary_proto_rawDescGZIP() []byte {
 	return file_larmor_v1_summary_proto_rawDescData
 }
 
-var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_larmor_v1_summary_proto_goTypes = []any{
 	(*RunSummary)(nil),   // 0: larmor.v1.RunSummary
 	(*ModeSearch)(nil),   // 1: larmor.v1.ModeSearch
@@ -1103,38 +1182,40 @@ var file_larmor_v1_summary_proto_goTypes = []any{
 	(*KeyChange)(nil),    // 3: larmor.v1.KeyChange
 	(*SpeciesName)(nil),  // 4: larmor.v1.SpeciesName
 	(*ModeAnswer)(nil),   // 5: larmor.v1.ModeAnswer
-	(*FluxAnswer)(nil),   // 6: larmor.v1.FluxAnswer
-	(*SpeciesMeans)(nil), // 7: larmor.v1.SpeciesMeans
-	(*MeanFlux)(nil),     // 8: larmor.v1.MeanFlux
-	(*Doubt)(nil),        // 9: larmor.v1.Doubt
-	nil,                  // 10: larmor.v1.RunSummary.ParametersEntry
-	nil,                  // 11: larmor.v1.RunSummary.LocalValuesEntry
-	nil,                  // 12: larmor.v1.RunSummary.KeptSettingsEntry
-	(Outcome)(0),         // 13: larmor.v1.Outcome
+	(*Sensitivity)(nil),  // 6: larmor.v1.Sensitivity
+	(*FluxAnswer)(nil),   // 7: larmor.v1.FluxAnswer
+	(*SpeciesMeans)(nil), // 8: larmor.v1.SpeciesMeans
+	(*MeanFlux)(nil),     // 9: larmor.v1.MeanFlux
+	(*Doubt)(nil),        // 10: larmor.v1.Doubt
+	nil,                  // 11: larmor.v1.RunSummary.ParametersEntry
+	nil,                  // 12: larmor.v1.RunSummary.LocalValuesEntry
+	nil,                  // 13: larmor.v1.RunSummary.KeptSettingsEntry
+	(Outcome)(0),         // 14: larmor.v1.Outcome
 }
 var file_larmor_v1_summary_proto_depIdxs = []int32{
-	13, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
+	14, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
 	4,  // 1: larmor.v1.RunSummary.species:type_name -> larmor.v1.SpeciesName
 	5,  // 2: larmor.v1.RunSummary.eigenvalues:type_name -> larmor.v1.ModeAnswer
-	6,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
-	9,  // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
-	10, // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
+	7,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
+	10, // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
+	11, // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
 	2,  // 6: larmor.v1.RunSummary.stretches:type_name -> larmor.v1.Stretch
-	11, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
-	12, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
+	12, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
+	13, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
 	1,  // 9: larmor.v1.RunSummary.mode_search:type_name -> larmor.v1.ModeSearch
 	3,  // 10: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
-	8,  // 11: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
-	7,  // 12: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
-	8,  // 13: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
-	8,  // 14: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
-	8,  // 15: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
-	8,  // 16: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	6,  // 11: larmor.v1.ModeAnswer.sensitivities:type_name -> larmor.v1.Sensitivity
+	9,  // 12: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
+	8,  // 13: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
+	9,  // 14: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
+	9,  // 15: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
+	9,  // 16: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
+	9,  // 17: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_summary_proto_init() }
@@ -1145,14 +1226,14 @@ func file_larmor_v1_summary_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_summary_proto_msgTypes[3].OneofWrappers = []any{}
 	file_larmor_v1_summary_proto_msgTypes[5].OneofWrappers = []any{}
-	file_larmor_v1_summary_proto_msgTypes[8].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_summary_proto_rawDesc), len(file_larmor_v1_summary_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -9,6 +9,7 @@ import { searchFigure } from "./figures";
 import { ModeStructure } from "./ModeStructure";
 import type { RunProps } from "./props";
 import { quantities } from "./quantities";
+import { Sensitivities } from "./Sensitivities";
 
 type SearchProps = Pick<RunProps, "run" | "index"> & { summary: RunSummary };
 
@@ -39,6 +40,7 @@ export function SearchResults({ run, index, summary }: SearchProps) {
         </p>
       </Panel>
       <Plot className="half" title="The complex plane" figure={figure} height={240} />
+      <Sensitivities modes={summary.eigenvalues} />
       {index.eigenfunctionFields.length > 0 && (
         <ModeStructure run={run} index={index} stretches={[]} />
       )}

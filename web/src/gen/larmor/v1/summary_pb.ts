@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/summary.proto.
  */
 export const file_larmor_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIowGCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRIqCgttb2RlX3NlYXJjaBgSIAEoCzIVLmxhcm1vci52MS5Nb2RlU2VhcmNoGjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBGjIKEExvY2FsVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARozChFLZXB0U2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIj0KCk1vZGVTZWFyY2gSFAoMZ3Jvd3RoX2Zsb29yGAEgASgBEhkKEWhpZ2hlc3RfZnJlcXVlbmN5GAIgASgBInwKB1N0cmV0Y2gSEQoJZmlyc3Rfcm93GAEgASgNEgwKBHJvd3MYAiABKA0SEgoKc3RhcnRfdGltZRgDIAEoARIlCgdjaGFuZ2VzGAQgAygLMhQubGFybW9yLnYxLktleUNoYW5nZRIVCg1zdGVwX2RpdmlzaW9uGAUgASgNIm0KCUtleUNoYW5nZRILCgNrZXkYASABKAkSEwoGYmVmb3JlGAIgASgBSACIAQESEgoFYWZ0ZXIYAyABKAFIAYgBARIVCg1mcm9tX3Byb2ZpbGVzGAQgASgIQgkKB19iZWZvcmVCCAoGX2FmdGVyIjoKC1NwZWNpZXNOYW1lEg0KBWxhYmVsGAEgASgJEg4KBmNoYXJnZRgCIAEoARIMCgRtYXNzGAMgASgBIvcBCgpNb2RlQW5zd2VyEgoKAmt5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEhEKCWZyZXF1ZW5jeRgDIAEoARIMCgR1bml0GAQgASgJEhEKCWNvbnZlcmdlZBgFIAEoCBISCgVkcmlmdBgGIAEoAUgAiAEBEhkKDHdpbmRvd19zdGFydBgHIAEoAUgBiAEBEhcKCnN0ZXBfZXJyb3IYCCABKAFIAogBARIVCghyZXNpZHVhbBgJIAEoAUgDiAEBQggKBl9kcmlmdEIPCg1fd2luZG93X3N0YXJ0Qg0KC19zdGVwX2Vycm9yQgsKCV9yZXNpZHVhbCLIAQoKRmx1eEFuc3dlchIRCgllc3RpbWF0ZWQYASABKAgSDgoGcmVhc29uGAIgASgJEg4KBnJlZ2lvbhgDIAEoCRISCgpzdGFydF90aW1lGAQgASgBEhAKCGVuZF90aW1lGAUgASgBEgwKBHJvd3MYBiABKA0SKQoMdG90YWxfZW5lcmd5GAcgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EigKB3NwZWNpZXMYCCADKAsyFy5sYXJtb3IudjEuU3BlY2llc01lYW5zIrcBCgxTcGVjaWVzTWVhbnMSDQoFbGFiZWwYASABKAkSJQoIcGFydGljbGUYAiABKAsyEy5sYXJtb3IudjEuTWVhbkZsdXgSIwoGZW5lcmd5GAMgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCG1vbWVudHVtGAQgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCGV4Y2hhbmdlGAUgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4IsoBCghNZWFuRmx1eBIMCgRtZWFuGAEgASgBEgwKBHVuaXQYAiABKAkSGwoOc3RhbmRhcmRfZXJyb3IYAyABKAFIAIgBARISCgVsb3c5NRgEIAEoAUgBiAEBEhMKBmhpZ2g5NRgFIAEoAUgCiAEBEh4KEWVmZmVjdGl2ZV9zYW1wbGVzGAYgASgBSAOIAQFCEQoPX3N0YW5kYXJkX2Vycm9yQggKBl9sb3c5NUIJCgdfaGlnaDk1QhQKEl9lZmZlY3RpdmVfc2FtcGxlcyI0CgVEb3VidBIMCgRjb2RlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDAoEa2V5cxgDIAMoCWIGcHJvdG8z", [file_larmor_v1_events]);
+  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIowGCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRIqCgttb2RlX3NlYXJjaBgSIAEoCzIVLmxhcm1vci52MS5Nb2RlU2VhcmNoGjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBGjIKEExvY2FsVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARozChFLZXB0U2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIj0KCk1vZGVTZWFyY2gSFAoMZ3Jvd3RoX2Zsb29yGAEgASgBEhkKEWhpZ2hlc3RfZnJlcXVlbmN5GAIgASgBInwKB1N0cmV0Y2gSEQoJZmlyc3Rfcm93GAEgASgNEgwKBHJvd3MYAiABKA0SEgoKc3RhcnRfdGltZRgDIAEoARIlCgdjaGFuZ2VzGAQgAygLMhQubGFybW9yLnYxLktleUNoYW5nZRIVCg1zdGVwX2RpdmlzaW9uGAUgASgNIm0KCUtleUNoYW5nZRILCgNrZXkYASABKAkSEwoGYmVmb3JlGAIgASgBSACIAQESEgoFYWZ0ZXIYAyABKAFIAYgBARIVCg1mcm9tX3Byb2ZpbGVzGAQgASgIQgkKB19iZWZvcmVCCAoGX2FmdGVyIjoKC1NwZWNpZXNOYW1lEg0KBWxhYmVsGAEgASgJEg4KBmNoYXJnZRgCIAEoARIMCgRtYXNzGAMgASgBIqYCCgpNb2RlQW5zd2VyEgoKAmt5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEhEKCWZyZXF1ZW5jeRgDIAEoARIMCgR1bml0GAQgASgJEhEKCWNvbnZlcmdlZBgFIAEoCBISCgVkcmlmdBgGIAEoAUgAiAEBEhkKDHdpbmRvd19zdGFydBgHIAEoAUgBiAEBEhcKCnN0ZXBfZXJyb3IYCCABKAFIAogBARIVCghyZXNpZHVhbBgJIAEoAUgDiAEBEi0KDXNlbnNpdGl2aXRpZXMYPCADKAsyFi5sYXJtb3IudjEuU2Vuc2l0aXZpdHlCCAoGX2RyaWZ0Qg8KDV93aW5kb3dfc3RhcnRCDQoLX3N0ZXBfZXJyb3JCCwoJX3Jlc2lkdWFsIkIKC1NlbnNpdGl2aXR5EgsKA2tleRgBIAEoCRITCgtncm93dGhfcmF0ZRgCIAEoARIRCglmcmVxdWVuY3kYAyABKAEiyAEKCkZsdXhBbnN3ZXISEQoJZXN0aW1hdGVkGAEgASgIEg4KBnJlYXNvbhgCIAEoCRIOCgZyZWdpb24YAyABKAkSEgoKc3RhcnRfdGltZRgEIAEoARIQCghlbmRfdGltZRgFIAEoARIMCgRyb3dzGAYgASgNEikKDHRvdGFsX2VuZXJneRgHIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIoCgdzcGVjaWVzGAggAygLMhcubGFybW9yLnYxLlNwZWNpZXNNZWFucyK3AQoMU3BlY2llc01lYW5zEg0KBWxhYmVsGAEgASgJEiUKCHBhcnRpY2xlGAIgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiMKBmVuZXJneRgDIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghtb21lbnR1bRgEIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghleGNoYW5nZRgFIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eCLKAQoITWVhbkZsdXgSDAoEbWVhbhgBIAEoARIMCgR1bml0GAIgASgJEhsKDnN0YW5kYXJkX2Vycm9yGAMgASgBSACIAQESEgoFbG93OTUYBCABKAFIAYgBARITCgZoaWdoOTUYBSABKAFIAogBARIeChFlZmZlY3RpdmVfc2FtcGxlcxgGIAEoAUgDiAEBQhEKD19zdGFuZGFyZF9lcnJvckIICgZfbG93OTVCCQoHX2hpZ2g5NUIUChJfZWZmZWN0aXZlX3NhbXBsZXMiNAoFRG91YnQSDAoEY29kZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBGtleXMYAyADKAliBnByb3RvMw", [file_larmor_v1_events]);
 
 /**
  * A run's answer: summary.json in its directory, in the Protocol Buffers JSON mapping.
@@ -388,6 +388,13 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
    * @generated from field: optional double residual = 9;
    */
   residual?: number | undefined;
+
+  /**
+   * One for each key that SENSITIVITIES has named.
+   *
+   * @generated from field: repeated larmor.v1.Sensitivity sensitivities = 60;
+   */
+  sensitivities: Sensitivity[];
 };
 
 /**
@@ -396,6 +403,41 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
  */
 export const ModeAnswerSchema: GenMessage<ModeAnswer> = /*@__PURE__*/
   messageDesc(file_larmor_v1_summary, 5);
+
+/**
+ * How a mode moves with one key of the deck, while all the others stay as they are.
+ *
+ * @generated from message larmor.v1.Sensitivity
+ */
+export type Sensitivity = Message<"larmor.v1.Sensitivity"> & {
+  /**
+   * The key, x.
+   *
+   * @generated from field: string key = 1;
+   */
+  key: string;
+
+  /**
+   * ∂γ/∂x, in cs/a over the key's unit.
+   *
+   * @generated from field: double growth_rate = 2;
+   */
+  growthRate: number;
+
+  /**
+   * ∂ω/∂x.
+   *
+   * @generated from field: double frequency = 3;
+   */
+  frequency: number;
+};
+
+/**
+ * Describes the message larmor.v1.Sensitivity.
+ * Use `create(SensitivitySchema)` to create a new message.
+ */
+export const SensitivitySchema: GenMessage<Sensitivity> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_summary, 6);
 
 /**
  * The mean fluxes, summed over fields and toroidal modes, after the transient.
@@ -465,7 +507,7 @@ export type FluxAnswer = Message<"larmor.v1.FluxAnswer"> & {
  * Use `create(FluxAnswerSchema)` to create a new message.
  */
 export const FluxAnswerSchema: GenMessage<FluxAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 6);
+  messageDesc(file_larmor_v1_summary, 7);
 
 /**
  * One species' mean fluxes.
@@ -514,7 +556,7 @@ export type SpeciesMeans = Message<"larmor.v1.SpeciesMeans"> & {
  * Use `create(SpeciesMeansSchema)` to create a new message.
  */
 export const SpeciesMeansSchema: GenMessage<SpeciesMeans> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 7);
+  messageDesc(file_larmor_v1_summary, 8);
 
 /**
  * A mean over time. The optional fields are absent unless the fluxes are `estimated`.
@@ -570,7 +612,7 @@ export type MeanFlux = Message<"larmor.v1.MeanFlux"> & {
  * Use `create(MeanFluxSchema)` to create a new message.
  */
 export const MeanFluxSchema: GenMessage<MeanFlux> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 8);
+  messageDesc(file_larmor_v1_summary, 9);
 
 /**
  * A reason to doubt an answer.
@@ -606,5 +648,5 @@ export type Doubt = Message<"larmor.v1.Doubt"> & {
  * Use `create(DoubtSchema)` to create a new message.
  */
 export const DoubtSchema: GenMessage<Doubt> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 9);
+  messageDesc(file_larmor_v1_summary, 10);
 
