@@ -47,6 +47,10 @@ func rows() []Row {
 		row("events-nl02", "gpu events", "nl02 with and without the per-step events", nl02, costOfEvents),
 		row("events-itg", "gpu events", "itg, whose steps are short, with and without them", itg, costOfEvents),
 
+		row("scan-modes", "gpu modes", "a scan in KY and a gradient, with two modes at each point", linear, wholeScan("EIGEN_MODES=2")),
+		row("scan-stepping", "gpu modes", "the same scan by time stepping", linear, wholeScan("")),
+		row("modes-cpu", "cpu modes", "two modes on one core, against time stepping to FREQ_TOL=1e-4", linear, searchAgainstStepping),
+
 		row("cpu-simple", "cpu cgyro", "nl03 at a low resolution, beside CGYRO", cpuSimple, stepsBesideCGYRO),
 		row("cpu-sugama", "cpu cgyro", "nl02 at a low resolution, beside CGYRO", cpuSugama, stepsBesideCGYRO),
 		row("reg08", "cpu cgyro", "a linear case from start to finish, beside CGYRO", reg08, wholeBesideCGYRO),

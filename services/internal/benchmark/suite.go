@@ -29,6 +29,12 @@ type Options struct {
 	Checksums bool
 	// Repeats multiplies the runs of the rows that compare small differences or share a CPU.
 	Repeats int
+
+	// Larmor is the program whose scans are timed, and Points is about how many each has.
+	Larmor string
+	Points int
+	// LinearDecks replace the built-in ones of the rows about modes, unless they are nil.
+	LinearDecks []LinearDeck
 }
 
 // Layout is how a run is spread over the machine. The solver chooses whatever is zero.

@@ -29,6 +29,22 @@ func TestEveryDeckIsValidAndFitsAnH200(t *testing.T) {
 	}
 }
 
+func TestTheLinearDecksAreValid(t *testing.T) {
+	for _, each := range builtInLinearDecks {
+		require.NoError(t, inScratch(each.deck.with("EIGEN_MODES=2"), func(dir rundir.Dir) error {
+			verdict, err := testkit.Solver(t).Check(t.Context(), dir, solver.Target{Backend: v1.Backend_BACKEND_CPU})
+			assert.True(t, verdict.GetValid(), "%s: %v", each.name, verdict.GetFindings())
+			return err
+		}))
+	}
+}
+
+func TestAScanVariesKYAndTheSteepestGradient(t *testing.T) {
+	assert.Equal(t, []string{"--vary=KY=0.21:0.49:16", "--vary=DLNTDR_1=2.4:3.6:16"}, scanAxes(linear, 256))
+	assert.Equal(t, []string{"--vary=KY=0.21:0.49:3", "--vary=DLNTDR_2=4:6:2"}, scanAxes(linear.with("DLNTDR_2=5"), 6))
+	assert.Equal(t, []string{"--vary=KY=0.21:0.49:2"}, scanAxes(linear, 1))
+}
+
 func TestRowsAreChosenByNameOrGroup(t *testing.T) {
 	chosen, err := Select([]string{"CGYRO, nl02", "reg08"})
 	require.NoError(t, err)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"os/signal"
 	"runtime"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"larmor/services/internal/benchmark"
+	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 )
 
@@ -22,18 +24,22 @@ type suiteFlags struct {
 	cgyro           string
 	seconds         float64
 	cores, repeats  uint32
+	points          uint32
+	decks           []string
 }
 
-var suiteFlagNames = []string{"list", "checksums", "cgyro", "seconds", "cores", "repeats"}
+var suiteFlagNames = []string{"list", "checksums", "cgyro", "seconds", "cores", "repeats", "points", "deck"}
 
 func addSuiteFlags(command *cobra.Command) *suiteFlags {
-	f, flags := &suiteFlags{cores: uint32(runtime.NumCPU()), repeats: 1}, command.Flags()
+	f, flags := &suiteFlags{cores: uint32(runtime.NumCPU()), repeats: 1, points: 256}, command.Flags()
 	flags.BoolVar(&f.list, "list", false, "with --suite, name the rows and run none")
 	flags.BoolVar(&f.checksums, "checksums", false, "with --suite, run on to the first published checksum")
 	flags.StringVar(&f.cgyro, "cgyro", "", "with --suite, the `PATH` of a CGYRO executable to compare with")
 	flags.Float64Var(&f.seconds, "seconds", 1.5, "with --suite, about how many `SECONDS` a short run steps for")
 	flags.Var(countValue{&f.cores, solver.MaxThreadsPerRank}, "cores", "with --suite, the cores of the CPU rows")
 	flags.Var(countValue{&f.repeats, 100}, "repeats", "with --suite, run the CPU and event rows so many times over")
+	flags.Var(countValue{&f.points, scan.MaxPoints}, "points", "with --suite, about how many points the scan rows have")
+	flags.StringArrayVar(&f.decks, "deck", nil, "with --suite, a `DIR` whose deck the rows of the group modes run in place of their own; may be repeated")
 	return f
 }
 
@@ -55,6 +61,17 @@ func (f *suiteFlags) run(command *cobra.Command, names []string, options benchma
 			return withStatus(statusBadInput, err)
 		}
 	}
+	for _, path := range f.decks {
+		deck, err := benchmark.ReadLinearDeck(path)
+		if err != nil {
+			return withStatus(statusBadInput, err)
+		}
+		options.LinearDecks = append(options.LinearDecks, deck)
+	}
+	if options.Larmor, err = os.Executable(); err != nil {
+		return err
+	}
+	options.Points = int(f.points)
 	options.Cores, options.Repeats, options.Seconds, options.Checksums = int(f.cores), int(f.repeats), f.seconds, f.checksums
 	ctx, stop := signal.NotifyContext(command.Context(), syscall.SIGINT, syscall.SIGTERM)
 	defer stop()
