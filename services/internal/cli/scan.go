@@ -40,7 +40,7 @@ some were stopped, and otherwise that of the first that failed.`,
 		Example: `  larmor scan my-case --vary KY=0.1:1.0:10
   larmor scan my-case --vary KY=0.1:10:7:log --vary DLNTDR_1=2,2.5,3 --until 1000
   larmor scan my-case --vary DLNNDR_1=0:2:5 --with DLNNDR_2=0:2:5 --output density
-  larmor scan my-case --points database.csv`,
+  larmor scan my-case --points database.csv --no-folders`,
 		Args:              operands("DIR"),
 		ValidArgsFunction: completeDirectory,
 	}
@@ -51,6 +51,7 @@ some were stopped, and otherwise that of the first that failed.`,
 	here := localScan{findSolver: addSolverFlag(command)}
 	flags.StringVarP(&here.output, "output", "o", "", "the scan's `DIRECTORY` (default DIR/scan)")
 	flags.BoolVar(&here.overwrite, "overwrite", false, "if the deck has changed, discard the points that had the old one")
+	flags.BoolVar(&here.noFolders, "no-folders", false, "keep only each point's answer, and remove its run directory unless it fails")
 	flags.Var(countValue{&here.cores, solver.MaxRanks}, "cores", "the cores that points share (default all)")
 	newClient, asJSON := addServerFlags(command), addJSONFlag(command)
 	flags.Lookup("server").Usage = "have the service at this `URL` run the points, and wait for them"
@@ -59,6 +60,9 @@ some were stopped, and otherwise that of the first that failed.`,
 	}
 	command.MarkFlagsOneRequired("vary", "points")
 	command.RunE = func(command *cobra.Command, args []string) (err error) {
+		if here.noFolders && flags.Changed("server") {
+			return badInput("--no-folders is for a scan on this machine. A service keeps each point as a job, with its files, until `larmor delete` removes the scan")
+		}
 		outliveReaders(command)
 		request.Axes, request.Until = *axes, until()
 		if err := fillScanRequest(request, args[0], *overrides); err != nil {
@@ -98,6 +102,7 @@ type localScan struct {
 	findSolver func() (solver.Program, error)
 	output     string
 	overwrite  bool
+	noFolders  bool
 	cores      uint32
 }
 
@@ -110,7 +115,7 @@ func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, as
 	wanted.DisplayName, wanted.Resources, wanted.CreateTime = request.GetDisplayName(), request.GetResources(), timestamppb.Now()
 	folder, story := scanFolder{path: l.output}, newScanNarrator(stderr)
 	runner := scanrun.Runner{
-		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite,
+		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite, NoFolders: l.noFolders,
 		Planned:  func(toRun int) { announcePlan(story, wanted, toRun) },
 		SetAside: story.setAside,
 		Ended:    func(point *v1.ScanPoint) { story.ended(wanted, point) },

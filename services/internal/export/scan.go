@@ -39,10 +39,11 @@ func WriteScan(ctx context.Context, dir rundir.Dir, subject *v1.Scan, path strin
 	}
 	c.text("status", "where the point stands", scan.Status)
 	c.text("message", "why it failed, is stable or has not converged, and warnings", scan.Remarks)
-	c.text("folder", "its run directory, in the scan's points folder", func(point *v1.ScanPoint) string { return scan.FolderName(point.GetLabel()) })
+	c.text("folder", "its run directory, in the scan's points folder", scan.FolderOf)
 	c.number(quantity{"end_time", "a/c_s", "time at which the run ended"}, scan.EndTime)
 	if modes := c.most(func(answer *v1.RunSummary) int { return len(answer.GetEigenvalues()) }); modes > 0 || !subject.GetNonlinear() {
 		c.gatherModes(max(modes, 1))
+		c.sensitivities(points, dimension{"mode", modes}, c.point)
 	}
 	if subject.GetNonlinear() {
 		c.gatherFluxes()

@@ -23,6 +23,8 @@ const (
 	JSONFile     = "table.json"
 	PlotFile     = "plot.html"
 	PointsFolder = "points"
+	// AnswersFile has the answers of the points that have no folder.
+	AnswersFile = "answers.jsonl"
 	// DeckFolder has the deck that `larmor scan` was last given, which tells a change of it from an edit of a point's.
 	DeckFolder = ".deck"
 	// LockFile is locked by `larmor scan` and by its solvers, until the last of them has ended.
@@ -31,7 +33,7 @@ const (
 
 // Entries returns the names of all that belongs to a scan in its directory. The one that marks it is last.
 func Entries() []string {
-	return []string{PointsFolder, DeckFolder, CSVFile, JSONFile, PlotFile, rundir.ReportFile, rundir.ExportFile, ScanFile}
+	return []string{PointsFolder, AnswersFile, DeckFolder, CSVFile, JSONFile, PlotFile, rundir.ReportFile, rundir.ExportFile, ScanFile}
 }
 
 const longestFolderName = 255
@@ -60,8 +62,8 @@ func Load(path string) (*v1.Scan, error) {
 	if err := (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(text, scan); err != nil {
 		return nil, &InvalidError{fmt.Errorf("%s: %w", file, err)}
 	}
-	if scan.GetVersion() < firstVersion || scan.GetVersion() > longLabelsVersion {
-		return nil, &InvalidError{fmt.Errorf("%s has version %d, and this Larmor reads up to version %d", file, scan.GetVersion(), longLabelsVersion)}
+	if scan.GetVersion() < firstVersion || scan.GetVersion() > AnswersVersion {
+		return nil, &InvalidError{fmt.Errorf("%s has version %d, and this Larmor reads up to version %d", file, scan.GetVersion(), AnswersVersion)}
 	}
 	for _, point := range scan.GetPoints() {
 		if rundir.CheckName(FolderName(point.GetLabel())) != nil || len(point.GetValues()) != len(scan.GetAxes()) {

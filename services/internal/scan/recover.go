@@ -24,11 +24,20 @@ func Recover(ctx context.Context, path string, findSolver func() (solver.Program
 		return NewExaminer(ctx, program), err
 	})
 	wasKilled := IsRunning(scan) && !isLocked(path)
+	var answers *Answers
+	if deck, err := rundir.ReadDeck(filepath.Join(path, DeckFolder)); wasKilled && err == nil {
+		if answers, err = ReadAnswers(path, deck); err != nil {
+			return nil, err
+		}
+	}
 	for _, point := range scan.GetPoints() {
 		dir := PointDir(path, point.GetLabel())
 		wasCutShort := wasKilled && (point.GetState() == Waiting || point.GetState() == Running)
 		if wasCutShort {
 			point.State, point.Message = Stopped, ""
+			if stored := answers.Of(point.GetLabel()); stored != nil && !dir.HasResults() {
+				AnswerWithoutFolder(point, stored)
+			}
 		}
 		if (!wasCutShort && !IsUnvouched(point.GetAnswer())) || !dir.HasResults() {
 			continue

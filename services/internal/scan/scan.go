@@ -15,10 +15,12 @@ import (
 )
 
 // The versions of scan.json and of the directory that it describes. A scan has the first unless a label is
-// too long to name its point's folder, so that an earlier Larmor refuses only what it cannot read.
+// too long to name its point's folder, or some points may have none, so that an earlier Larmor refuses only
+// what it cannot read.
 const (
 	firstVersion      = 1
 	longLabelsVersion = 2
+	AnswersVersion    = 3
 )
 
 // Limits, within which a scan's values fit in one request to the service.

@@ -87,6 +87,7 @@ func columnsOf(scan *v1.Scan) []column {
 	}
 	if slices.ContainsFunc(scan.GetPoints(), func(point *v1.ScanPoint) bool { return point.GetAnswer().GetModeSearch() != nil }) {
 		columns = append(columns, searchColumns(scan)...)
+		columns = append(columns, sensitivityColumns(scan)...)
 	}
 	if scan.GetNonlinear() {
 		columns = append(columns, fluxColumns(scan)...)
@@ -94,7 +95,7 @@ func columnsOf(scan *v1.Scan) []column {
 	whole := func(answer *v1.RunSummary) *v1.RunSummary { return answer }
 	columns = append(columns, number("end_time", "a/cs", whole, EndTime))
 	if scan.GetVersion() >= longLabelsVersion {
-		columns = append(columns, column{Name: "folder", cell: func(point *v1.ScanPoint) any { return FolderName(point.GetLabel()) }})
+		columns = append(columns, column{Name: "folder", cell: func(point *v1.ScanPoint) any { return FolderOf(point) }})
 	}
 	return append(columns, column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }})
 }

@@ -143,6 +143,7 @@ func (l *line) follow(ctx context.Context, task scan.Task, record *job.Record) {
 			return
 		}
 		conclude(task.Point, summary)
+		l.putAway(task.Point)
 		l.tellOfEnd(task.Point, scan.Running)
 	}
 }

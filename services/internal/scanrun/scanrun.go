@@ -1,5 +1,6 @@
-// Package scanrun runs a scan with no service. The points' own directories are its
-// only record of what has been done, so it can be killed at any moment.
+// Package scanrun runs a scan with no service. The points' own directories, or the
+// answers that were moved out of them, are its only record of what has been done, so it can be killed
+// at any moment.
 package scanrun
 
 import (
@@ -34,6 +35,8 @@ type Runner struct {
 	NewExecutor func(lock *os.File) executor.Executor
 	// Overwrite discards the points that were run with another deck, where otherwise they are an error.
 	Overwrite bool
+	// NoFolders removes the folder of each point that it brings to an answer.
+	NoFolders bool
 	// Kill ends the solvers at once when it is closed.
 	Kill <-chan struct{}
 
@@ -51,6 +54,7 @@ type Runner struct {
 
 	executor executor.Executor
 	examiner *scan.Examiner
+	answers  *scan.Answers
 }
 
 // Run does what is missing. When ctx ends, the points under way write checkpoints and the rest are not
@@ -67,6 +71,9 @@ func (r *Runner) Run(ctx context.Context) error {
 	r.executor = r.NewExecutor(lock)
 	// Points that are stopping are still to be examined.
 	r.examiner = scan.NewExaminer(context.WithoutCancel(ctx), r.Solver)
+	if err := r.readAnswers(); err != nil {
+		return err
+	}
 	stale, err := r.findStale(ctx)
 	if err != nil {
 		return err
@@ -85,6 +92,9 @@ func (r *Runner) Run(ctx context.Context) error {
 		return err
 	}
 	if r.Overwrite {
+		if err := r.answers.DiscardStale(); err != nil {
+			return err
+		}
 		for _, label := range stale {
 			if err := discardPoint(r.Path, label); err != nil {
 				return err
@@ -94,8 +104,14 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err := writeDeck(filepath.Join(r.Path, scan.DeckFolder), r.Deck); err != nil {
 		return err
 	}
+	// A kill may have come between a point's end and the removal of its folder.
+	for _, point := range r.Scan.GetPoints() {
+		if scan.HasAnswer(point) {
+			r.putAway(point)
+		}
+	}
 	r.Planned(len(tasks) + len(unchecked))
-	if len(tasks)+len(unchecked) == 0 {
+	if len(tasks)+len(unchecked) == 0 && !r.NoFolders {
 		return nil
 	}
 	err = r.runAll(ctx, endsFirst(tasks), unchecked)
@@ -161,6 +177,9 @@ func (r *Runner) takeAnswers(ctx context.Context) (missing []*v1.ScanPoint, err 
 				point.Answer = solver.Brief(summary)
 			case summary.GetRows() >= lastAnswers[point.GetLabel()].GetRows():
 				point.Answer = lastAnswers[point.GetLabel()]
+			}
+			if !scan.HasAnswer(point) {
+				r.takeStoredAnswer(point, deck)
 			}
 			return err
 		})

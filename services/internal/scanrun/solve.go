@@ -104,6 +104,9 @@ func (r *Runner) prepare(ctx context.Context, task scan.Task, dir rundir.Dir) er
 		return err
 	}
 	defer release()
+	if err := r.mark(dir, standing.Summary); err != nil {
+		return err
+	}
 	if standing.Departure == "" {
 		return writeDeck(string(dir), task.Deck())
 	}

@@ -158,7 +158,8 @@ func (PointState) EnumDescriptor() ([]byte, []int) {
 // name, id or owner unless it came from a service.
 type Scan struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The version of this format and of the directory's: 1, or 2 if a label has more than 255 characters.
+	// The version of this format and of the directory's: 1, 2 if a label has more than 255 characters, or
+	// 3 if the directory has answers.jsonl or may get it.
 	Version uint32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
 	// "scans/{id}".
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
@@ -406,7 +407,9 @@ type ScanPoint struct {
 	// The solver's reason for ending, where it gave one.
 	Outcome Outcome `protobuf:"varint,8,opt,name=outcome,proto3,enum=larmor.v1.Outcome" json:"outcome,omitempty"`
 	// Its job's `until`. Absent if it has no job, or searches for modes.
-	Until         *float64 `protobuf:"fixed64,9,opt,name=until,proto3,oneof" json:"until,omitempty"`
+	Until *float64 `protobuf:"fixed64,9,opt,name=until,proto3,oneof" json:"until,omitempty"`
+	// Whether its answer is in answers.jsonl, in place of a folder.
+	HasNoFolder   bool `protobuf:"varint,60,opt,name=has_no_folder,json=hasNoFolder,proto3" json:"has_no_folder,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -504,6 +507,86 @@ func (x *ScanPoint) GetUntil() float64 {
 	return 0
 }
 
+func (x *ScanPoint) GetHasNoFolder() bool {
+	if x != nil {
+		return x.HasNoFolder
+	}
+	return false
+}
+
+// A line of answers.jsonl, in the directory of a scan with --no-folders. A point's last line counts.
+type StoredAnswer struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The version of this format, which is 1.
+	Version uint32 `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
+	// As in ScanPoint.
+	Label string `protobuf:"bytes,2,opt,name=label,proto3" json:"label,omitempty"`
+	// A digest of the deck that gave it, apart from the point's own keys.
+	Fingerprint []byte `protobuf:"bytes,3,opt,name=fingerprint,proto3" json:"fingerprint,omitempty"`
+	// As in ScanPoint.
+	Answer        *RunSummary `protobuf:"bytes,4,opt,name=answer,proto3" json:"answer,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredAnswer) Reset() {
+	*x = StoredAnswer{}
+	mi := &file_larmor_v1_scan_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredAnswer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredAnswer) ProtoMessage() {}
+
+func (x *StoredAnswer) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_scan_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredAnswer.ProtoReflect.Descriptor instead.
+func (*StoredAnswer) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *StoredAnswer) GetVersion() uint32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *StoredAnswer) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *StoredAnswer) GetFingerprint() []byte {
+	if x != nil {
+		return x.Fingerprint
+	}
+	return nil
+}
+
+func (x *StoredAnswer) GetAnswer() *RunSummary {
+	if x != nil {
+		return x.Answer
+	}
+	return nil
+}
+
 // The number of a scan's points in each state.
 type ScanCounts struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -527,7 +610,7 @@ type ScanCounts struct {
 
 func (x *ScanCounts) Reset() {
 	*x = ScanCounts{}
-	mi := &file_larmor_v1_scan_proto_msgTypes[3]
+	mi := &file_larmor_v1_scan_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -539,7 +622,7 @@ func (x *ScanCounts) String() string {
 func (*ScanCounts) ProtoMessage() {}
 
 func (x *ScanCounts) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_scan_proto_msgTypes[3]
+	mi := &file_larmor_v1_scan_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -552,7 +635,7 @@ func (x *ScanCounts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScanCounts.ProtoReflect.Descriptor instead.
 func (*ScanCounts) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ScanCounts) GetTotal() uint32 {
@@ -630,7 +713,7 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12\x1f\n" +
 	"\vvalues_text\x18\x03 \x01(\tR\n" +
 	"valuesText\x12)\n" +
-	"\x10follows_previous\x18\x04 \x01(\bR\x0ffollowsPrevious\"\xb0\x02\n" +
+	"\x10follows_previous\x18\x04 \x01(\bR\x0ffollowsPrevious\"\xd4\x02\n" +
 	"\tScanPoint\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12+\n" +
@@ -640,8 +723,14 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\bfraction\x18\x06 \x01(\x01R\bfraction\x12-\n" +
 	"\x06answer\x18\a \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\x12,\n" +
 	"\aoutcome\x18\b \x01(\x0e2\x12.larmor.v1.OutcomeR\aoutcome\x12\x19\n" +
-	"\x05until\x18\t \x01(\x01H\x00R\x05until\x88\x01\x01B\b\n" +
-	"\x06_until\"\xc8\x01\n" +
+	"\x05until\x18\t \x01(\x01H\x00R\x05until\x88\x01\x01\x12\"\n" +
+	"\rhas_no_folder\x18< \x01(\bR\vhasNoFolderB\b\n" +
+	"\x06_until\"\x8f\x01\n" +
+	"\fStoredAnswer\x12\x18\n" +
+	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
+	"\x05label\x18\x02 \x01(\tR\x05label\x12 \n" +
+	"\vfingerprint\x18\x03 \x01(\fR\vfingerprint\x12-\n" +
+	"\x06answer\x18\x04 \x01(\v2\x15.larmor.v1.RunSummaryR\x06answer\"\xc8\x01\n" +
 	"\n" +
 	"ScanCounts\x12\x14\n" +
 	"\x05total\x18\x01 \x01(\rR\x05total\x12\x18\n" +
@@ -682,34 +771,36 @@ func file_larmor_v1_scan_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_scan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_larmor_v1_scan_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_larmor_v1_scan_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_larmor_v1_scan_proto_goTypes = []any{
 	(ScanState)(0),                // 0: larmor.v1.ScanState
 	(PointState)(0),               // 1: larmor.v1.PointState
 	(*Scan)(nil),                  // 2: larmor.v1.Scan
 	(*ScanAxis)(nil),              // 3: larmor.v1.ScanAxis
 	(*ScanPoint)(nil),             // 4: larmor.v1.ScanPoint
-	(*ScanCounts)(nil),            // 5: larmor.v1.ScanCounts
-	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
-	(*Resources)(nil),             // 7: larmor.v1.Resources
-	(*RunSummary)(nil),            // 8: larmor.v1.RunSummary
-	(Outcome)(0),                  // 9: larmor.v1.Outcome
+	(*StoredAnswer)(nil),          // 5: larmor.v1.StoredAnswer
+	(*ScanCounts)(nil),            // 6: larmor.v1.ScanCounts
+	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
+	(*Resources)(nil),             // 8: larmor.v1.Resources
+	(*RunSummary)(nil),            // 9: larmor.v1.RunSummary
+	(Outcome)(0),                  // 10: larmor.v1.Outcome
 }
 var file_larmor_v1_scan_proto_depIdxs = []int32{
-	0, // 0: larmor.v1.Scan.state:type_name -> larmor.v1.ScanState
-	6, // 1: larmor.v1.Scan.create_time:type_name -> google.protobuf.Timestamp
-	3, // 2: larmor.v1.Scan.axes:type_name -> larmor.v1.ScanAxis
-	7, // 3: larmor.v1.Scan.resources:type_name -> larmor.v1.Resources
-	5, // 4: larmor.v1.Scan.counts:type_name -> larmor.v1.ScanCounts
-	4, // 5: larmor.v1.Scan.points:type_name -> larmor.v1.ScanPoint
-	1, // 6: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
-	8, // 7: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
-	9, // 8: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	0,  // 0: larmor.v1.Scan.state:type_name -> larmor.v1.ScanState
+	7,  // 1: larmor.v1.Scan.create_time:type_name -> google.protobuf.Timestamp
+	3,  // 2: larmor.v1.Scan.axes:type_name -> larmor.v1.ScanAxis
+	8,  // 3: larmor.v1.Scan.resources:type_name -> larmor.v1.Resources
+	6,  // 4: larmor.v1.Scan.counts:type_name -> larmor.v1.ScanCounts
+	4,  // 5: larmor.v1.Scan.points:type_name -> larmor.v1.ScanPoint
+	1,  // 6: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
+	9,  // 7: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
+	10, // 8: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
+	9,  // 9: larmor.v1.StoredAnswer.answer:type_name -> larmor.v1.RunSummary
+	10, // [10:10] is the sub-list for method output_type
+	10, // [10:10] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_scan_proto_init() }
@@ -727,7 +818,7 @@ func file_larmor_v1_scan_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_scan_proto_rawDesc), len(file_larmor_v1_scan_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

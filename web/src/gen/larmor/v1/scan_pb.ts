@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/scan.proto.
  */
 export const file_larmor_v1_scan: GenFile = /*@__PURE__*/
-  fileDesc("ChRsYXJtb3IvdjEvc2Nhbi5wcm90bxIJbGFybW9yLnYxIuoCCgRTY2FuEg8KB3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIKCgJpZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDQoFb3duZXIYBSABKAkSIwoFc3RhdGUYBiABKA4yFC5sYXJtb3IudjEuU2NhblN0YXRlEi8KC2NyZWF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIhCgRheGVzGAggAygLMhMubGFybW9yLnYxLlNjYW5BeGlzEhEKCW5vbmxpbmVhchgJIAEoCBInCglyZXNvdXJjZXMYCiABKAsyFC5sYXJtb3IudjEuUmVzb3VyY2VzEiUKBmNvdW50cxgLIAEoCzIVLmxhcm1vci52MS5TY2FuQ291bnRzEiQKBnBvaW50cxgMIAMoCzIULmxhcm1vci52MS5TY2FuUG9pbnQSEAoId2FybmluZ3MYDSADKAkiVgoIU2NhbkF4aXMSCwoDa2V5GAEgASgJEg4KBnZhbHVlcxgCIAMoARITCgt2YWx1ZXNfdGV4dBgDIAEoCRIYChBmb2xsb3dzX3ByZXZpb3VzGAQgASgIIuoBCglTY2FuUG9pbnQSDQoFbGFiZWwYASABKAkSDgoGdmFsdWVzGAIgAygBEiQKBXN0YXRlGAMgASgOMhUubGFybW9yLnYxLlBvaW50U3RhdGUSDwoHbWVzc2FnZRgEIAEoCRILCgNqb2IYBSABKAkSEAoIZnJhY3Rpb24YBiABKAESJQoGYW5zd2VyGAcgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkSIwoHb3V0Y29tZRgIIAEoDjISLmxhcm1vci52MS5PdXRjb21lEhIKBXVudGlsGAkgASgBSACIAQFCCAoGX3VudGlsIoYBCgpTY2FuQ291bnRzEg0KBXRvdGFsGAEgASgNEg8KB3dhaXRpbmcYAiABKA0SDwoHcnVubmluZxgDIAEoDRIRCgljb252ZXJnZWQYBCABKA0SEwoLdW5jb252ZXJnZWQYBSABKA0SDgoGZmFpbGVkGAYgASgNEg8KB3N0b3BwZWQYByABKA0qiAEKCVNjYW5TdGF0ZRIaChZTQ0FOX1NUQVRFX1VOU1BFQ0lGSUVEEAASFgoSU0NBTl9TVEFURV9SVU5OSU5HEAESGAoUU0NBTl9TVEFURV9TVUNDRUVERUQQAhIVChFTQ0FOX1NUQVRFX0ZBSUxFRBADEhYKElNDQU5fU1RBVEVfU1RPUFBFRBAEKsQBCgpQb2ludFN0YXRlEhsKF1BPSU5UX1NUQVRFX1VOU1BFQ0lGSUVEEAASFwoTUE9JTlRfU1RBVEVfV0FJVElORxABEhcKE1BPSU5UX1NUQVRFX1JVTk5JTkcQAhIZChVQT0lOVF9TVEFURV9DT05WRVJHRUQQAxIbChdQT0lOVF9TVEFURV9VTkNPTlZFUkdFRBAEEhYKElBPSU5UX1NUQVRFX0ZBSUxFRBAFEhcKE1BPSU5UX1NUQVRFX1NUT1BQRUQQBmIGcHJvdG8z", [file_google_protobuf_timestamp, file_larmor_v1_events, file_larmor_v1_job, file_larmor_v1_summary]);
+  fileDesc("ChRsYXJtb3IvdjEvc2Nhbi5wcm90bxIJbGFybW9yLnYxIuoCCgRTY2FuEg8KB3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIKCgJpZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDQoFb3duZXIYBSABKAkSIwoFc3RhdGUYBiABKA4yFC5sYXJtb3IudjEuU2NhblN0YXRlEi8KC2NyZWF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIhCgRheGVzGAggAygLMhMubGFybW9yLnYxLlNjYW5BeGlzEhEKCW5vbmxpbmVhchgJIAEoCBInCglyZXNvdXJjZXMYCiABKAsyFC5sYXJtb3IudjEuUmVzb3VyY2VzEiUKBmNvdW50cxgLIAEoCzIVLmxhcm1vci52MS5TY2FuQ291bnRzEiQKBnBvaW50cxgMIAMoCzIULmxhcm1vci52MS5TY2FuUG9pbnQSEAoId2FybmluZ3MYDSADKAkiVgoIU2NhbkF4aXMSCwoDa2V5GAEgASgJEg4KBnZhbHVlcxgCIAMoARITCgt2YWx1ZXNfdGV4dBgDIAEoCRIYChBmb2xsb3dzX3ByZXZpb3VzGAQgASgIIoECCglTY2FuUG9pbnQSDQoFbGFiZWwYASABKAkSDgoGdmFsdWVzGAIgAygBEiQKBXN0YXRlGAMgASgOMhUubGFybW9yLnYxLlBvaW50U3RhdGUSDwoHbWVzc2FnZRgEIAEoCRILCgNqb2IYBSABKAkSEAoIZnJhY3Rpb24YBiABKAESJQoGYW5zd2VyGAcgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkSIwoHb3V0Y29tZRgIIAEoDjISLmxhcm1vci52MS5PdXRjb21lEhIKBXVudGlsGAkgASgBSACIAQESFQoNaGFzX25vX2ZvbGRlchg8IAEoCEIICgZfdW50aWwiagoMU3RvcmVkQW5zd2VyEg8KB3ZlcnNpb24YASABKA0SDQoFbGFiZWwYAiABKAkSEwoLZmluZ2VycHJpbnQYAyABKAwSJQoGYW5zd2VyGAQgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkihgEKClNjYW5Db3VudHMSDQoFdG90YWwYASABKA0SDwoHd2FpdGluZxgCIAEoDRIPCgdydW5uaW5nGAMgASgNEhEKCWNvbnZlcmdlZBgEIAEoDRITCgt1bmNvbnZlcmdlZBgFIAEoDRIOCgZmYWlsZWQYBiABKA0SDwoHc3RvcHBlZBgHIAEoDSqIAQoJU2NhblN0YXRlEhoKFlNDQU5fU1RBVEVfVU5TUEVDSUZJRUQQABIWChJTQ0FOX1NUQVRFX1JVTk5JTkcQARIYChRTQ0FOX1NUQVRFX1NVQ0NFRURFRBACEhUKEVNDQU5fU1RBVEVfRkFJTEVEEAMSFgoSU0NBTl9TVEFURV9TVE9QUEVEEAQqxAEKClBvaW50U3RhdGUSGwoXUE9JTlRfU1RBVEVfVU5TUEVDSUZJRUQQABIXChNQT0lOVF9TVEFURV9XQUlUSU5HEAESFwoTUE9JTlRfU1RBVEVfUlVOTklORxACEhkKFVBPSU5UX1NUQVRFX0NPTlZFUkdFRBADEhsKF1BPSU5UX1NUQVRFX1VOQ09OVkVSR0VEEAQSFgoSUE9JTlRfU1RBVEVfRkFJTEVEEAUSFwoTUE9JTlRfU1RBVEVfU1RPUFBFRBAGYgZwcm90bzM", [file_google_protobuf_timestamp, file_larmor_v1_events, file_larmor_v1_job, file_larmor_v1_summary]);
 
 /**
  * One deck, run at each of many values of some of its keys. docs/scans.md describes it.
@@ -30,7 +30,8 @@ export const file_larmor_v1_scan: GenFile = /*@__PURE__*/
  */
 export type Scan = Message<"larmor.v1.Scan"> & {
   /**
-   * The version of this format and of the directory's: 1, or 2 if a label has more than 255 characters.
+   * The version of this format and of the directory's: 1, 2 if a label has more than 255 characters, or
+   * 3 if the directory has answers.jsonl or may get it.
    *
    * @generated from field: uint32 version = 1;
    */
@@ -242,6 +243,13 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
    * @generated from field: optional double until = 9;
    */
   until?: number | undefined;
+
+  /**
+   * Whether its answer is in answers.jsonl, in place of a folder.
+   *
+   * @generated from field: bool has_no_folder = 60;
+   */
+  hasNoFolder: boolean;
 };
 
 /**
@@ -250,6 +258,48 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
  */
 export const ScanPointSchema: GenMessage<ScanPoint> = /*@__PURE__*/
   messageDesc(file_larmor_v1_scan, 2);
+
+/**
+ * A line of answers.jsonl, in the directory of a scan with --no-folders. A point's last line counts.
+ *
+ * @generated from message larmor.v1.StoredAnswer
+ */
+export type StoredAnswer = Message<"larmor.v1.StoredAnswer"> & {
+  /**
+   * The version of this format, which is 1.
+   *
+   * @generated from field: uint32 version = 1;
+   */
+  version: number;
+
+  /**
+   * As in ScanPoint.
+   *
+   * @generated from field: string label = 2;
+   */
+  label: string;
+
+  /**
+   * A digest of the deck that gave it, apart from the point's own keys.
+   *
+   * @generated from field: bytes fingerprint = 3;
+   */
+  fingerprint: Uint8Array;
+
+  /**
+   * As in ScanPoint.
+   *
+   * @generated from field: larmor.v1.RunSummary answer = 4;
+   */
+  answer?: RunSummary | undefined;
+};
+
+/**
+ * Describes the message larmor.v1.StoredAnswer.
+ * Use `create(StoredAnswerSchema)` to create a new message.
+ */
+export const StoredAnswerSchema: GenMessage<StoredAnswer> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_scan, 3);
 
 /**
  * The number of a scan's points in each state.
@@ -312,7 +362,7 @@ export type ScanCounts = Message<"larmor.v1.ScanCounts"> & {
  * Use `create(ScanCountsSchema)` to create a new message.
  */
 export const ScanCountsSchema: GenMessage<ScanCounts> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_scan, 3);
+  messageDesc(file_larmor_v1_scan, 4);
 
 /**
  * The states of a scan.
