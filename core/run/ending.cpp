@@ -38,6 +38,7 @@ void announce(Outcome outcome, const std::string& message, const Summary& costs,
   reporter.events.finished(outcome, message, costs);
   reporter.console.finished(message, costs);
   for (const Doubt& doubt : summary.warnings) reporter.console.notice(true, doubt.message);
+  reporter.console.answer(character_lines(summary));
   reporter.console.answer(answer_lines(summary));
 }
 

@@ -5,6 +5,7 @@
 #include <chrono>
 
 #include "backend/devices.hpp"
+#include "files/output/mode_output.hpp"
 #include "run/bookkeeper.hpp"
 #include "run/ending.hpp"
 #include "solvers/eigen/mode_rows.hpp"
@@ -89,9 +90,13 @@ Outcome search_for_modes(const Model& model, const Options& options, const Input
   try {
     if (const std::optional<FoundModes> found = find_unless_stopped(equation, should_stop)) {
       position.outcome = found->modes.empty() ? Outcome::stable : Outcome::converged;
-      if (!found->modes.empty()) {
-        for (const PrintStep& row :
-             rows_of_mode(in_double, *device, equation.line, found->modes[0])) {
+      std::vector<std::vector<PrintStep>> rows;
+      for (const Eigenpair& mode : found->modes) {
+        rows.push_back(rows_of_mode(in_double, *device, equation.line, mode));
+      }
+      write_modes(model, options.directory, rows);
+      if (!rows.empty()) {
+        for (const PrintStep& row : rows[0]) {
           files.add(row);
           files.add_timing({});
           books.note_row(row.measurement.checksum);

@@ -3,6 +3,7 @@
 #include "answers/diagnostics/diagnostics.hpp"
 #include "files/analysis/cgyro_record.hpp"
 #include "files/input/input_text.hpp"
+#include "files/layout/modes_file.hpp"
 #include "files/layout/names.hpp"
 #include "files/layout/run_setup.hpp"
 #include "files/output/json.hpp"
@@ -42,11 +43,14 @@ std::optional<double> exchange_in_deck(const fs::path& directory) {
 }
 
 // Larmor's record is certain, however far a live run moves on while its files are measured.
-bool has_exchange_in(const fs::path& directory, const RecordShape& shape) {
+std::optional<double> recorded_value(const fs::path& directory, const char* key) {
   const auto record = is_signed_by_larmor(directory) ? read_record(directory) : std::nullopt;
-  if (record && !record->stretches.empty()) {
-    if (const auto flag = record->stretches.back().physics.value(exchange_key)) return *flag != 0;
-  }
+  if (!record || record->stretches.empty()) return std::nullopt;
+  return record->stretches.back().physics.value(key);
+}
+
+bool has_exchange_in(const fs::path& directory, const RecordShape& shape) {
+  if (const auto flag = recorded_value(directory, exchange_key)) return *flag != 0;
   const std::optional<double> flag = exchange_in_deck(directory);
   return likely_exchange(directory, shape, count_rows(directory), flag);
 }
@@ -80,7 +84,21 @@ Json series_json(const SeriesFile& file) {
   return {{"file", file.name},
           {"quantities", file.quantities},
           {"axes", axes},
-          {"realBytes", file.real_bytes}};
+          {"realBytes", file.real_bytes},
+          {"firstByte", file.first_byte}};
+}
+
+void add_modes_of_search(const fs::path& directory, const RecordShape& shape, Json& layout) {
+  // CGYRO would leave the file there, beside other rows.
+  if (recorded_value(directory, "EIGEN_MODES").value_or(0) == 0) return;
+  try {
+    const auto [modes, series] = read_modes_layout(directory, shape);
+    layout["modes"] = modes;
+    for (const SeriesFile& file : series) layout["modeSeries"].push_back(series_json(file));
+  } catch (const DamagedOutput&) {
+    // The summary warns of it, and the other files can still be read.
+    layout["modes"] = 0;
+  }
 }
 
 Json layout_of(const fs::path& directory) {
@@ -108,6 +126,7 @@ Json layout_of(const fs::path& directory) {
   for (const SeriesFile& file : possible_series(directory, record, setup)) {
     layout["series"].push_back(series_json(file));
   }
+  add_modes_of_search(directory, setup, layout);
   Json rows = {{"b", 2}, {"integrated_shear", 12}};
   // In the earliest layout that row holds a weight.
   if (record.has_harmonic_shape()) rows["g_theta"] = 1;

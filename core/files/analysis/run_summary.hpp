@@ -11,6 +11,24 @@ namespace larmor {
 
 // proto/larmor/v1/summary.proto describes these.
 
+struct QuasilinearWeights {
+  double particle = 0;
+  double energy = 0;
+  double momentum = 0;
+};
+
+struct ModeCharacter {
+  std::string name;
+  std::string direction;
+  std::string parity;
+  std::optional<double> symmetry;
+  std::optional<double> tearing_parameter;
+  std::optional<double> electromagnetic_share;
+  std::optional<double> parallel_field;
+  std::optional<double> width;
+  std::vector<QuasilinearWeights> weights;  // [species]
+};
+
 struct ModeAnswer {
   double ky = 0;
   double growth_rate = 0;
@@ -20,6 +38,7 @@ struct ModeAnswer {
   std::optional<double> window_start = {};
   std::optional<double> step_error = {};
   std::optional<double> residual = {};
+  std::optional<ModeCharacter> character = {};
 };
 
 struct StretchAnswer {
@@ -74,6 +93,8 @@ inline constexpr FluxKindName flux_kind_names[] = {
     {"particle", "Gamma_GB"}, {"energy", "Q_GB"}, {"momentum", "Pi_GB"}, {"exchange", "S_GB"}};
 
 std::vector<std::string> answer_lines(const RunSummary& summary);
+// A table of what its modes are. Empty if that is not known.
+std::vector<std::string> character_lines(const RunSummary& summary);
 std::string why_not_estimated(const FluxAnswer& fluxes);
 std::string summary_json(const RunSummary& summary);
 

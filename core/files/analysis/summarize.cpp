@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "files/analysis/character.hpp"
 #include "files/analysis/eigenvalues.hpp"
 #include "files/analysis/resolution.hpp"
 #include "files/input/input_text.hpp"
@@ -213,18 +214,19 @@ void Summarizer::summarize_files() {
                            ? selection_.physics.is_nonlinear()
                            : run_.log.nonlinear.value_or(deck_.is_nonlinear());
   if (run_.rows == 0 && bytes_in(directory / equilibrium_file) == 0) return;
-  RunSetup setup = read_run_setup(directory);
+  const SetupRecord record = read_setup_record(directory);
+  RunSetup setup = setup_of(record);
   if (run_.rows > 0) require_output(directory, times_file);
   if (setup.ky.size() == 1 || (!run_.log.nonlinear && !likely("NONLINEAR_FLAG"))) {
     summary_.nonlinear = setup.ky.size() > 1;
   }
   if (selection_.physics.has_all_parameters) follow(selection_.physics, setup);
 
+  const std::optional<double> exchange = likely("EXCH_FLAG");
+  setup.has_exchange = run_.log.solver == "larmor" && selection_.physics.value("EXCH_FLAG")
+                           ? exchange != 0
+                           : likely_exchange(directory, setup, run_.times.size(), exchange);
   if (summary_.nonlinear) {
-    const std::optional<double> exchange = likely("EXCH_FLAG");
-    setup.has_exchange = run_.log.solver == "larmor" && selection_.physics.value("EXCH_FLAG")
-                             ? exchange != 0
-                             : likely_exchange(directory, setup, run_.times.size(), exchange);
     FluxFile file(directory, setup, run_.times.size());
     add_answer(read_flux_history(run_.times, file, setup), setup);
     if (summary_.fluxes && is_saturated(*summary_.fluxes)) {
@@ -233,6 +235,7 @@ void Summarizer::summarize_files() {
     }
   } else {
     add_answer(read_frequency_history(run_.times, directory, setup), setup);
+    add_characters(directory, record, setup, likely("NONLINEAR_FLAG").value_or(0) == 0, summary_);
     if (setup.ky.size() == 1 && !summary_.eigenvalues.empty() &&
         summary_.eigenvalues[0].converged) {
       std::ranges::copy(eigenfunction_doubts(directory, setup, summary_.rows),

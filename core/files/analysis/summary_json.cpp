@@ -7,7 +7,29 @@ namespace {
 
 constexpr int format_version = 1;
 
-Json json_of(const ModeAnswer& mode) {
+Json json_of(const ModeCharacter& character, const std::vector<SpeciesName>& species) {
+  Json body = {
+      {"name", character.name}, {"direction", character.direction}, {"parity", character.parity}};
+  const auto add = [&](const char* name, const std::optional<double>& value) {
+    if (value) body[name] = *value;
+  };
+  add("symmetry", character.symmetry);
+  add("tearingParameter", character.tearing_parameter);
+  add("electromagneticShare", character.electromagnetic_share);
+  add("parallelField", character.parallel_field);
+  add("width", character.width);
+  body["weights"] = Json::array();
+  for (std::size_t s = 0; s < character.weights.size(); ++s) {
+    const auto& [particle, energy, momentum] = character.weights[s];
+    body["weights"].push_back({{"label", species[s].label},
+                               {"particle", particle},
+                               {"energy", energy},
+                               {"momentum", momentum}});
+  }
+  return body;
+}
+
+Json json_of(const ModeAnswer& mode, const std::vector<SpeciesName>& species) {
   Json body = {{"ky", mode.ky},
                {"growthRate", mode.growth_rate},
                {"frequency", mode.frequency},
@@ -17,6 +39,7 @@ Json json_of(const ModeAnswer& mode) {
   if (mode.window_start) body["windowStart"] = *mode.window_start;
   if (mode.step_error) body["stepError"] = *mode.step_error;
   if (mode.residual) body["residual"] = *mode.residual;
+  if (mode.character) body["character"] = json_of(*mode.character, species);
   return body;
 }
 
@@ -71,7 +94,8 @@ std::string summary_json(const RunSummary& summary) {
   for (const auto& [label, charge, mass] : summary.species) {
     body["species"].push_back({{"label", label}, {"charge", charge}, {"mass", mass}});
   }
-  for (const ModeAnswer& mode : summary.eigenvalues) body["eigenvalues"].push_back(json_of(mode));
+  for (const ModeAnswer& mode : summary.eigenvalues)
+    body["eigenvalues"].push_back(json_of(mode, summary.species));
   if (const auto& search = summary.mode_search) {
     body["modeSearch"] = {{"growthFloor", search->growth_floor},
                           {"highestFrequency", search->highest_frequency}};

@@ -70,7 +70,37 @@ std::vector<std::string> flux_lines(const FluxAnswer& fluxes,
   return lines;
 }
 
+std::string character_line(const std::string& label, const ModeCharacter& character,
+                           const std::vector<SpeciesName>& species) {
+  const std::optional<double>& share = character.electromagnetic_share;
+  std::string line = fmt::format(
+      "{:<6} {:<7} {:<10} {:<18} {:<9}", label, character.name.empty() ? "-" : character.name,
+      character.direction,
+      character.symmetry ? fmt::format("{} ({:.2f})", character.parity, *character.symmetry) : "-",
+      share ? fmt::format("{:.0f}%", 100 * *share) : "-");
+  for (std::size_t s = 0; s < character.weights.size(); ++s) {
+    line += fmt::format("{} {} {:.3g}", s > 0 ? "," : "", species[s].label,
+                        character.weights[s].energy);
+  }
+  return character.weights.empty() ? line + " -" : line;
+}
+
 }  // namespace
+
+std::vector<std::string> character_lines(const RunSummary& summary) {
+  const bool has_many_ky = !summary.mode_search && summary.eigenvalues.size() > 1;
+  std::vector<std::string> lines = {
+      fmt::format("{:<6} likely  direction  parity             EM share  energy weights",
+                  has_many_ky ? "ky" : "mode")};
+  int number = 0;
+  for (const ModeAnswer& mode : summary.eigenvalues) {
+    const std::string label =
+        has_many_ky ? fmt::format("{:.4g}", mode.ky) : std::to_string(++number);
+    if (mode.character) lines.push_back(character_line(label, *mode.character, summary.species));
+  }
+  if (lines.size() == 1) lines.clear();
+  return lines;
+}
 
 std::string why_not_estimated(const FluxAnswer& fluxes) {
   using enum SteadyState::Verdict;

@@ -33,14 +33,18 @@ inline constexpr char summary_file[] = "summary.json";
 inline constexpr char stretches_file[] = "stretches.json";
 // Receives what the solver and its launcher print, in all attempts, unless a person does.
 inline constexpr char log_file[] = "solver.log";
+// Every mode of a search with EIGEN_MODES.
+inline constexpr char modes_file[] = "bin.larmor.modes";
 // A solver holds a lock on it while it runs.
 inline constexpr char lock_file[] = "larmor.lock";
 
 // Begins the name of a numbered sub-folder, which holds earlier results as a whole run directory.
 inline constexpr char earlier_prefix[] = "earlier-";
 
-// What either code writes in CGYRO's formats, and no copy that a user has renamed.
-inline constexpr char output_pattern[] = R"((out|bin)\.cgyro\.\w+|input\.cgyro\.gen)";
+// What either code writes in CGYRO's formats, a search's modes, and no copy that a user has
+// renamed.
+inline constexpr char output_pattern[] =
+    R"((out|bin)\.cgyro\.\w+|input\.cgyro\.gen|bin\.larmor\.modes)";
 // The sidecar, and the previous checkpoint.
 inline constexpr char spare_checkpoint_pattern[] =
     R"((bin\.cgyro\.restart|out\.cgyro\.tag)\.old|bin\.larmor\.restart(\.old)?)";

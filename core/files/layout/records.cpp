@@ -1,5 +1,6 @@
 #include "files/layout/records.hpp"
 
+#include <algorithm>
 #include <climits>
 
 #include "files/layout/names.hpp"
@@ -106,12 +107,14 @@ RecordFile::RecordFile(const std::filesystem::path& directory, const SeriesFile&
     : path_(directory / file.name),
       width_(file.reals()),
       real_bytes_(file.real_bytes),
-      rows_(bytes_in(path_) / file.record_bytes()) {
+      first_byte_(file.first_byte),
+      rows_((std::max(bytes_in(path_), first_byte_) - first_byte_) / file.record_bytes()) {
   if (rows_ > 0) file_.open(path_, std::ios::binary);
 }
 
 std::vector<double> RecordFile::read(std::size_t row) {
-  if (row != next_row_) file_.seekg(static_cast<std::streamoff>(row * width_ * real_bytes_));
+  if (row != next_row_)
+    file_.seekg(static_cast<std::streamoff>(first_byte_ + row * width_ * real_bytes_));
   next_row_ = row + 1;
   auto values =
       real_bytes_ == 8 ? read_reals<double>(file_, width_) : read_reals<float>(file_, width_);

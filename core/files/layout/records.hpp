@@ -65,8 +65,9 @@ class RecordFile {
   std::filesystem::path path_;
   std::size_t width_;
   std::size_t real_bytes_;
+  std::size_t first_byte_;
   std::size_t rows_;
-  std::size_t next_row_ = 0;
+  std::optional<std::size_t> next_row_;
   std::ifstream file_;
 };
 

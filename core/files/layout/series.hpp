@@ -40,6 +40,7 @@ struct SeriesFile {
   std::vector<std::string> quantities;  // if several, along the axis "quantity"
   std::vector<Axis> axes;               // of a record; the last varies fastest
   std::size_t real_bytes;               // zero for text, whose record is a line
+  std::size_t first_byte = 0;           // of the first record
 
   std::size_t reals() const;
   std::size_t record_bytes() const { return reals() * real_bytes; }

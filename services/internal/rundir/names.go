@@ -31,14 +31,17 @@ const (
 	StretchesFile = "stretches.json"
 	// Receives what the solver and its launcher print, in all attempts, unless a person does.
 	LogFile = "solver.log"
+	// Every mode of a search with EIGEN_MODES.
+	ModesFile = "bin.larmor.modes"
 	// A solver holds a lock on it while it runs.
 	LockFile = "larmor.lock"
 
 	// Begins the name of a numbered sub-folder, which holds earlier results as a whole run directory.
 	EarlierPrefix = "earlier-"
 
-	// What either code writes in CGYRO's formats, and no copy that a user has renamed.
-	OutputPattern = `(out|bin)\.cgyro\.\w+|input\.cgyro\.gen`
+	// What either code writes in CGYRO's formats, a search's modes, and no copy that a user has
+	// renamed.
+	OutputPattern = `(out|bin)\.cgyro\.\w+|input\.cgyro\.gen|bin\.larmor\.modes`
 	// The sidecar, and the previous checkpoint.
 	SpareCheckpointPattern = `(bin\.cgyro\.restart|out\.cgyro\.tag)\.old|bin\.larmor\.restart(\.old)?`
 	// A checkpoint on its way into place.

@@ -58,7 +58,11 @@ type RunLayout struct {
 	// the first that exists counts.
 	Series []*SeriesLayout `protobuf:"bytes,14,rep,name=series,proto3" json:"series,omitempty"`
 	// The functions of θ that describe the flux surface.
-	Geometry      *GeometryLayout `protobuf:"bytes,15,opt,name=geometry,proto3" json:"geometry,omitempty"`
+	Geometry *GeometryLayout `protobuf:"bytes,15,opt,name=geometry,proto3" json:"geometry,omitempty"`
+	// How many modes a search with EIGEN_MODES has stored.
+	Modes uint32 `protobuf:"varint,40,opt,name=modes,proto3" json:"modes,omitempty"`
+	// Their fluxes and eigenfunctions. Each of these has a record for each mode, fastest first.
+	ModeSeries    []*SeriesLayout `protobuf:"bytes,41,rep,name=mode_series,json=modeSeries,proto3" json:"mode_series,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -198,6 +202,20 @@ func (x *RunLayout) GetGeometry() *GeometryLayout {
 	return nil
 }
 
+func (x *RunLayout) GetModes() uint32 {
+	if x != nil {
+		return x.Modes
+	}
+	return 0
+}
+
+func (x *RunLayout) GetModeSeries() []*SeriesLayout {
+	if x != nil {
+		return x.ModeSeries
+	}
+	return nil
+}
+
 // A file that has a record for each row of out.cgyro.time.
 type SeriesLayout struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -208,7 +226,9 @@ type SeriesLayout struct {
 	// The indices of a record, of which the last varies fastest.
 	Axes []*RecordAxis `protobuf:"bytes,3,rep,name=axes,proto3" json:"axes,omitempty"`
 	// 4 or 8, or 0 for text, whose record is a line.
-	RealBytes     uint32 `protobuf:"varint,4,opt,name=real_bytes,json=realBytes,proto3" json:"real_bytes,omitempty"`
+	RealBytes uint32 `protobuf:"varint,4,opt,name=real_bytes,json=realBytes,proto3" json:"real_bytes,omitempty"`
+	// Where its first record begins.
+	FirstByte     uint64 `protobuf:"varint,40,opt,name=first_byte,json=firstByte,proto3" json:"first_byte,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -267,6 +287,13 @@ func (x *SeriesLayout) GetAxes() []*RecordAxis {
 func (x *SeriesLayout) GetRealBytes() uint32 {
 	if x != nil {
 		return x.RealBytes
+	}
+	return 0
+}
+
+func (x *SeriesLayout) GetFirstByte() uint64 {
+	if x != nil {
+		return x.FirstByte
 	}
 	return 0
 }
@@ -394,7 +421,7 @@ var File_larmor_v1_layout_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_layout_proto_rawDesc = "" +
 	"\n" +
-	"\x16larmor/v1/layout.proto\x12\tlarmor.v1\x1a\x1elarmor/v1/result_service.proto\"\xc1\x04\n" +
+	"\x16larmor/v1/layout.proto\x12\tlarmor.v1\x1a\x1elarmor/v1/result_service.proto\"\x91\x05\n" +
 	"\tRunLayout\x12\x16\n" +
 	"\x06damage\x18\x01 \x01(\tR\x06damage\x12,\n" +
 	"\aspecies\x18\x02 \x03(\v2\x12.larmor.v1.SpeciesR\aspecies\x12\x16\n" +
@@ -413,10 +440,13 @@ const file_larmor_v1_layout_proto_rawDesc = "" +
 	"\x02xi\x18\f \x03(\x01R\x02xi\x128\n" +
 	"\x06values\x18\r \x03(\v2 .larmor.v1.RunLayout.ValuesEntryR\x06values\x12/\n" +
 	"\x06series\x18\x0e \x03(\v2\x17.larmor.v1.SeriesLayoutR\x06series\x125\n" +
-	"\bgeometry\x18\x0f \x01(\v2\x19.larmor.v1.GeometryLayoutR\bgeometry\x1a9\n" +
+	"\bgeometry\x18\x0f \x01(\v2\x19.larmor.v1.GeometryLayoutR\bgeometry\x12\x14\n" +
+	"\x05modes\x18( \x01(\rR\x05modes\x128\n" +
+	"\vmode_series\x18) \x03(\v2\x17.larmor.v1.SeriesLayoutR\n" +
+	"modeSeries\x1a9\n" +
 	"\vValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x8c\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xab\x01\n" +
 	"\fSeriesLayout\x12\x12\n" +
 	"\x04file\x18\x01 \x01(\tR\x04file\x12\x1e\n" +
 	"\n" +
@@ -424,7 +454,9 @@ const file_larmor_v1_layout_proto_rawDesc = "" +
 	"quantities\x12)\n" +
 	"\x04axes\x18\x03 \x03(\v2\x15.larmor.v1.RecordAxisR\x04axes\x12\x1d\n" +
 	"\n" +
-	"real_bytes\x18\x04 \x01(\rR\trealBytes\"8\n" +
+	"real_bytes\x18\x04 \x01(\rR\trealBytes\x12\x1d\n" +
+	"\n" +
+	"first_byte\x18( \x01(\x04R\tfirstByte\"8\n" +
 	"\n" +
 	"RecordAxis\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
@@ -467,13 +499,14 @@ var file_larmor_v1_layout_proto_depIdxs = []int32{
 	4, // 1: larmor.v1.RunLayout.values:type_name -> larmor.v1.RunLayout.ValuesEntry
 	1, // 2: larmor.v1.RunLayout.series:type_name -> larmor.v1.SeriesLayout
 	3, // 3: larmor.v1.RunLayout.geometry:type_name -> larmor.v1.GeometryLayout
-	2, // 4: larmor.v1.SeriesLayout.axes:type_name -> larmor.v1.RecordAxis
-	5, // 5: larmor.v1.GeometryLayout.rows:type_name -> larmor.v1.GeometryLayout.RowsEntry
-	6, // [6:6] is the sub-list for method output_type
-	6, // [6:6] is the sub-list for method input_type
-	6, // [6:6] is the sub-list for extension type_name
-	6, // [6:6] is the sub-list for extension extendee
-	0, // [0:6] is the sub-list for field type_name
+	1, // 4: larmor.v1.RunLayout.mode_series:type_name -> larmor.v1.SeriesLayout
+	2, // 5: larmor.v1.SeriesLayout.axes:type_name -> larmor.v1.RecordAxis
+	5, // 6: larmor.v1.GeometryLayout.rows:type_name -> larmor.v1.GeometryLayout.RowsEntry
+	7, // [7:7] is the sub-list for method output_type
+	7, // [7:7] is the sub-list for method input_type
+	7, // [7:7] is the sub-list for extension type_name
+	7, // [7:7] is the sub-list for extension extendee
+	0, // [0:7] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_layout_proto_init() }

@@ -173,9 +173,11 @@ type StoredRun struct {
 	// Of the whole run.
 	ZonalHistory *ZonalHistory `protobuf:"bytes,12,opt,name=zonal_history,json=zonalHistory,proto3" json:"zonal_history,omitempty"`
 	// How a run of the directory's present input would differ from its last rows, where the solver can tell.
-	InputChanges  []*KeyChange `protobuf:"bytes,13,rep,name=input_changes,json=inputChanges,proto3" json:"input_changes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	InputChanges []*KeyChange `protobuf:"bytes,13,rep,name=input_changes,json=inputChanges,proto3" json:"input_changes,omitempty"`
+	// Of a search's modes after the fastest, in their order.
+	FurtherEigenfunctions []*Eigenfunction `protobuf:"bytes,40,rep,name=further_eigenfunctions,json=furtherEigenfunctions,proto3" json:"further_eigenfunctions,omitempty"`
+	unknownFields         protoimpl.UnknownFields
+	sizeCache             protoimpl.SizeCache
 }
 
 func (x *StoredRun) Reset() {
@@ -299,6 +301,13 @@ func (x *StoredRun) GetInputChanges() []*KeyChange {
 	return nil
 }
 
+func (x *StoredRun) GetFurtherEigenfunctions() []*Eigenfunction {
+	if x != nil {
+		return x.FurtherEigenfunctions
+	}
+	return nil
+}
+
 var File_larmor_v1_report_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_report_proto_rawDesc = "" +
@@ -313,7 +322,7 @@ const file_larmor_v1_report_proto_rawDesc = "" +
 	"createTime\x12(\n" +
 	"\x03run\x18\x05 \x01(\v2\x14.larmor.v1.StoredRunH\x00R\x03run\x12%\n" +
 	"\x04scan\x18\x06 \x01(\v2\x0f.larmor.v1.ScanH\x00R\x04scanB\t\n" +
-	"\asubject\"\xcb\x05\n" +
+	"\asubject\"\x9c\x06\n" +
 	"\tStoredRun\x12/\n" +
 	"\asummary\x18\x01 \x01(\v2\x15.larmor.v1.RunSummaryR\asummary\x12\x12\n" +
 	"\x04deck\x18\x02 \x01(\tR\x04deck\x12\x1a\n" +
@@ -328,7 +337,8 @@ const file_larmor_v1_report_proto_rawDesc = "" +
 	" \x03(\v2\x18.larmor.v1.FieldSnapshotR\x15snapshotsWithoutZonal\x12,\n" +
 	"\atimings\x18\v \x01(\v2\x12.larmor.v1.TimingsR\atimings\x12<\n" +
 	"\rzonal_history\x18\f \x01(\v2\x17.larmor.v1.ZonalHistoryR\fzonalHistory\x129\n" +
-	"\rinput_changes\x18\r \x03(\v2\x14.larmor.v1.KeyChangeR\finputChangesB\x89\x01\n" +
+	"\rinput_changes\x18\r \x03(\v2\x14.larmor.v1.KeyChangeR\finputChanges\x12O\n" +
+	"\x16further_eigenfunctions\x18( \x03(\v2\x18.larmor.v1.EigenfunctionR\x15furtherEigenfunctionsB\x89\x01\n" +
 	"\rcom.larmor.v1B\vReportProtoP\x01Z&larmor/services/gen/larmor/v1;larmorv1\xa2\x02\x03LXX\xaa\x02\tLarmor.V1\xca\x02\tLarmor\\V1\xe2\x02\x15Larmor\\V1\\GPBMetadata\xea\x02\n" +
 	"Larmor::V1b\x06proto3"
 
@@ -376,11 +386,12 @@ var file_larmor_v1_report_proto_depIdxs = []int32{
 	11, // 11: larmor.v1.StoredRun.timings:type_name -> larmor.v1.Timings
 	12, // 12: larmor.v1.StoredRun.zonal_history:type_name -> larmor.v1.ZonalHistory
 	13, // 13: larmor.v1.StoredRun.input_changes:type_name -> larmor.v1.KeyChange
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	9,  // 14: larmor.v1.StoredRun.further_eigenfunctions:type_name -> larmor.v1.Eigenfunction
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_report_proto_init() }

@@ -1322,7 +1322,9 @@ type GetEigenfunctionRequest struct {
 	// "jobs/{id}".
 	Parent string `protobuf:"bytes,1,opt,name=parent,proto3" json:"parent,omitempty"`
 	// The row nearest to this time is read. The default is the last.
-	Time          *float64 `protobuf:"fixed64,2,opt,name=time,proto3,oneof" json:"time,omitempty"`
+	Time *float64 `protobuf:"fixed64,2,opt,name=time,proto3,oneof" json:"time,omitempty"`
+	// With EIGEN_MODES: its place among the summary's `eigenvalues`, from 0. `time` applies only to that first.
+	Mode          uint32 `protobuf:"varint,40,opt,name=mode,proto3" json:"mode,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1367,6 +1369,13 @@ func (x *GetEigenfunctionRequest) GetParent() string {
 func (x *GetEigenfunctionRequest) GetTime() float64 {
 	if x != nil && x.Time != nil {
 		return *x.Time
+	}
+	return 0
+}
+
+func (x *GetEigenfunctionRequest) GetMode() uint32 {
+	if x != nil {
+		return x.Mode
 	}
 	return 0
 }
@@ -2200,10 +2209,11 @@ const file_larmor_v1_result_service_proto_rawDesc = "" +
 	"\fZonalHistory\x12&\n" +
 	"\x04rows\x18\x01 \x01(\v2\x12.larmor.v1.RowSpanR\x04rows\x12\x12\n" +
 	"\x04time\x18\x02 \x03(\x01R\x04time\x12\x1c\n" +
-	"\tpotential\x18\x03 \x03(\x01R\tpotential\"S\n" +
+	"\tpotential\x18\x03 \x03(\x01R\tpotential\"g\n" +
 	"\x17GetEigenfunctionRequest\x12\x16\n" +
 	"\x06parent\x18\x01 \x01(\tR\x06parent\x12\x17\n" +
-	"\x04time\x18\x02 \x01(\x01H\x00R\x04time\x88\x01\x01B\a\n" +
+	"\x04time\x18\x02 \x01(\x01H\x00R\x04time\x88\x01\x01\x12\x12\n" +
+	"\x04mode\x18( \x01(\rR\x04modeB\a\n" +
 	"\x05_time\"j\n" +
 	"\rEigenfunction\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x01R\x04time\x12\x14\n" +

@@ -185,7 +185,9 @@ type Scan struct {
 	// Every combination of the axes' values, with the first axis varying fastest. ListScans omits them.
 	Points []*ScanPoint `protobuf:"bytes,12,rep,name=points,proto3" json:"points,omitempty"`
 	// The solver's warnings about the deck, in plain text, at most 20.
-	Warnings      []string `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// Its points' modes, followed along each axis. Only GetScan, WatchScan and a report work them out.
+	Branches      []*Branch `protobuf:"bytes,40,rep,name=branches,proto3" json:"branches,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -311,6 +313,95 @@ func (x *Scan) GetWarnings() []string {
 	return nil
 }
 
+func (x *Scan) GetBranches() []*Branch {
+	if x != nil {
+		return x.Branches
+	}
+	return nil
+}
+
+// One mode, as it changes along a curve of a linear scan. docs/modes.md says how it is followed.
+type Branch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The place in `axes` of the key that it is followed along. It holds for the keys in step with that too.
+	Axis uint32 `protobuf:"varint,1,opt,name=axis,proto3" json:"axis,omitempty"`
+	// Counted from 1 on each curve, in the order in which the branches begin.
+	Number uint32 `protobuf:"varint,2,opt,name=number,proto3" json:"number,omitempty"`
+	// Its modes' likely name, such as "ITG", or "TEM/ETG" for one that turns into another. It may be empty.
+	Name string `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	// Places in `points`, by ascending value of the key.
+	Points []uint32 `protobuf:"varint,4,rep,packed,name=points,proto3" json:"points,omitempty"`
+	// For each of those, the mode's place among its answer's `eigenvalues`.
+	Modes         []uint32 `protobuf:"varint,5,rep,packed,name=modes,proto3" json:"modes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Branch) Reset() {
+	*x = Branch{}
+	mi := &file_larmor_v1_scan_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Branch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Branch) ProtoMessage() {}
+
+func (x *Branch) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_scan_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Branch.ProtoReflect.Descriptor instead.
+func (*Branch) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Branch) GetAxis() uint32 {
+	if x != nil {
+		return x.Axis
+	}
+	return 0
+}
+
+func (x *Branch) GetNumber() uint32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *Branch) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Branch) GetPoints() []uint32 {
+	if x != nil {
+		return x.Points
+	}
+	return nil
+}
+
+func (x *Branch) GetModes() []uint32 {
+	if x != nil {
+		return x.Modes
+	}
+	return nil
+}
+
 // A key of input.cgyro, and the values that it takes.
 type ScanAxis struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -329,7 +420,7 @@ type ScanAxis struct {
 
 func (x *ScanAxis) Reset() {
 	*x = ScanAxis{}
-	mi := &file_larmor_v1_scan_proto_msgTypes[1]
+	mi := &file_larmor_v1_scan_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -341,7 +432,7 @@ func (x *ScanAxis) String() string {
 func (*ScanAxis) ProtoMessage() {}
 
 func (x *ScanAxis) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_scan_proto_msgTypes[1]
+	mi := &file_larmor_v1_scan_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -354,7 +445,7 @@ func (x *ScanAxis) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScanAxis.ProtoReflect.Descriptor instead.
 func (*ScanAxis) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{1}
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *ScanAxis) GetKey() string {
@@ -416,7 +507,7 @@ type ScanPoint struct {
 
 func (x *ScanPoint) Reset() {
 	*x = ScanPoint{}
-	mi := &file_larmor_v1_scan_proto_msgTypes[2]
+	mi := &file_larmor_v1_scan_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -428,7 +519,7 @@ func (x *ScanPoint) String() string {
 func (*ScanPoint) ProtoMessage() {}
 
 func (x *ScanPoint) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_scan_proto_msgTypes[2]
+	mi := &file_larmor_v1_scan_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -441,7 +532,7 @@ func (x *ScanPoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScanPoint.ProtoReflect.Descriptor instead.
 func (*ScanPoint) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{2}
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ScanPoint) GetLabel() string {
@@ -531,7 +622,7 @@ type StoredAnswer struct {
 
 func (x *StoredAnswer) Reset() {
 	*x = StoredAnswer{}
-	mi := &file_larmor_v1_scan_proto_msgTypes[3]
+	mi := &file_larmor_v1_scan_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -543,7 +634,7 @@ func (x *StoredAnswer) String() string {
 func (*StoredAnswer) ProtoMessage() {}
 
 func (x *StoredAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_scan_proto_msgTypes[3]
+	mi := &file_larmor_v1_scan_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -556,7 +647,7 @@ func (x *StoredAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoredAnswer.ProtoReflect.Descriptor instead.
 func (*StoredAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *StoredAnswer) GetVersion() uint32 {
@@ -610,7 +701,7 @@ type ScanCounts struct {
 
 func (x *ScanCounts) Reset() {
 	*x = ScanCounts{}
-	mi := &file_larmor_v1_scan_proto_msgTypes[4]
+	mi := &file_larmor_v1_scan_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -622,7 +713,7 @@ func (x *ScanCounts) String() string {
 func (*ScanCounts) ProtoMessage() {}
 
 func (x *ScanCounts) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_scan_proto_msgTypes[4]
+	mi := &file_larmor_v1_scan_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -635,7 +726,7 @@ func (x *ScanCounts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ScanCounts.ProtoReflect.Descriptor instead.
 func (*ScanCounts) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{4}
+	return file_larmor_v1_scan_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *ScanCounts) GetTotal() uint32 {
@@ -691,7 +782,7 @@ var File_larmor_v1_scan_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\n" +
-	"\x14larmor/v1/scan.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\x1a\x17larmor/v1/summary.proto\"\xda\x03\n" +
+	"\x14larmor/v1/scan.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\x1a\x17larmor/v1/summary.proto\"\x89\x04\n" +
 	"\x04Scan\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
@@ -707,7 +798,14 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	" \x01(\v2\x14.larmor.v1.ResourcesR\tresources\x12-\n" +
 	"\x06counts\x18\v \x01(\v2\x15.larmor.v1.ScanCountsR\x06counts\x12,\n" +
 	"\x06points\x18\f \x03(\v2\x14.larmor.v1.ScanPointR\x06points\x12\x1a\n" +
-	"\bwarnings\x18\r \x03(\tR\bwarnings\"\x80\x01\n" +
+	"\bwarnings\x18\r \x03(\tR\bwarnings\x12-\n" +
+	"\bbranches\x18( \x03(\v2\x11.larmor.v1.BranchR\bbranches\"v\n" +
+	"\x06Branch\x12\x12\n" +
+	"\x04axis\x18\x01 \x01(\rR\x04axis\x12\x16\n" +
+	"\x06number\x18\x02 \x01(\rR\x06number\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12\x16\n" +
+	"\x06points\x18\x04 \x03(\rR\x06points\x12\x14\n" +
+	"\x05modes\x18\x05 \x03(\rR\x05modes\"\x80\x01\n" +
 	"\bScanAxis\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x16\n" +
 	"\x06values\x18\x02 \x03(\x01R\x06values\x12\x1f\n" +
@@ -771,36 +869,38 @@ func file_larmor_v1_scan_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_scan_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_larmor_v1_scan_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_larmor_v1_scan_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_larmor_v1_scan_proto_goTypes = []any{
 	(ScanState)(0),                // 0: larmor.v1.ScanState
 	(PointState)(0),               // 1: larmor.v1.PointState
 	(*Scan)(nil),                  // 2: larmor.v1.Scan
-	(*ScanAxis)(nil),              // 3: larmor.v1.ScanAxis
-	(*ScanPoint)(nil),             // 4: larmor.v1.ScanPoint
-	(*StoredAnswer)(nil),          // 5: larmor.v1.StoredAnswer
-	(*ScanCounts)(nil),            // 6: larmor.v1.ScanCounts
-	(*timestamppb.Timestamp)(nil), // 7: google.protobuf.Timestamp
-	(*Resources)(nil),             // 8: larmor.v1.Resources
-	(*RunSummary)(nil),            // 9: larmor.v1.RunSummary
-	(Outcome)(0),                  // 10: larmor.v1.Outcome
+	(*Branch)(nil),                // 3: larmor.v1.Branch
+	(*ScanAxis)(nil),              // 4: larmor.v1.ScanAxis
+	(*ScanPoint)(nil),             // 5: larmor.v1.ScanPoint
+	(*StoredAnswer)(nil),          // 6: larmor.v1.StoredAnswer
+	(*ScanCounts)(nil),            // 7: larmor.v1.ScanCounts
+	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
+	(*Resources)(nil),             // 9: larmor.v1.Resources
+	(*RunSummary)(nil),            // 10: larmor.v1.RunSummary
+	(Outcome)(0),                  // 11: larmor.v1.Outcome
 }
 var file_larmor_v1_scan_proto_depIdxs = []int32{
 	0,  // 0: larmor.v1.Scan.state:type_name -> larmor.v1.ScanState
-	7,  // 1: larmor.v1.Scan.create_time:type_name -> google.protobuf.Timestamp
-	3,  // 2: larmor.v1.Scan.axes:type_name -> larmor.v1.ScanAxis
-	8,  // 3: larmor.v1.Scan.resources:type_name -> larmor.v1.Resources
-	6,  // 4: larmor.v1.Scan.counts:type_name -> larmor.v1.ScanCounts
-	4,  // 5: larmor.v1.Scan.points:type_name -> larmor.v1.ScanPoint
-	1,  // 6: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
-	9,  // 7: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
-	10, // 8: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
-	9,  // 9: larmor.v1.StoredAnswer.answer:type_name -> larmor.v1.RunSummary
-	10, // [10:10] is the sub-list for method output_type
-	10, // [10:10] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	8,  // 1: larmor.v1.Scan.create_time:type_name -> google.protobuf.Timestamp
+	4,  // 2: larmor.v1.Scan.axes:type_name -> larmor.v1.ScanAxis
+	9,  // 3: larmor.v1.Scan.resources:type_name -> larmor.v1.Resources
+	7,  // 4: larmor.v1.Scan.counts:type_name -> larmor.v1.ScanCounts
+	5,  // 5: larmor.v1.Scan.points:type_name -> larmor.v1.ScanPoint
+	3,  // 6: larmor.v1.Scan.branches:type_name -> larmor.v1.Branch
+	1,  // 7: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
+	10, // 8: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
+	11, // 9: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
+	10, // 10: larmor.v1.StoredAnswer.answer:type_name -> larmor.v1.RunSummary
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_scan_proto_init() }
@@ -811,14 +911,14 @@ func file_larmor_v1_scan_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_job_proto_init()
 	file_larmor_v1_summary_proto_init()
-	file_larmor_v1_scan_proto_msgTypes[2].OneofWrappers = []any{}
+	file_larmor_v1_scan_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_scan_proto_rawDesc), len(file_larmor_v1_scan_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

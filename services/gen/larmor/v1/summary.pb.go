@@ -527,6 +527,9 @@ type ModeAnswer struct {
 	// With EIGEN_MODES, whose modes have all converged: how far the mode is from solving the equation, over
 	// |ω + iγ| times its own size.
 	Residual *float64 `protobuf:"fixed64,9,opt,name=residual,proto3,oneof" json:"residual,omitempty"`
+	// What the mode is. Absent if it is too weak to measure, with SILENT_FLAG, and in a summary that
+	// Larmor 0.1 wrote.
+	Character *ModeCharacter `protobuf:"bytes,40,opt,name=character,proto3" json:"character,omitempty"`
 	// One for each key that SENSITIVITIES has named.
 	Sensitivities []*Sensitivity `protobuf:"bytes,60,rep,name=sensitivities,proto3" json:"sensitivities,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -626,6 +629,13 @@ func (x *ModeAnswer) GetResidual() float64 {
 	return 0
 }
 
+func (x *ModeAnswer) GetCharacter() *ModeCharacter {
+	if x != nil {
+		return x.Character
+	}
+	return nil
+}
+
 func (x *ModeAnswer) GetSensitivities() []*Sensitivity {
 	if x != nil {
 		return x.Sensitivities
@@ -697,6 +707,199 @@ func (x *Sensitivity) GetFrequency() float64 {
 	return 0
 }
 
+// What a linear mode is, in the last row. docs/modes.md has the definitions. What the run's files cannot
+// tell is absent or empty: only one toroidal mode with BOX_SIZE=1 has a shape along the field line.
+type ModeCharacter struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its likely name, by that page's rule: "ITG", "TEM", "ETG", "KBM" or "MTM". Empty if none fits.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// "ion" or "electron": the diamagnetic direction in which it travels.
+	Direction string `protobuf:"bytes,2,opt,name=direction,proto3" json:"direction,omitempty"`
+	// "ballooning" if `symmetry` is above 0.5, "tearing" if it is below −0.5, and otherwise "mixed".
+	Parity string `protobuf:"bytes,3,opt,name=parity,proto3" json:"parity,omitempty"`
+	// The overlap of φ(θ) with φ(−θ): 1 if φ is even, and −1 if it is odd.
+	Symmetry *float64 `protobuf:"fixed64,4,opt,name=symmetry,proto3,oneof" json:"symmetry,omitempty"`
+	// |∫A∥ dl| / ∫|A∥| dl, which is 0 for a mode that does not tear the flux surface.
+	TearingParameter *float64 `protobuf:"fixed64,5,opt,name=tearing_parameter,json=tearingParameter,proto3,oneof" json:"tearing_parameter,omitempty"`
+	// The share of the energy fluxes' magnitudes that A∥ and B∥ carry, from 0 to 1.
+	ElectromagneticShare *float64 `protobuf:"fixed64,6,opt,name=electromagnetic_share,json=electromagneticShare,proto3,oneof" json:"electromagnetic_share,omitempty"`
+	// ∫|E∥| dl over ∫(|∂A∥/∂t| + |b·∇φ|) dl: 0 in ideal MHD, and 1 for an electrostatic mode.
+	ParallelField *float64 `protobuf:"fixed64,7,opt,name=parallel_field,json=parallelField,proto3,oneof" json:"parallel_field,omitempty"`
+	// The mean of |θ|, weighted by |φ|², in radians.
+	Width *float64 `protobuf:"fixed64,8,opt,name=width,proto3,oneof" json:"width,omitempty"`
+	// In the order of the summary's `species`.
+	Weights       []*QuasilinearWeights `protobuf:"bytes,9,rep,name=weights,proto3" json:"weights,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ModeCharacter) Reset() {
+	*x = ModeCharacter{}
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ModeCharacter) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ModeCharacter) ProtoMessage() {}
+
+func (x *ModeCharacter) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ModeCharacter.ProtoReflect.Descriptor instead.
+func (*ModeCharacter) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ModeCharacter) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ModeCharacter) GetDirection() string {
+	if x != nil {
+		return x.Direction
+	}
+	return ""
+}
+
+func (x *ModeCharacter) GetParity() string {
+	if x != nil {
+		return x.Parity
+	}
+	return ""
+}
+
+func (x *ModeCharacter) GetSymmetry() float64 {
+	if x != nil && x.Symmetry != nil {
+		return *x.Symmetry
+	}
+	return 0
+}
+
+func (x *ModeCharacter) GetTearingParameter() float64 {
+	if x != nil && x.TearingParameter != nil {
+		return *x.TearingParameter
+	}
+	return 0
+}
+
+func (x *ModeCharacter) GetElectromagneticShare() float64 {
+	if x != nil && x.ElectromagneticShare != nil {
+		return *x.ElectromagneticShare
+	}
+	return 0
+}
+
+func (x *ModeCharacter) GetParallelField() float64 {
+	if x != nil && x.ParallelField != nil {
+		return *x.ParallelField
+	}
+	return 0
+}
+
+func (x *ModeCharacter) GetWidth() float64 {
+	if x != nil && x.Width != nil {
+		return *x.Width
+	}
+	return 0
+}
+
+func (x *ModeCharacter) GetWeights() []*QuasilinearWeights {
+	if x != nil {
+		return x.Weights
+	}
+	return nil
+}
+
+// One species' fluxes for a linear mode, summed over the fields. Each is the flux in gyroBohm units, over
+// 2·|ky·ρs|·Σ_kx ⟨|eφ/(ρ*·Te)|²⟩, as in bin.cgyro.ky_flux.
+type QuasilinearWeights struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in SpeciesName.
+	Label string `protobuf:"bytes,1,opt,name=label,proto3" json:"label,omitempty"`
+	// Of Γ.
+	Particle float64 `protobuf:"fixed64,2,opt,name=particle,proto3" json:"particle,omitempty"`
+	// Of Q.
+	Energy float64 `protobuf:"fixed64,3,opt,name=energy,proto3" json:"energy,omitempty"`
+	// Of the toroidal momentum flux Π.
+	Momentum      float64 `protobuf:"fixed64,4,opt,name=momentum,proto3" json:"momentum,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *QuasilinearWeights) Reset() {
+	*x = QuasilinearWeights{}
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *QuasilinearWeights) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*QuasilinearWeights) ProtoMessage() {}
+
+func (x *QuasilinearWeights) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use QuasilinearWeights.ProtoReflect.Descriptor instead.
+func (*QuasilinearWeights) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *QuasilinearWeights) GetLabel() string {
+	if x != nil {
+		return x.Label
+	}
+	return ""
+}
+
+func (x *QuasilinearWeights) GetParticle() float64 {
+	if x != nil {
+		return x.Particle
+	}
+	return 0
+}
+
+func (x *QuasilinearWeights) GetEnergy() float64 {
+	if x != nil {
+		return x.Energy
+	}
+	return 0
+}
+
+func (x *QuasilinearWeights) GetMomentum() float64 {
+	if x != nil {
+		return x.Momentum
+	}
+	return 0
+}
+
 // The mean fluxes, summed over fields and toroidal modes, after the transient.
 type FluxAnswer struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -722,7 +925,7 @@ type FluxAnswer struct {
 
 func (x *FluxAnswer) Reset() {
 	*x = FluxAnswer{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	mi := &file_larmor_v1_summary_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -734,7 +937,7 @@ func (x *FluxAnswer) String() string {
 func (*FluxAnswer) ProtoMessage() {}
 
 func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[7]
+	mi := &file_larmor_v1_summary_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -747,7 +950,7 @@ func (x *FluxAnswer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FluxAnswer.ProtoReflect.Descriptor instead.
 func (*FluxAnswer) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{7}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *FluxAnswer) GetEstimated() bool {
@@ -825,7 +1028,7 @@ type SpeciesMeans struct {
 
 func (x *SpeciesMeans) Reset() {
 	*x = SpeciesMeans{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	mi := &file_larmor_v1_summary_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -837,7 +1040,7 @@ func (x *SpeciesMeans) String() string {
 func (*SpeciesMeans) ProtoMessage() {}
 
 func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[8]
+	mi := &file_larmor_v1_summary_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -850,7 +1053,7 @@ func (x *SpeciesMeans) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesMeans.ProtoReflect.Descriptor instead.
 func (*SpeciesMeans) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{8}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SpeciesMeans) GetLabel() string {
@@ -909,7 +1112,7 @@ type MeanFlux struct {
 
 func (x *MeanFlux) Reset() {
 	*x = MeanFlux{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[9]
+	mi := &file_larmor_v1_summary_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -921,7 +1124,7 @@ func (x *MeanFlux) String() string {
 func (*MeanFlux) ProtoMessage() {}
 
 func (x *MeanFlux) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[9]
+	mi := &file_larmor_v1_summary_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -934,7 +1137,7 @@ func (x *MeanFlux) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use MeanFlux.ProtoReflect.Descriptor instead.
 func (*MeanFlux) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{9}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *MeanFlux) GetMean() float64 {
@@ -995,7 +1198,7 @@ type Doubt struct {
 
 func (x *Doubt) Reset() {
 	*x = Doubt{}
-	mi := &file_larmor_v1_summary_proto_msgTypes[10]
+	mi := &file_larmor_v1_summary_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1007,7 +1210,7 @@ func (x *Doubt) String() string {
 func (*Doubt) ProtoMessage() {}
 
 func (x *Doubt) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_summary_proto_msgTypes[10]
+	mi := &file_larmor_v1_summary_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1020,7 +1223,7 @@ func (x *Doubt) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Doubt.ProtoReflect.Descriptor instead.
 func (*Doubt) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{10}
+	return file_larmor_v1_summary_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Doubt) GetCode() string {
@@ -1103,7 +1306,7 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\vSpeciesName\x12\x14\n" +
 	"\x05label\x18\x01 \x01(\tR\x05label\x12\x16\n" +
 	"\x06charge\x18\x02 \x01(\x01R\x06charge\x12\x12\n" +
-	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\x8a\x03\n" +
+	"\x04mass\x18\x03 \x01(\x01R\x04mass\"\xc2\x03\n" +
 	"\n" +
 	"ModeAnswer\x12\x0e\n" +
 	"\x02ky\x18\x01 \x01(\x01R\x02ky\x12\x1f\n" +
@@ -1116,7 +1319,8 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\fwindow_start\x18\a \x01(\x01H\x01R\vwindowStart\x88\x01\x01\x12\"\n" +
 	"\n" +
 	"step_error\x18\b \x01(\x01H\x02R\tstepError\x88\x01\x01\x12\x1f\n" +
-	"\bresidual\x18\t \x01(\x01H\x03R\bresidual\x88\x01\x01\x12<\n" +
+	"\bresidual\x18\t \x01(\x01H\x03R\bresidual\x88\x01\x01\x126\n" +
+	"\tcharacter\x18( \x01(\v2\x18.larmor.v1.ModeCharacterR\tcharacter\x12<\n" +
 	"\rsensitivities\x18< \x03(\v2\x16.larmor.v1.SensitivityR\rsensitivitiesB\b\n" +
 	"\x06_driftB\x0f\n" +
 	"\r_window_startB\r\n" +
@@ -1126,7 +1330,27 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x1f\n" +
 	"\vgrowth_rate\x18\x02 \x01(\x01R\n" +
 	"growthRate\x12\x1c\n" +
-	"\tfrequency\x18\x03 \x01(\x01R\tfrequency\"\x93\x02\n" +
+	"\tfrequency\x18\x03 \x01(\x01R\tfrequency\"\xc0\x03\n" +
+	"\rModeCharacter\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
+	"\tdirection\x18\x02 \x01(\tR\tdirection\x12\x16\n" +
+	"\x06parity\x18\x03 \x01(\tR\x06parity\x12\x1f\n" +
+	"\bsymmetry\x18\x04 \x01(\x01H\x00R\bsymmetry\x88\x01\x01\x120\n" +
+	"\x11tearing_parameter\x18\x05 \x01(\x01H\x01R\x10tearingParameter\x88\x01\x01\x128\n" +
+	"\x15electromagnetic_share\x18\x06 \x01(\x01H\x02R\x14electromagneticShare\x88\x01\x01\x12*\n" +
+	"\x0eparallel_field\x18\a \x01(\x01H\x03R\rparallelField\x88\x01\x01\x12\x19\n" +
+	"\x05width\x18\b \x01(\x01H\x04R\x05width\x88\x01\x01\x127\n" +
+	"\aweights\x18\t \x03(\v2\x1d.larmor.v1.QuasilinearWeightsR\aweightsB\v\n" +
+	"\t_symmetryB\x14\n" +
+	"\x12_tearing_parameterB\x18\n" +
+	"\x16_electromagnetic_shareB\x11\n" +
+	"\x0f_parallel_fieldB\b\n" +
+	"\x06_width\"z\n" +
+	"\x12QuasilinearWeights\x12\x14\n" +
+	"\x05label\x18\x01 \x01(\tR\x05label\x12\x1a\n" +
+	"\bparticle\x18\x02 \x01(\x01R\bparticle\x12\x16\n" +
+	"\x06energy\x18\x03 \x01(\x01R\x06energy\x12\x1a\n" +
+	"\bmomentum\x18\x04 \x01(\x01R\bmomentum\"\x93\x02\n" +
 	"\n" +
 	"FluxAnswer\x12\x1c\n" +
 	"\testimated\x18\x01 \x01(\bR\testimated\x12\x16\n" +
@@ -1174,48 +1398,52 @@ func file_larmor_v1_summary_proto_rawDescGZIP() []byte {
 	return file_larmor_v1_summary_proto_rawDescData
 }
 
-var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_larmor_v1_summary_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_larmor_v1_summary_proto_goTypes = []any{
-	(*RunSummary)(nil),   // 0: larmor.v1.RunSummary
-	(*ModeSearch)(nil),   // 1: larmor.v1.ModeSearch
-	(*Stretch)(nil),      // 2: larmor.v1.Stretch
-	(*KeyChange)(nil),    // 3: larmor.v1.KeyChange
-	(*SpeciesName)(nil),  // 4: larmor.v1.SpeciesName
-	(*ModeAnswer)(nil),   // 5: larmor.v1.ModeAnswer
-	(*Sensitivity)(nil),  // 6: larmor.v1.Sensitivity
-	(*FluxAnswer)(nil),   // 7: larmor.v1.FluxAnswer
-	(*SpeciesMeans)(nil), // 8: larmor.v1.SpeciesMeans
-	(*MeanFlux)(nil),     // 9: larmor.v1.MeanFlux
-	(*Doubt)(nil),        // 10: larmor.v1.Doubt
-	nil,                  // 11: larmor.v1.RunSummary.ParametersEntry
-	nil,                  // 12: larmor.v1.RunSummary.LocalValuesEntry
-	nil,                  // 13: larmor.v1.RunSummary.KeptSettingsEntry
-	(Outcome)(0),         // 14: larmor.v1.Outcome
+	(*RunSummary)(nil),         // 0: larmor.v1.RunSummary
+	(*ModeSearch)(nil),         // 1: larmor.v1.ModeSearch
+	(*Stretch)(nil),            // 2: larmor.v1.Stretch
+	(*KeyChange)(nil),          // 3: larmor.v1.KeyChange
+	(*SpeciesName)(nil),        // 4: larmor.v1.SpeciesName
+	(*ModeAnswer)(nil),         // 5: larmor.v1.ModeAnswer
+	(*Sensitivity)(nil),        // 6: larmor.v1.Sensitivity
+	(*ModeCharacter)(nil),      // 7: larmor.v1.ModeCharacter
+	(*QuasilinearWeights)(nil), // 8: larmor.v1.QuasilinearWeights
+	(*FluxAnswer)(nil),         // 9: larmor.v1.FluxAnswer
+	(*SpeciesMeans)(nil),       // 10: larmor.v1.SpeciesMeans
+	(*MeanFlux)(nil),           // 11: larmor.v1.MeanFlux
+	(*Doubt)(nil),              // 12: larmor.v1.Doubt
+	nil,                        // 13: larmor.v1.RunSummary.ParametersEntry
+	nil,                        // 14: larmor.v1.RunSummary.LocalValuesEntry
+	nil,                        // 15: larmor.v1.RunSummary.KeptSettingsEntry
+	(Outcome)(0),               // 16: larmor.v1.Outcome
 }
 var file_larmor_v1_summary_proto_depIdxs = []int32{
-	14, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
+	16, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
 	4,  // 1: larmor.v1.RunSummary.species:type_name -> larmor.v1.SpeciesName
 	5,  // 2: larmor.v1.RunSummary.eigenvalues:type_name -> larmor.v1.ModeAnswer
-	7,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
-	10, // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
-	11, // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
+	9,  // 3: larmor.v1.RunSummary.fluxes:type_name -> larmor.v1.FluxAnswer
+	12, // 4: larmor.v1.RunSummary.warnings:type_name -> larmor.v1.Doubt
+	13, // 5: larmor.v1.RunSummary.parameters:type_name -> larmor.v1.RunSummary.ParametersEntry
 	2,  // 6: larmor.v1.RunSummary.stretches:type_name -> larmor.v1.Stretch
-	12, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
-	13, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
+	14, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
+	15, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
 	1,  // 9: larmor.v1.RunSummary.mode_search:type_name -> larmor.v1.ModeSearch
 	3,  // 10: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
-	6,  // 11: larmor.v1.ModeAnswer.sensitivities:type_name -> larmor.v1.Sensitivity
-	9,  // 12: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
-	8,  // 13: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
-	9,  // 14: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
-	9,  // 15: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
-	9,  // 16: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
-	9,  // 17: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	7,  // 11: larmor.v1.ModeAnswer.character:type_name -> larmor.v1.ModeCharacter
+	6,  // 12: larmor.v1.ModeAnswer.sensitivities:type_name -> larmor.v1.Sensitivity
+	8,  // 13: larmor.v1.ModeCharacter.weights:type_name -> larmor.v1.QuasilinearWeights
+	11, // 14: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
+	10, // 15: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
+	11, // 16: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
+	11, // 17: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
+	11, // 18: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
+	11, // 19: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
+	20, // [20:20] is the sub-list for method output_type
+	20, // [20:20] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_summary_proto_init() }
@@ -1226,14 +1454,15 @@ func file_larmor_v1_summary_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_summary_proto_msgTypes[3].OneofWrappers = []any{}
 	file_larmor_v1_summary_proto_msgTypes[5].OneofWrappers = []any{}
-	file_larmor_v1_summary_proto_msgTypes[9].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[7].OneofWrappers = []any{}
+	file_larmor_v1_summary_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_summary_proto_rawDesc), len(file_larmor_v1_summary_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

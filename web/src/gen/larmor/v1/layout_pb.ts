@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/layout.proto.
  */
 export const file_larmor_v1_layout: GenFile = /*@__PURE__*/
-  fileDesc("ChZsYXJtb3IvdjEvbGF5b3V0LnByb3RvEglsYXJtb3IudjEiqwMKCVJ1bkxheW91dBIOCgZkYW1hZ2UYASABKAkSIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEg4KBmZpZWxkcxgDIAMoCRISCgp6b25hbF90ZXN0GAQgASgIEgoKAmt5GAUgAygBEhQKDHJhZGlhbF9tb2RlcxgGIAMoARISCgpib3hfbGVuZ3RoGAcgASgBEg0KBXRoZXRhGAggAygBEhUKDXBsb3R0ZWRfdGhldGEYCSADKAESFgoOZXh0ZW5kZWRfYW5nbGUYCiADKAESDgoGZW5lcmd5GAsgAygBEgoKAnhpGAwgAygBEjAKBnZhbHVlcxgNIAMoCzIgLmxhcm1vci52MS5SdW5MYXlvdXQuVmFsdWVzRW50cnkSJwoGc2VyaWVzGA4gAygLMhcubGFybW9yLnYxLlNlcmllc0xheW91dBIrCghnZW9tZXRyeRgPIAEoCzIZLmxhcm1vci52MS5HZW9tZXRyeUxheW91dBotCgtWYWx1ZXNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBImkKDFNlcmllc0xheW91dBIMCgRmaWxlGAEgASgJEhIKCnF1YW50aXRpZXMYAiADKAkSIwoEYXhlcxgDIAMoCzIVLmxhcm1vci52MS5SZWNvcmRBeGlzEhIKCnJlYWxfYnl0ZXMYBCABKA0iKgoKUmVjb3JkQXhpcxIMCgRuYW1lGAEgASgJEg4KBmxlbmd0aBgCIAEoDSKSAQoOR2VvbWV0cnlMYXlvdXQSDAoEZmlsZRgBIAEoCRISCgpyZWFsX2J5dGVzGAIgASgNEjEKBHJvd3MYAyADKAsyIy5sYXJtb3IudjEuR2VvbWV0cnlMYXlvdXQuUm93c0VudHJ5GisKCVJvd3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBYgZwcm90bzM", [file_larmor_v1_result_service]);
+  fileDesc("ChZsYXJtb3IvdjEvbGF5b3V0LnByb3RvEglsYXJtb3IudjEi6AMKCVJ1bkxheW91dBIOCgZkYW1hZ2UYASABKAkSIwoHc3BlY2llcxgCIAMoCzISLmxhcm1vci52MS5TcGVjaWVzEg4KBmZpZWxkcxgDIAMoCRISCgp6b25hbF90ZXN0GAQgASgIEgoKAmt5GAUgAygBEhQKDHJhZGlhbF9tb2RlcxgGIAMoARISCgpib3hfbGVuZ3RoGAcgASgBEg0KBXRoZXRhGAggAygBEhUKDXBsb3R0ZWRfdGhldGEYCSADKAESFgoOZXh0ZW5kZWRfYW5nbGUYCiADKAESDgoGZW5lcmd5GAsgAygBEgoKAnhpGAwgAygBEjAKBnZhbHVlcxgNIAMoCzIgLmxhcm1vci52MS5SdW5MYXlvdXQuVmFsdWVzRW50cnkSJwoGc2VyaWVzGA4gAygLMhcubGFybW9yLnYxLlNlcmllc0xheW91dBIrCghnZW9tZXRyeRgPIAEoCzIZLmxhcm1vci52MS5HZW9tZXRyeUxheW91dBINCgVtb2RlcxgoIAEoDRIsCgttb2RlX3NlcmllcxgpIAMoCzIXLmxhcm1vci52MS5TZXJpZXNMYXlvdXQaLQoLVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ASJ9CgxTZXJpZXNMYXlvdXQSDAoEZmlsZRgBIAEoCRISCgpxdWFudGl0aWVzGAIgAygJEiMKBGF4ZXMYAyADKAsyFS5sYXJtb3IudjEuUmVjb3JkQXhpcxISCgpyZWFsX2J5dGVzGAQgASgNEhIKCmZpcnN0X2J5dGUYKCABKAQiKgoKUmVjb3JkQXhpcxIMCgRuYW1lGAEgASgJEg4KBmxlbmd0aBgCIAEoDSKSAQoOR2VvbWV0cnlMYXlvdXQSDAoEZmlsZRgBIAEoCRISCgpyZWFsX2J5dGVzGAIgASgNEjEKBHJvd3MYAyADKAsyIy5sYXJtb3IudjEuR2VvbWV0cnlMYXlvdXQuUm93c0VudHJ5GisKCVJvd3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKA06AjgBYgZwcm90bzM", [file_larmor_v1_result_service]);
 
 /**
  * What `larmor-solve DIR --describe` prints: how to read the rows in a run directory, whichever version
@@ -129,6 +129,20 @@ export type RunLayout = Message<"larmor.v1.RunLayout"> & {
    * @generated from field: larmor.v1.GeometryLayout geometry = 15;
    */
   geometry?: GeometryLayout | undefined;
+
+  /**
+   * How many modes a search with EIGEN_MODES has stored.
+   *
+   * @generated from field: uint32 modes = 40;
+   */
+  modes: number;
+
+  /**
+   * Their fluxes and eigenfunctions. Each of these has a record for each mode, fastest first.
+   *
+   * @generated from field: repeated larmor.v1.SeriesLayout mode_series = 41;
+   */
+  modeSeries: SeriesLayout[];
 };
 
 /**
@@ -171,6 +185,13 @@ export type SeriesLayout = Message<"larmor.v1.SeriesLayout"> & {
    * @generated from field: uint32 real_bytes = 4;
    */
   realBytes: number;
+
+  /**
+   * Where its first record begins.
+   *
+   * @generated from field: uint64 first_byte = 40;
+   */
+  firstByte: bigint;
 };
 
 /**

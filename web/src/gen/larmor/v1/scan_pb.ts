@@ -18,7 +18,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/scan.proto.
  */
 export const file_larmor_v1_scan: GenFile = /*@__PURE__*/
-  fileDesc("ChRsYXJtb3IvdjEvc2Nhbi5wcm90bxIJbGFybW9yLnYxIuoCCgRTY2FuEg8KB3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIKCgJpZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDQoFb3duZXIYBSABKAkSIwoFc3RhdGUYBiABKA4yFC5sYXJtb3IudjEuU2NhblN0YXRlEi8KC2NyZWF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIhCgRheGVzGAggAygLMhMubGFybW9yLnYxLlNjYW5BeGlzEhEKCW5vbmxpbmVhchgJIAEoCBInCglyZXNvdXJjZXMYCiABKAsyFC5sYXJtb3IudjEuUmVzb3VyY2VzEiUKBmNvdW50cxgLIAEoCzIVLmxhcm1vci52MS5TY2FuQ291bnRzEiQKBnBvaW50cxgMIAMoCzIULmxhcm1vci52MS5TY2FuUG9pbnQSEAoId2FybmluZ3MYDSADKAkiVgoIU2NhbkF4aXMSCwoDa2V5GAEgASgJEg4KBnZhbHVlcxgCIAMoARITCgt2YWx1ZXNfdGV4dBgDIAEoCRIYChBmb2xsb3dzX3ByZXZpb3VzGAQgASgIIoECCglTY2FuUG9pbnQSDQoFbGFiZWwYASABKAkSDgoGdmFsdWVzGAIgAygBEiQKBXN0YXRlGAMgASgOMhUubGFybW9yLnYxLlBvaW50U3RhdGUSDwoHbWVzc2FnZRgEIAEoCRILCgNqb2IYBSABKAkSEAoIZnJhY3Rpb24YBiABKAESJQoGYW5zd2VyGAcgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkSIwoHb3V0Y29tZRgIIAEoDjISLmxhcm1vci52MS5PdXRjb21lEhIKBXVudGlsGAkgASgBSACIAQESFQoNaGFzX25vX2ZvbGRlchg8IAEoCEIICgZfdW50aWwiagoMU3RvcmVkQW5zd2VyEg8KB3ZlcnNpb24YASABKA0SDQoFbGFiZWwYAiABKAkSEwoLZmluZ2VycHJpbnQYAyABKAwSJQoGYW5zd2VyGAQgASgLMhUubGFybW9yLnYxLlJ1blN1bW1hcnkihgEKClNjYW5Db3VudHMSDQoFdG90YWwYASABKA0SDwoHd2FpdGluZxgCIAEoDRIPCgdydW5uaW5nGAMgASgNEhEKCWNvbnZlcmdlZBgEIAEoDRITCgt1bmNvbnZlcmdlZBgFIAEoDRIOCgZmYWlsZWQYBiABKA0SDwoHc3RvcHBlZBgHIAEoDSqIAQoJU2NhblN0YXRlEhoKFlNDQU5fU1RBVEVfVU5TUEVDSUZJRUQQABIWChJTQ0FOX1NUQVRFX1JVTk5JTkcQARIYChRTQ0FOX1NUQVRFX1NVQ0NFRURFRBACEhUKEVNDQU5fU1RBVEVfRkFJTEVEEAMSFgoSU0NBTl9TVEFURV9TVE9QUEVEEAQqxAEKClBvaW50U3RhdGUSGwoXUE9JTlRfU1RBVEVfVU5TUEVDSUZJRUQQABIXChNQT0lOVF9TVEFURV9XQUlUSU5HEAESFwoTUE9JTlRfU1RBVEVfUlVOTklORxACEhkKFVBPSU5UX1NUQVRFX0NPTlZFUkdFRBADEhsKF1BPSU5UX1NUQVRFX1VOQ09OVkVSR0VEEAQSFgoSUE9JTlRfU1RBVEVfRkFJTEVEEAUSFwoTUE9JTlRfU1RBVEVfU1RPUFBFRBAGYgZwcm90bzM", [file_google_protobuf_timestamp, file_larmor_v1_events, file_larmor_v1_job, file_larmor_v1_summary]);
+  fileDesc("ChRsYXJtb3IvdjEvc2Nhbi5wcm90bxIJbGFybW9yLnYxIo8DCgRTY2FuEg8KB3ZlcnNpb24YASABKA0SDAoEbmFtZRgCIAEoCRIKCgJpZBgDIAEoCRIUCgxkaXNwbGF5X25hbWUYBCABKAkSDQoFb3duZXIYBSABKAkSIwoFc3RhdGUYBiABKA4yFC5sYXJtb3IudjEuU2NhblN0YXRlEi8KC2NyZWF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIhCgRheGVzGAggAygLMhMubGFybW9yLnYxLlNjYW5BeGlzEhEKCW5vbmxpbmVhchgJIAEoCBInCglyZXNvdXJjZXMYCiABKAsyFC5sYXJtb3IudjEuUmVzb3VyY2VzEiUKBmNvdW50cxgLIAEoCzIVLmxhcm1vci52MS5TY2FuQ291bnRzEiQKBnBvaW50cxgMIAMoCzIULmxhcm1vci52MS5TY2FuUG9pbnQSEAoId2FybmluZ3MYDSADKAkSIwoIYnJhbmNoZXMYKCADKAsyES5sYXJtb3IudjEuQnJhbmNoIlMKBkJyYW5jaBIMCgRheGlzGAEgASgNEg4KBm51bWJlchgCIAEoDRIMCgRuYW1lGAMgASgJEg4KBnBvaW50cxgEIAMoDRINCgVtb2RlcxgFIAMoDSJWCghTY2FuQXhpcxILCgNrZXkYASABKAkSDgoGdmFsdWVzGAIgAygBEhMKC3ZhbHVlc190ZXh0GAMgASgJEhgKEGZvbGxvd3NfcHJldmlvdXMYBCABKAgigQIKCVNjYW5Qb2ludBINCgVsYWJlbBgBIAEoCRIOCgZ2YWx1ZXMYAiADKAESJAoFc3RhdGUYAyABKA4yFS5sYXJtb3IudjEuUG9pbnRTdGF0ZRIPCgdtZXNzYWdlGAQgASgJEgsKA2pvYhgFIAEoCRIQCghmcmFjdGlvbhgGIAEoARIlCgZhbnN3ZXIYByABKAsyFS5sYXJtb3IudjEuUnVuU3VtbWFyeRIjCgdvdXRjb21lGAggASgOMhIubGFybW9yLnYxLk91dGNvbWUSEgoFdW50aWwYCSABKAFIAIgBARIVCg1oYXNfbm9fZm9sZGVyGDwgASgIQggKBl91bnRpbCJqCgxTdG9yZWRBbnN3ZXISDwoHdmVyc2lvbhgBIAEoDRINCgVsYWJlbBgCIAEoCRITCgtmaW5nZXJwcmludBgDIAEoDBIlCgZhbnN3ZXIYBCABKAsyFS5sYXJtb3IudjEuUnVuU3VtbWFyeSKGAQoKU2NhbkNvdW50cxINCgV0b3RhbBgBIAEoDRIPCgd3YWl0aW5nGAIgASgNEg8KB3J1bm5pbmcYAyABKA0SEQoJY29udmVyZ2VkGAQgASgNEhMKC3VuY29udmVyZ2VkGAUgASgNEg4KBmZhaWxlZBgGIAEoDRIPCgdzdG9wcGVkGAcgASgNKogBCglTY2FuU3RhdGUSGgoWU0NBTl9TVEFURV9VTlNQRUNJRklFRBAAEhYKElNDQU5fU1RBVEVfUlVOTklORxABEhgKFFNDQU5fU1RBVEVfU1VDQ0VFREVEEAISFQoRU0NBTl9TVEFURV9GQUlMRUQQAxIWChJTQ0FOX1NUQVRFX1NUT1BQRUQQBCrEAQoKUG9pbnRTdGF0ZRIbChdQT0lOVF9TVEFURV9VTlNQRUNJRklFRBAAEhcKE1BPSU5UX1NUQVRFX1dBSVRJTkcQARIXChNQT0lOVF9TVEFURV9SVU5OSU5HEAISGQoVUE9JTlRfU1RBVEVfQ09OVkVSR0VEEAMSGwoXUE9JTlRfU1RBVEVfVU5DT05WRVJHRUQQBBIWChJQT0lOVF9TVEFURV9GQUlMRUQQBRIXChNQT0lOVF9TVEFURV9TVE9QUEVEEAZiBnByb3RvMw", [file_google_protobuf_timestamp, file_larmor_v1_events, file_larmor_v1_job, file_larmor_v1_summary]);
 
 /**
  * One deck, run at each of many values of some of its keys. docs/scans.md describes it.
@@ -121,6 +121,13 @@ export type Scan = Message<"larmor.v1.Scan"> & {
    * @generated from field: repeated string warnings = 13;
    */
   warnings: string[];
+
+  /**
+   * Its points' modes, followed along each axis. Only GetScan, WatchScan and a report work them out.
+   *
+   * @generated from field: repeated larmor.v1.Branch branches = 40;
+   */
+  branches: Branch[];
 };
 
 /**
@@ -129,6 +136,55 @@ export type Scan = Message<"larmor.v1.Scan"> & {
  */
 export const ScanSchema: GenMessage<Scan> = /*@__PURE__*/
   messageDesc(file_larmor_v1_scan, 0);
+
+/**
+ * One mode, as it changes along a curve of a linear scan. docs/modes.md says how it is followed.
+ *
+ * @generated from message larmor.v1.Branch
+ */
+export type Branch = Message<"larmor.v1.Branch"> & {
+  /**
+   * The place in `axes` of the key that it is followed along. It holds for the keys in step with that too.
+   *
+   * @generated from field: uint32 axis = 1;
+   */
+  axis: number;
+
+  /**
+   * Counted from 1 on each curve, in the order in which the branches begin.
+   *
+   * @generated from field: uint32 number = 2;
+   */
+  number: number;
+
+  /**
+   * Its modes' likely name, such as "ITG", or "TEM/ETG" for one that turns into another. It may be empty.
+   *
+   * @generated from field: string name = 3;
+   */
+  name: string;
+
+  /**
+   * Places in `points`, by ascending value of the key.
+   *
+   * @generated from field: repeated uint32 points = 4;
+   */
+  points: number[];
+
+  /**
+   * For each of those, the mode's place among its answer's `eigenvalues`.
+   *
+   * @generated from field: repeated uint32 modes = 5;
+   */
+  modes: number[];
+};
+
+/**
+ * Describes the message larmor.v1.Branch.
+ * Use `create(BranchSchema)` to create a new message.
+ */
+export const BranchSchema: GenMessage<Branch> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_scan, 1);
 
 /**
  * A key of input.cgyro, and the values that it takes.
@@ -171,7 +227,7 @@ export type ScanAxis = Message<"larmor.v1.ScanAxis"> & {
  * Use `create(ScanAxisSchema)` to create a new message.
  */
 export const ScanAxisSchema: GenMessage<ScanAxis> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_scan, 1);
+  messageDesc(file_larmor_v1_scan, 2);
 
 /**
  * One run of a scan.
@@ -257,7 +313,7 @@ export type ScanPoint = Message<"larmor.v1.ScanPoint"> & {
  * Use `create(ScanPointSchema)` to create a new message.
  */
 export const ScanPointSchema: GenMessage<ScanPoint> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_scan, 2);
+  messageDesc(file_larmor_v1_scan, 3);
 
 /**
  * A line of answers.jsonl, in the directory of a scan with --no-folders. A point's last line counts.
@@ -299,7 +355,7 @@ export type StoredAnswer = Message<"larmor.v1.StoredAnswer"> & {
  * Use `create(StoredAnswerSchema)` to create a new message.
  */
 export const StoredAnswerSchema: GenMessage<StoredAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_scan, 3);
+  messageDesc(file_larmor_v1_scan, 4);
 
 /**
  * The number of a scan's points in each state.
@@ -362,7 +418,7 @@ export type ScanCounts = Message<"larmor.v1.ScanCounts"> & {
  * Use `create(ScanCountsSchema)` to create a new message.
  */
 export const ScanCountsSchema: GenMessage<ScanCounts> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_scan, 4);
+  messageDesc(file_larmor_v1_scan, 5);
 
 /**
  * The states of a scan.

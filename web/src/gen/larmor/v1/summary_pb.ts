@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/summary.proto.
  */
 export const file_larmor_v1_summary: GenFile = /*@__PURE__*/
-  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIowGCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRIqCgttb2RlX3NlYXJjaBgSIAEoCzIVLmxhcm1vci52MS5Nb2RlU2VhcmNoGjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBGjIKEExvY2FsVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARozChFLZXB0U2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIj0KCk1vZGVTZWFyY2gSFAoMZ3Jvd3RoX2Zsb29yGAEgASgBEhkKEWhpZ2hlc3RfZnJlcXVlbmN5GAIgASgBInwKB1N0cmV0Y2gSEQoJZmlyc3Rfcm93GAEgASgNEgwKBHJvd3MYAiABKA0SEgoKc3RhcnRfdGltZRgDIAEoARIlCgdjaGFuZ2VzGAQgAygLMhQubGFybW9yLnYxLktleUNoYW5nZRIVCg1zdGVwX2RpdmlzaW9uGAUgASgNIm0KCUtleUNoYW5nZRILCgNrZXkYASABKAkSEwoGYmVmb3JlGAIgASgBSACIAQESEgoFYWZ0ZXIYAyABKAFIAYgBARIVCg1mcm9tX3Byb2ZpbGVzGAQgASgIQgkKB19iZWZvcmVCCAoGX2FmdGVyIjoKC1NwZWNpZXNOYW1lEg0KBWxhYmVsGAEgASgJEg4KBmNoYXJnZRgCIAEoARIMCgRtYXNzGAMgASgBIqYCCgpNb2RlQW5zd2VyEgoKAmt5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEhEKCWZyZXF1ZW5jeRgDIAEoARIMCgR1bml0GAQgASgJEhEKCWNvbnZlcmdlZBgFIAEoCBISCgVkcmlmdBgGIAEoAUgAiAEBEhkKDHdpbmRvd19zdGFydBgHIAEoAUgBiAEBEhcKCnN0ZXBfZXJyb3IYCCABKAFIAogBARIVCghyZXNpZHVhbBgJIAEoAUgDiAEBEi0KDXNlbnNpdGl2aXRpZXMYPCADKAsyFi5sYXJtb3IudjEuU2Vuc2l0aXZpdHlCCAoGX2RyaWZ0Qg8KDV93aW5kb3dfc3RhcnRCDQoLX3N0ZXBfZXJyb3JCCwoJX3Jlc2lkdWFsIkIKC1NlbnNpdGl2aXR5EgsKA2tleRgBIAEoCRITCgtncm93dGhfcmF0ZRgCIAEoARIRCglmcmVxdWVuY3kYAyABKAEiyAEKCkZsdXhBbnN3ZXISEQoJZXN0aW1hdGVkGAEgASgIEg4KBnJlYXNvbhgCIAEoCRIOCgZyZWdpb24YAyABKAkSEgoKc3RhcnRfdGltZRgEIAEoARIQCghlbmRfdGltZRgFIAEoARIMCgRyb3dzGAYgASgNEikKDHRvdGFsX2VuZXJneRgHIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIoCgdzcGVjaWVzGAggAygLMhcubGFybW9yLnYxLlNwZWNpZXNNZWFucyK3AQoMU3BlY2llc01lYW5zEg0KBWxhYmVsGAEgASgJEiUKCHBhcnRpY2xlGAIgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiMKBmVuZXJneRgDIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghtb21lbnR1bRgEIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eBIlCghleGNoYW5nZRgFIAEoCzITLmxhcm1vci52MS5NZWFuRmx1eCLKAQoITWVhbkZsdXgSDAoEbWVhbhgBIAEoARIMCgR1bml0GAIgASgJEhsKDnN0YW5kYXJkX2Vycm9yGAMgASgBSACIAQESEgoFbG93OTUYBCABKAFIAYgBARITCgZoaWdoOTUYBSABKAFIAogBARIeChFlZmZlY3RpdmVfc2FtcGxlcxgGIAEoAUgDiAEBQhEKD19zdGFuZGFyZF9lcnJvckIICgZfbG93OTVCCQoHX2hpZ2g5NUIUChJfZWZmZWN0aXZlX3NhbXBsZXMiNAoFRG91YnQSDAoEY29kZRgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBGtleXMYAyADKAliBnByb3RvMw", [file_larmor_v1_events]);
+  fileDesc("ChdsYXJtb3IvdjEvc3VtbWFyeS5wcm90bxIJbGFybW9yLnYxIowGCgpSdW5TdW1tYXJ5Eg8KB3ZlcnNpb24YASABKA0SDgoGc29sdmVyGAIgASgJEhYKDnNvbHZlcl92ZXJzaW9uGAMgASgJEiMKB291dGNvbWUYBCABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRIPCgdtZXNzYWdlGAUgASgJEg4KBmFuc3dlchgGIAMoCRIRCglub25saW5lYXIYByABKAgSFgoOc2ltdWxhdGVkX3RpbWUYCCABKAESDAoEcm93cxgJIAEoDRInCgdzcGVjaWVzGAogAygLMhYubGFybW9yLnYxLlNwZWNpZXNOYW1lEioKC2VpZ2VudmFsdWVzGAsgAygLMhUubGFybW9yLnYxLk1vZGVBbnN3ZXISJQoGZmx1eGVzGAwgASgLMhUubGFybW9yLnYxLkZsdXhBbnN3ZXISIgoId2FybmluZ3MYDSADKAsyEC5sYXJtb3IudjEuRG91YnQSOQoKcGFyYW1ldGVycxgOIAMoCzIlLmxhcm1vci52MS5SdW5TdW1tYXJ5LlBhcmFtZXRlcnNFbnRyeRIlCglzdHJldGNoZXMYDyADKAsyEi5sYXJtb3IudjEuU3RyZXRjaBI8Cgxsb2NhbF92YWx1ZXMYECADKAsyJi5sYXJtb3IudjEuUnVuU3VtbWFyeS5Mb2NhbFZhbHVlc0VudHJ5Ej4KDWtlcHRfc2V0dGluZ3MYESADKAsyJy5sYXJtb3IudjEuUnVuU3VtbWFyeS5LZXB0U2V0dGluZ3NFbnRyeRIqCgttb2RlX3NlYXJjaBgSIAEoCzIVLmxhcm1vci52MS5Nb2RlU2VhcmNoGjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBGjIKEExvY2FsVmFsdWVzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgBOgI4ARozChFLZXB0U2V0dGluZ3NFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIj0KCk1vZGVTZWFyY2gSFAoMZ3Jvd3RoX2Zsb29yGAEgASgBEhkKEWhpZ2hlc3RfZnJlcXVlbmN5GAIgASgBInwKB1N0cmV0Y2gSEQoJZmlyc3Rfcm93GAEgASgNEgwKBHJvd3MYAiABKA0SEgoKc3RhcnRfdGltZRgDIAEoARIlCgdjaGFuZ2VzGAQgAygLMhQubGFybW9yLnYxLktleUNoYW5nZRIVCg1zdGVwX2RpdmlzaW9uGAUgASgNIm0KCUtleUNoYW5nZRILCgNrZXkYASABKAkSEwoGYmVmb3JlGAIgASgBSACIAQESEgoFYWZ0ZXIYAyABKAFIAYgBARIVCg1mcm9tX3Byb2ZpbGVzGAQgASgIQgkKB19iZWZvcmVCCAoGX2FmdGVyIjoKC1NwZWNpZXNOYW1lEg0KBWxhYmVsGAEgASgJEg4KBmNoYXJnZRgCIAEoARIMCgRtYXNzGAMgASgBItMCCgpNb2RlQW5zd2VyEgoKAmt5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEhEKCWZyZXF1ZW5jeRgDIAEoARIMCgR1bml0GAQgASgJEhEKCWNvbnZlcmdlZBgFIAEoCBISCgVkcmlmdBgGIAEoAUgAiAEBEhkKDHdpbmRvd19zdGFydBgHIAEoAUgBiAEBEhcKCnN0ZXBfZXJyb3IYCCABKAFIAogBARIVCghyZXNpZHVhbBgJIAEoAUgDiAEBEisKCWNoYXJhY3RlchgoIAEoCzIYLmxhcm1vci52MS5Nb2RlQ2hhcmFjdGVyEi0KDXNlbnNpdGl2aXRpZXMYPCADKAsyFi5sYXJtb3IudjEuU2Vuc2l0aXZpdHlCCAoGX2RyaWZ0Qg8KDV93aW5kb3dfc3RhcnRCDQoLX3N0ZXBfZXJyb3JCCwoJX3Jlc2lkdWFsIkIKC1NlbnNpdGl2aXR5EgsKA2tleRgBIAEoCRITCgtncm93dGhfcmF0ZRgCIAEoARIRCglmcmVxdWVuY3kYAyABKAEi1gIKDU1vZGVDaGFyYWN0ZXISDAoEbmFtZRgBIAEoCRIRCglkaXJlY3Rpb24YAiABKAkSDgoGcGFyaXR5GAMgASgJEhUKCHN5bW1ldHJ5GAQgASgBSACIAQESHgoRdGVhcmluZ19wYXJhbWV0ZXIYBSABKAFIAYgBARIiChVlbGVjdHJvbWFnbmV0aWNfc2hhcmUYBiABKAFIAogBARIbCg5wYXJhbGxlbF9maWVsZBgHIAEoAUgDiAEBEhIKBXdpZHRoGAggASgBSASIAQESLgoHd2VpZ2h0cxgJIAMoCzIdLmxhcm1vci52MS5RdWFzaWxpbmVhcldlaWdodHNCCwoJX3N5bW1ldHJ5QhQKEl90ZWFyaW5nX3BhcmFtZXRlckIYChZfZWxlY3Ryb21hZ25ldGljX3NoYXJlQhEKD19wYXJhbGxlbF9maWVsZEIICgZfd2lkdGgiVwoSUXVhc2lsaW5lYXJXZWlnaHRzEg0KBWxhYmVsGAEgASgJEhAKCHBhcnRpY2xlGAIgASgBEg4KBmVuZXJneRgDIAEoARIQCghtb21lbnR1bRgEIAEoASLIAQoKRmx1eEFuc3dlchIRCgllc3RpbWF0ZWQYASABKAgSDgoGcmVhc29uGAIgASgJEg4KBnJlZ2lvbhgDIAEoCRISCgpzdGFydF90aW1lGAQgASgBEhAKCGVuZF90aW1lGAUgASgBEgwKBHJvd3MYBiABKA0SKQoMdG90YWxfZW5lcmd5GAcgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EigKB3NwZWNpZXMYCCADKAsyFy5sYXJtb3IudjEuU3BlY2llc01lYW5zIrcBCgxTcGVjaWVzTWVhbnMSDQoFbGFiZWwYASABKAkSJQoIcGFydGljbGUYAiABKAsyEy5sYXJtb3IudjEuTWVhbkZsdXgSIwoGZW5lcmd5GAMgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCG1vbWVudHVtGAQgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4EiUKCGV4Y2hhbmdlGAUgASgLMhMubGFybW9yLnYxLk1lYW5GbHV4IsoBCghNZWFuRmx1eBIMCgRtZWFuGAEgASgBEgwKBHVuaXQYAiABKAkSGwoOc3RhbmRhcmRfZXJyb3IYAyABKAFIAIgBARISCgVsb3c5NRgEIAEoAUgBiAEBEhMKBmhpZ2g5NRgFIAEoAUgCiAEBEh4KEWVmZmVjdGl2ZV9zYW1wbGVzGAYgASgBSAOIAQFCEQoPX3N0YW5kYXJkX2Vycm9yQggKBl9sb3c5NUIJCgdfaGlnaDk1QhQKEl9lZmZlY3RpdmVfc2FtcGxlcyI0CgVEb3VidBIMCgRjb2RlGAEgASgJEg8KB21lc3NhZ2UYAiABKAkSDAoEa2V5cxgDIAMoCWIGcHJvdG8z", [file_larmor_v1_events]);
 
 /**
  * A run's answer: summary.json in its directory, in the Protocol Buffers JSON mapping.
@@ -390,6 +390,14 @@ export type ModeAnswer = Message<"larmor.v1.ModeAnswer"> & {
   residual?: number | undefined;
 
   /**
+   * What the mode is. Absent if it is too weak to measure, with SILENT_FLAG, and in a summary that
+   * Larmor 0.1 wrote.
+   *
+   * @generated from field: larmor.v1.ModeCharacter character = 40;
+   */
+  character?: ModeCharacter | undefined;
+
+  /**
    * One for each key that SENSITIVITIES has named.
    *
    * @generated from field: repeated larmor.v1.Sensitivity sensitivities = 60;
@@ -438,6 +446,127 @@ export type Sensitivity = Message<"larmor.v1.Sensitivity"> & {
  */
 export const SensitivitySchema: GenMessage<Sensitivity> = /*@__PURE__*/
   messageDesc(file_larmor_v1_summary, 6);
+
+/**
+ * What a linear mode is, in the last row. docs/modes.md has the definitions. What the run's files cannot
+ * tell is absent or empty: only one toroidal mode with BOX_SIZE=1 has a shape along the field line.
+ *
+ * @generated from message larmor.v1.ModeCharacter
+ */
+export type ModeCharacter = Message<"larmor.v1.ModeCharacter"> & {
+  /**
+   * Its likely name, by that page's rule: "ITG", "TEM", "ETG", "KBM" or "MTM". Empty if none fits.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * "ion" or "electron": the diamagnetic direction in which it travels.
+   *
+   * @generated from field: string direction = 2;
+   */
+  direction: string;
+
+  /**
+   * "ballooning" if `symmetry` is above 0.5, "tearing" if it is below −0.5, and otherwise "mixed".
+   *
+   * @generated from field: string parity = 3;
+   */
+  parity: string;
+
+  /**
+   * The overlap of φ(θ) with φ(−θ): 1 if φ is even, and −1 if it is odd.
+   *
+   * @generated from field: optional double symmetry = 4;
+   */
+  symmetry?: number | undefined;
+
+  /**
+   * |∫A∥ dl| / ∫|A∥| dl, which is 0 for a mode that does not tear the flux surface.
+   *
+   * @generated from field: optional double tearing_parameter = 5;
+   */
+  tearingParameter?: number | undefined;
+
+  /**
+   * The share of the energy fluxes' magnitudes that A∥ and B∥ carry, from 0 to 1.
+   *
+   * @generated from field: optional double electromagnetic_share = 6;
+   */
+  electromagneticShare?: number | undefined;
+
+  /**
+   * ∫|E∥| dl over ∫(|∂A∥/∂t| + |b·∇φ|) dl: 0 in ideal MHD, and 1 for an electrostatic mode.
+   *
+   * @generated from field: optional double parallel_field = 7;
+   */
+  parallelField?: number | undefined;
+
+  /**
+   * The mean of |θ|, weighted by |φ|², in radians.
+   *
+   * @generated from field: optional double width = 8;
+   */
+  width?: number | undefined;
+
+  /**
+   * In the order of the summary's `species`.
+   *
+   * @generated from field: repeated larmor.v1.QuasilinearWeights weights = 9;
+   */
+  weights: QuasilinearWeights[];
+};
+
+/**
+ * Describes the message larmor.v1.ModeCharacter.
+ * Use `create(ModeCharacterSchema)` to create a new message.
+ */
+export const ModeCharacterSchema: GenMessage<ModeCharacter> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_summary, 7);
+
+/**
+ * One species' fluxes for a linear mode, summed over the fields. Each is the flux in gyroBohm units, over
+ * 2·|ky·ρs|·Σ_kx ⟨|eφ/(ρ*·Te)|²⟩, as in bin.cgyro.ky_flux.
+ *
+ * @generated from message larmor.v1.QuasilinearWeights
+ */
+export type QuasilinearWeights = Message<"larmor.v1.QuasilinearWeights"> & {
+  /**
+   * As in SpeciesName.
+   *
+   * @generated from field: string label = 1;
+   */
+  label: string;
+
+  /**
+   * Of Γ.
+   *
+   * @generated from field: double particle = 2;
+   */
+  particle: number;
+
+  /**
+   * Of Q.
+   *
+   * @generated from field: double energy = 3;
+   */
+  energy: number;
+
+  /**
+   * Of the toroidal momentum flux Π.
+   *
+   * @generated from field: double momentum = 4;
+   */
+  momentum: number;
+};
+
+/**
+ * Describes the message larmor.v1.QuasilinearWeights.
+ * Use `create(QuasilinearWeightsSchema)` to create a new message.
+ */
+export const QuasilinearWeightsSchema: GenMessage<QuasilinearWeights> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_summary, 8);
 
 /**
  * The mean fluxes, summed over fields and toroidal modes, after the transient.
@@ -507,7 +636,7 @@ export type FluxAnswer = Message<"larmor.v1.FluxAnswer"> & {
  * Use `create(FluxAnswerSchema)` to create a new message.
  */
 export const FluxAnswerSchema: GenMessage<FluxAnswer> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 7);
+  messageDesc(file_larmor_v1_summary, 9);
 
 /**
  * One species' mean fluxes.
@@ -556,7 +685,7 @@ export type SpeciesMeans = Message<"larmor.v1.SpeciesMeans"> & {
  * Use `create(SpeciesMeansSchema)` to create a new message.
  */
 export const SpeciesMeansSchema: GenMessage<SpeciesMeans> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 8);
+  messageDesc(file_larmor_v1_summary, 10);
 
 /**
  * A mean over time. The optional fields are absent unless the fluxes are `estimated`.
@@ -612,7 +741,7 @@ export type MeanFlux = Message<"larmor.v1.MeanFlux"> & {
  * Use `create(MeanFluxSchema)` to create a new message.
  */
 export const MeanFluxSchema: GenMessage<MeanFlux> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 9);
+  messageDesc(file_larmor_v1_summary, 11);
 
 /**
  * A reason to doubt an answer.
@@ -648,5 +777,5 @@ export type Doubt = Message<"larmor.v1.Doubt"> & {
  * Use `create(DoubtSchema)` to create a new message.
  */
 export const DoubtSchema: GenMessage<Doubt> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_summary, 10);
+  messageDesc(file_larmor_v1_summary, 12);
 
