@@ -1,47 +1,51 @@
 #pragma once
 
 #include <condition_variable>
+#include <deque>
 #include <functional>
-#include <list>
 #include <mutex>
 #include <thread>
 
 #include "run/options.hpp"
 #include "run/shared_memory.hpp"
+#include "runtime/support/error.hpp"
 
 namespace larmor {
 
-// A run directory among others in one process.
-struct Case {
-  Options options;
-  std::function<bool()> should_stop;
-  // Called on the case's thread, when it has let go of its directory.
-  std::function<void(int exit_status)> ended;
-};
-
-// Threads that run cases side by side, each with a device of its own and without MPI. A case writes
-// what it would write alone, and its console goes to the log in its directory.
+// Threads on which run directories share one process, each case with a device of its own.
 class CasePool {
  public:
-  // The process's OpenMP threads are divided among the cases, with at least one for each.
-  explicit CasePool(int at_once);
+  // Each case has so many OpenMP threads.
+  CasePool(int at_once, int threads);
   CasePool(const CasePool&) = delete;
   CasePool& operator=(const CasePool&) = delete;
-  // Waits for every case that was added.
+  // Waits for every task that was added.
   ~CasePool();
 
-  // Cases begin in this order.
-  void add(Case next);
+  // Tasks begin in this order. They must not throw.
+  void add(std::function<void()> task);
+  bool is_idle();
+
+  // For a task. The case writes what it would write alone, and makes no call to MPI. Its console
+  // goes to the log in its directory.
+  ExitStatus solve_case(Options options, const std::function<bool()>& should_stop);
 
  private:
-  void work(int threads);
+  void work();
 
+  std::size_t at_once_;
+  int threads_;
   SharedMemory memory_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::list<Case> waiting_;
+  std::deque<std::function<void()>> waiting_;
+  std::size_t unfinished_ = 0;
   bool is_closing_ = false;
   std::vector<std::thread> workers_;
 };
+
+// Prints a line that says how a case ended.
+void tell_of_end(const std::filesystem::path& directory, const std::string& words);
+std::string words_for(ExitStatus status);
 
 }  // namespace larmor

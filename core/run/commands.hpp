@@ -14,6 +14,13 @@ ExitStatus solve(const World& world, const Options& options, Tenancy& tenancy);
 // Runs several directories side by side on one rank, and prints how each ended.
 ExitStatus solve_many(const World& world, const Options& options);
 
+// Returns the options with one more of a run's flags.
+using FlagReader = std::function<Options(Options, const std::string& flag)>;
+
+// The same for the directories that standard input names, until it ends. Each runs only if it is
+// offered a Turn, and can be stopped by itself. Each has all the OpenMP threads of the process.
+ExitStatus serve_pack(const Options& options, const FlagReader& with_flag);
+
 // Validates the deck and plans its run, and writes nothing.
 ExitStatus check(const World& world, const Options& options);
 

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 #include <sstream>
@@ -10,8 +11,6 @@
 
 namespace larmor {
 namespace {
-
-constexpr int most_at_once = 1024;
 
 // CLI::Range lets NaN through.
 CLI::Validator within(double low, double high) {
@@ -113,7 +112,37 @@ CLI::Option* add_summary_options(CLI::App& app, Options& options, CLI::Option* c
   return flag;
 }
 
-ExitStatus run(const World& world, int argc, char** argv) {
+Options with_run_flag(Options options, const std::string& flag) {
+  CLI::App app;
+  const std::vector<std::string> earlier = options.overrides;
+  add_run_options(app, options);
+  app.parse(std::vector{flag});
+  if (app.count("--set") > 0) {
+    options.overrides.insert(options.overrides.begin(), earlier.begin(), earlier.end());
+  }
+  return options;
+}
+
+ExitStatus run(const World& world, std::vector<std::string> words);
+
+// Checks one deck after another, which saves a start of the process for each. A null ends each word
+// of a request, an empty word ends the request, and a null ends its answer.
+ExitStatus serve_checks(const World& world) {
+  stop_listening();
+  std::vector<std::string> words;
+  for (std::string word; std::getline(std::cin, word, '\0');) {
+    if (!word.empty()) {
+      words.push_back(word);
+      continue;
+    }
+    words.insert(words.begin(), {"--check", "--json"});
+    run(world, std::exchange(words, {}));
+    std::cout << '\0' << std::flush;
+  }
+  return ExitStatus::finished;
+}
+
+ExitStatus run(const World& world, std::vector<std::string> words) {
   CLI::App app("Solves the gyrokinetic problem in DIR/input.cgyro and writes CGYRO's files there.",
                "larmor-solve");
   app.footer(
@@ -142,8 +171,11 @@ ExitStatus run(const World& world, int argc, char** argv) {
   app.add_option("--at-once", options.at_once,
                  "How many of the directories run together (one for each core)")
       ->check(within(1, most_at_once))
-      ->excludes(checking, summarizing, describing)
-      ->needs(directory);
+      ->excludes(checking, summarizing, describing);
+  // Only `larmor` uses these two, so the help leaves them out.
+  CLI::Option* packing =
+      app.add_option("--pack", options.pack)->group("")->excludes(directory, checking);
+  CLI::Option* serving = app.add_flag("--serve-checks")->group("")->excludes(directory, checking);
   CLI::Option* benchmark = app.add_flag("--benchmark-network")
                                ->description("Times all-to-alls among the ranks")
                                ->excludes(directory, checking);
@@ -163,9 +195,12 @@ ExitStatus run(const World& world, int argc, char** argv) {
   std::ostringstream complaint;
   bool is_answered = false;
   try {
-    app.parse(argc, argv);
+    std::ranges::reverse(words);  // as CLI11 takes them
+    app.parse(words);
     const bool measures = !benchmark->empty() || !ceilings->empty();
-    if (schema.empty() && directory->empty() && !measures) throw CLI::RequiredError("DIR");
+    const bool reads_input = !packing->empty() || !serving->empty();
+    if (schema.empty() && directory->empty() && !measures && !reads_input)
+      throw CLI::RequiredError("DIR");
     if (options.directories.size() > 1 &&
         !(summarizing->empty() && describing->empty() && checking->empty())) {
       throw CLI::ValidationError("DIR", "--check, --summarize and --describe take only one");
@@ -187,7 +222,9 @@ ExitStatus run(const World& world, int argc, char** argv) {
     return ExitStatus::bad_input;
   }
   if (is_answered) return ExitStatus::finished;
-  if (options.directories.size() > 1 || options.at_once) return solve_many(world, options);
+  if (!packing->empty()) return serve_pack(options, with_run_flag);
+  if (!serving->empty()) return serve_checks(world);
+  if (options.directories.size() > (options.at_once ? 0 : 1)) return solve_many(world, options);
   if (!directory->empty()) options.directory = options.directories.front();
   if (!directory->empty() && ranks.is_root()) refresh_run_directory(options.directory);
   if (!describing->empty()) return print_layout(world, options);
@@ -212,7 +249,7 @@ int main(int argc, char** argv) {
   larmor::listen_for_stop();
   const larmor::World world;
   try {
-    return static_cast<int>(larmor::run(world, argc, argv));
+    return static_cast<int>(larmor::run(world, {argv + 1, argv + argc}));
   } catch (const std::exception& error) {
     std::cerr << "internal error: " << error.what() << '\n';
     // Without MPI_Finalize, which would wait for the other ranks: the launcher then ends them.

@@ -10,11 +10,14 @@
 
 namespace larmor {
 
+inline constexpr int most_at_once = 1024;
+
 // The command line.
 struct Options {
   std::vector<std::filesystem::path> directories;
   std::filesystem::path directory;  // the one at hand
   std::optional<int> at_once;
+  std::string pack;  // whose turns are served
   std::string backend = "auto";
   std::vector<std::string> overrides;  // KEY=VALUE
   std::optional<double> until;

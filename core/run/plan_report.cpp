@@ -16,12 +16,13 @@ Json json_of_findings(const Verdict& verdict) {
   constexpr std::size_t longest_key = 64;  // an unknown one can be any text
   Json list = Json::array();
   const auto add = [&](const char* severity, const std::vector<Finding>& findings) {
-    for (const auto& [place, message] : findings) {
+    for (const auto& [place, message, stands_alone] : findings) {
       list.push_back({{"severity", severity},
                       {"file", place.file},
                       {"line", place.line},
                       {"key", place.key.substr(0, longest_key)},
                       {"message", message}});
+      if (stands_alone) list.back()["standsAlone"] = true;
     }
   };
   add("SEVERITY_ERROR", verdict.errors);

@@ -1,8 +1,11 @@
 """Reads what `larmor scan` writes."""
 
+import contextlib
 import csv
 import html
 import re
+import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 from service_support import Larmor
@@ -11,6 +14,10 @@ from support import LINEAR, Run
 
 # Converges well before its end, in a fraction of a second.
 QUICK = LINEAR | {"N_THETA": 8, "N_XI": 6, "FREQ_TOL": 0.02, "MAX_TIME": 200}
+
+# With FREQ_TOL=0 it never ends, and with FREQ_TOL=1e9 it does at once. It stays far from overflow.
+PACED = LINEAR | {"DLNTDR_1": 0.5, "DLNTDR_2": 0.5, "DELTA_T": 0.0001, "MAX_TIME": 100_000}
+TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9,0,0,0,1e9"]
 
 
 def rows(folder: Path) -> list[dict[str, str]]:
@@ -50,3 +57,22 @@ def sign_as_cgyro(directory: Path) -> None:
     (directory / "out.cgyro.info").write_text("EXIT: (CGYRO) Linear converged\n")
     tag = directory / "out.cgyro.tag"
     tag.write_text("".join(tag.read_text().splitlines(keepends=True)[:3]))
+
+
+def with_ends_converged(middle: str) -> list[str]:
+    return ["converged", middle, middle, middle, "converged"]
+
+
+def is_stepping(point: Path) -> bool:
+    return starts(point) > 0 and Run(point).events[-1].keys() & {"steps", "report"} != set()
+
+
+@contextlib.contextmanager
+def scanning(larmor: Larmor, *args: object) -> Iterator[subprocess.Popen[bytes]]:
+    """In a process group of its own, as a shell's foreground job is."""
+    command = ["env", "--default-signal", *larmor.command("scan", *args, "--cores", 2)]
+    with subprocess.Popen(command, env=larmor.env, start_new_session=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()

@@ -126,11 +126,12 @@ class Service:
         self.process.wait()
 
     def processes(self, job_id="", name=None):
-        """The pids of a job's launcher and ranks, or all jobs', which work in the run directory."""
+        """The pids of a job's launcher and ranks, or all jobs' and packs', by where they work."""
+        folder = self.directory(job_id) if job_id else self.data
         found = []
         for process in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
-                works_there = (process / "cwd").readlink().is_relative_to(self.directory(job_id))
+                works_there = (process / "cwd").readlink().is_relative_to(folder)
                 if works_there and name in (None, (process / "comm").read_text().strip()):
                     found.append(int(process.name))
         return found

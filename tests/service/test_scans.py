@@ -1,44 +1,29 @@
 """`larmor scan`, by itself and through a service."""
 
-import contextlib
 import json
 import os
 import shutil
 import signal
-import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 import xarray as xr
-from scan_support import QUICK, all_starts, rows, starts, statuses
+from scan_support import (
+    PACED,
+    QUICK,
+    TWO_QUICK_AND_THREE_ENDLESS,
+    all_starts,
+    is_stepping,
+    rows,
+    scanning,
+    starts,
+    statuses,
+    with_ends_converged,
+)
 from service_support import Larmor, Service, wait_until
 
 from support import LINEAR, NONLINEAR, SATURATING, Run, deck_text
 from support.solver import TIMEOUT_SECONDS, Solver
-
-# With FREQ_TOL=0 it never ends, and with FREQ_TOL=1e9 it does at once. It stays far from overflow.
-PACED = LINEAR | {"DLNTDR_1": 0.5, "DLNTDR_2": 0.5, "DELTA_T": 0.0001, "MAX_TIME": 100_000}
-TWO_QUICK_AND_THREE_ENDLESS = ["--vary", "KY=0.1:0.5:5", "--with", "FREQ_TOL=1e9,0,0,0,1e9"]
-
-
-def with_ends_converged(middle: str) -> list[str]:
-    return ["converged", middle, middle, middle, "converged"]
-
-
-def is_stepping(point: Path) -> bool:
-    return starts(point) > 0 and Run(point).events[-1].keys() & {"steps", "report"} != set()
-
-
-@contextlib.contextmanager
-def scanning(larmor: Larmor, *args: object) -> Iterator[subprocess.Popen[bytes]]:
-    """In a process group of its own, as a shell's foreground job is."""
-    command = ["env", "--default-signal", *larmor.command("scan", *args, "--cores", 2)]
-    with subprocess.Popen(command, env=larmor.env, start_new_session=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def test_each_row_is_the_answer_of_a_separate_run(larmor: Larmor, solve: Solver) -> None:
@@ -271,7 +256,7 @@ def test_a_scan_outlives_its_service_and_is_cancelled_resumed_and_deleted(
     assert service.larmor("delete", scan_id, check=False).returncode == 2
     service.larmor("cancel", scan_id)
     assert service.larmor("watch", scan_id, check=False).returncode == 75
-    assert service.processes() == []
+    wait_until(lambda: service.processes() == [])
 
     service.larmor("resume", scan_id)
     wait_until(lambda: points("state") == with_ends_converged("running"))

@@ -72,7 +72,7 @@ std::vector<Assignment> read_assignments(std::string_view text,
                                          Findings& errors) {
   std::vector<Assignment> assignments;
   const auto refuse = [&](const Place& place, std::string_view found) {
-    errors.add(place, fmt::format("expected KEY=VALUE, found {}", quote(found)));
+    errors.add(place, fmt::format("expected KEY=VALUE, found {}", quote(found)), true);
   };
   const std::string deck(text);
   std::size_t count = 0;

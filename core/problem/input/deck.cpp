@@ -20,7 +20,7 @@ void review_former_key(const Assignment& given, const FormerKeys& former, Review
   if (!former.accepts(given.number)) {
     const std::string exception =
         former.harmless_value ? fmt::format("; only {} is accepted", *former.harmless_value) : "";
-    review.errors.add(given.place, fate + exception);
+    review.errors.add(given.place, fate + exception, true);
   } else {
     review.notes.add(given.place, fate + "; this line has no effect");
   }
@@ -33,7 +33,7 @@ void review_unknown_key(const Assignment& given, Review& review) {
     if (nearest->species > 0) message += fmt::format(" Species go from 1 to {}", max_species);
     if (review[*nearest].assignment == nullptr) review[*nearest].faulty = true;
   }
-  review.errors.add(given.place, message);
+  review.errors.add(given.place, message, true);
 }
 
 void match_keys(const std::vector<Assignment>& assignments, Review& review) {
@@ -66,8 +66,9 @@ std::vector<Setting> read_values(Review& review) {
     }
     const std::string_view expected =
         key.type == KeyType::real ? "one finite number, such as 0.5 or 1e-3" : "a whole number";
-    review.errors.add(given->place, fmt::format("{} must be {}, found {}", key.name, expected,
-                                                quote(given->value)));
+    review.errors.add(
+        given->place,
+        fmt::format("{} must be {}, found {}", key.name, expected, quote(given->value)), true);
     review[key].faulty = true;
   }
   return settings;
@@ -86,11 +87,12 @@ void check_ranges(const std::vector<Setting>& settings, const Parameters& parame
                   Review& review) {
   for (const auto& [key, value, place] : settings) {
     if (key->kind == KeyKind::refused && value != key->default_value) {
-      review.errors.add(place,
-                        fmt::format("{}={} is not supported. {}", key->name, value, key->meaning));
+      review.errors.add(
+          place, fmt::format("{}={} is not supported. {}", key->name, value, key->meaning), true);
     } else if (!key->allows(value) && key->has_effect(parameters)) {
       review.errors.add(place,
-                        fmt::format("{}={} must be {}", key->name, value, key->allowed_values()));
+                        fmt::format("{}={} must be {}", key->name, value, key->allowed_values()),
+                        key->condition.holds == nullptr && key->species <= 1);
       review[*key].faulty = true;
     }
   }

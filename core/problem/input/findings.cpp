@@ -24,12 +24,12 @@ void insert_in_order(std::vector<Finding>& findings, Finding finding) {
   findings.insert(later, std::move(finding));
 }
 
-void Findings::add(const Place& place, std::string_view message) {
+void Findings::add(const Place& place, std::string_view message, bool stands_alone) {
   if (full()) {
     ++omitted_;
     return;
   }
-  insert_in_order(entries_, {place, std::string(message)});
+  insert_in_order(entries_, {place, std::string(message), stands_alone});
 }
 
 std::vector<Finding> Findings::list() const {

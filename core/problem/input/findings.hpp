@@ -25,6 +25,7 @@ struct Place {
 struct Finding {
   Place place;
   std::string message;
+  bool stands_alone = false;  // an error that no value of another key would mend
 
   // "place: message"
   std::string text() const;
@@ -53,7 +54,7 @@ class RefusedInput : public InputError {
 // Messages about an input, gathered so that the user sees them all at once.
 class Findings {
  public:
-  void add(const Place& place, std::string_view message);
+  void add(const Place& place, std::string_view message, bool stands_alone = false);
   bool empty() const { return entries_.empty(); }
   bool full() const { return entries_.size() == most_shown; }  // further ones are only counted
 

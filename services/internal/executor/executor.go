@@ -19,6 +19,8 @@ import (
 // What the service's executor starts must outlive the service, and a later one finds it again from the
 // Launch alone. What a scan's starts must stop if the scan is killed.
 //
+// A launch whose Allocation SharesProcess may be given to a solver that serves others too: see package turn.
+//
 // An executor does not judge how a run went. The scheduler reads that from events.jsonl.
 type Executor interface {
 	Allocator

@@ -8,5 +8,5 @@ import v1 "larmor/services/gen/larmor/v1"
 type Packer interface {
 	// PackSize returns the most jobs with this allocation that a pack may have, or 0 if they are not to be
 	// packed, and how many of them run at once.
-	PackSize(allocation *v1.Allocation, nonlinear bool) (size, atOnce int)
+	PackSize(allocation *v1.Allocation) (size, atOnce int)
 }

@@ -23,9 +23,14 @@ func (e *InvalidDeckError) Error() string {
 	return strings.Join(lines, "\n")
 }
 
+// Checker is a solver.Program, or a solver.Checker.
+type Checker interface {
+	Check(ctx context.Context, dir rundir.Dir, target solver.Target) (*v1.Validation, error)
+}
+
 // Plan validates the deck in dir and has the allocator size it. With an InvalidDeckError or a Refusal,
 // it still returns the validation.
-func Plan(ctx context.Context, program solver.Program, allocator Allocator, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
+func Plan(ctx context.Context, program Checker, allocator Allocator, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
 	var validation *v1.Validation
 	planner := func(target solver.Target) (*v1.Problem, *v1.Plan, error) {
 		var err error

@@ -8,6 +8,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 )
 
@@ -60,7 +61,7 @@ func (c *queueCollector) Collect(out chan<- prometheus.Metric) {
 		}
 		allocation := record.GetAllocation()
 		ranks := float64(allocation.GetRanks())
-		cores += ranks * float64(allocation.GetThreadsPerRank())
+		cores += executor.Cores(allocation)
 		memory += ranks * float64(allocation.GetMemoryPerRankBytes())
 		if allocation.GetBackend() == v1.Backend_BACKEND_CUDA {
 			gpus += ranks / float64(max(allocation.GetJobsPerGpu(), 1))

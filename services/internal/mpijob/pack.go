@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
-	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 )
 
@@ -18,25 +18,38 @@ const (
 	// packDirectory is where a pack's pod sees its jobs' folders, each under its id.
 	packDirectory = "/var/lib/larmor/runs"
 	// mostPointsPerPod bounds a pod's mounts.
-	mostPointsPerPod = 200
+	mostPointsPerPod  = 200
+	usualPointsPerPod = 50
 )
 
-// PackSize is executor.Packer's. As many run at once as one node holds, or one GPU. Nonlinear runs are
-// long, so none is made to wait for another.
-func (s *Settings) PackSize(allocation *v1.Allocation, nonlinear bool) (size, atOnce int) {
-	pool := s.Pool(allocation.GetBackend())
-	if pool == nil || s.PointsPerPod == 1 {
+// PackSize is executor.Packer's. As many run at once as one node holds, or one GPU with its part of the node.
+// Those that have their own processes are long, so none is made to wait for another.
+func (s *Settings) PackSize(allocation *v1.Allocation) (size, atOnce int) {
+	pool, most := s.Pool(allocation.GetBackend()), s.pointsPerPod(allocation.GetBackend())
+	if pool == nil || most == 1 {
 		return 0, 0
 	}
 	byMemory := pool.Node.Memory.Value() / s.podMemoryPerRank(allocation.GetMemoryPerRankBytes())
-	atOnce = min(int(pool.Node.Cores/allocation.GetThreadsPerRank()), int(byMemory), s.PointsPerPod)
+	atOnce = min(int(float64(pool.Node.Cores)/executor.Cores(allocation)), int(byMemory))
 	if allocation.GetBackend() == v1.Backend_BACKEND_CUDA {
-		atOnce = min(atOnce, int(allocation.GetJobsPerGpu()))
+		atOnce = min(atOnce/int(pool.Node.GPUs), int(allocation.GetJobsPerGpu()))
 	}
-	if atOnce = max(atOnce, 1); nonlinear {
+	if atOnce = min(max(atOnce, 1), most); !allocation.GetSharesProcess() {
 		return atOnce, atOnce
 	}
-	return s.PointsPerPod, atOnce
+	return most, atOnce
+}
+
+// pointsPerPod is by default enough to keep a GPU full for most of the pod's time.
+func (s *Settings) pointsPerPod(backend v1.Backend) int {
+	switch {
+	case s.PointsPerPod != nil:
+		return *s.PointsPerPod
+	case backend == v1.Backend_BACKEND_CUDA:
+		return mostPointsPerPod
+	default:
+		return usualPointsPerPod
+	}
 }
 
 // BuildPack returns the MPIJob in whose one pod a pack's jobs take turns. allocation is that of any of them.
@@ -45,7 +58,11 @@ func (s *Settings) BuildPack(name string, pack *job.Pack, allocation *v1.Allocat
 	pod := s.pod("launcher", Run{Allocation: allocation}, s.Pool(backend).Placement)
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: runsVolume, VolumeSource: s.runsSource()})
 	container := &pod.Spec.Containers[0]
-	container.Command = []string{"larmor-pack", "--id", pack.ID, "--at-once", fmt.Sprint(pack.AtOnce), "--log", rundir.LogFile}
+	atOnce := "apart"
+	if allocation.GetSharesProcess() {
+		atOnce = fmt.Sprint(pack.AtOnce)
+	}
+	container.Command = []string{"larmor-pack", "--id", pack.ID, "--at-once", atOnce}
 	for _, id := range pack.Jobs {
 		directory := path.Join(packDirectory, id)
 		container.Command = append(container.Command, "--run", directory)
@@ -60,6 +77,8 @@ func (s *Settings) BuildPack(name string, pack *job.Pack, allocation *v1.Allocat
 		devices[GPUResource] = *resource.NewQuantity(1, resource.DecimalSI)
 	}
 	container.Resources = s.rankResources(int64(pack.AtOnce), threads, pack.MemoryBytes, devices)
+	cores := float64(pack.AtOnce) * executor.Cores(allocation)
+	container.Resources.Requests[corev1.ResourceCPU] = *resource.NewMilliQuantity(int64(cores*float64(s.CPUPerThread.MilliValue())), resource.DecimalSI)
 
 	built := s.mpiJob(name, 1, map[kubeflow.MPIReplicaType]*kubeflow.ReplicaSpec{kubeflow.MPIReplicaTypeLauncher: replicas(1, pod)})
 	built.Labels[NameLabel] = NameLabelValue

@@ -20,25 +20,25 @@ cuda: {image: g, node: {cores: 8, memory: 64Gi, gpus: 2, gpuMemory: 79Gi}, maxNo
 func TestAPackRunsAsManyAtOnceAsANodeOrAGPUHolds(t *testing.T) {
 	for name, example := range map[string]struct {
 		allocation   *v1.Allocation
-		nonlinear    bool
 		size, atOnce int
 	}{
-		"by cores":   {&v1.Allocation{ThreadsPerRank: 2}, false, 50, 4},
-		"by memory":  {&v1.Allocation{ThreadsPerRank: 1, MemoryPerRankBytes: 3 * gibibyte}, false, 50, 2},
-		"by the GPU": {&v1.Allocation{Backend: cuda, ThreadsPerRank: 1, JobsPerGpu: 4}, false, 50, 4},
-		"unshared":   {&v1.Allocation{Backend: cuda, ThreadsPerRank: 1}, false, 50, 1},
-		"nonlinear":  {&v1.Allocation{ThreadsPerRank: 1}, true, 8, 8},
+		"by cores":                 {&v1.Allocation{Ranks: 1, ThreadsPerRank: 2, SharesProcess: true}, 50, 4},
+		"by memory":                {&v1.Allocation{Ranks: 1, ThreadsPerRank: 1, MemoryPerRankBytes: 3 * gibibyte, SharesProcess: true}, 50, 2},
+		"by the GPU":               {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, JobsPerGpu: 6, SharesProcess: true}, 200, 6},
+		"by its part of the cores": {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, JobsPerGpu: 32, SharesProcess: true}, 200, 16},
+		"unshared":                 {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, SharesProcess: true}, 200, 1},
+		"nonlinear":                {&v1.Allocation{Ranks: 1, ThreadsPerRank: 1}, 8, 8},
 	} {
-		size, atOnce := parse(t, smallNodes).PackSize(example.allocation, example.nonlinear)
+		size, atOnce := parse(t, smallNodes).PackSize(example.allocation)
 		assert.Equal(t, []int{example.size, example.atOnce}, []int{size, atOnce}, name)
 	}
-	size, _ := parse(t, smallNodes+"pointsPerPod: 1").PackSize(&v1.Allocation{ThreadsPerRank: 1}, false)
+	size, _ := parse(t, smallNodes+"pointsPerPod: 1").PackSize(&v1.Allocation{Ranks: 1, ThreadsPerRank: 1})
 	assert.Zero(t, size)
 }
 
 func TestAPacksPodHasOneGPUAndOnlyItsJobsFolders(t *testing.T) {
-	pack := &job.Pack{ID: "p", Jobs: []string{"a", "b", "c"}, AtOnce: 2}
-	built := parse(t, smallNodes).BuildPack("name", pack, &v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1})
+	pack := &job.Pack{ID: "p", Jobs: []string{"a", "b", "c"}, AtOnce: 8}
+	built := parse(t, smallNodes).BuildPack("name", pack, &v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, JobsPerGpu: 32, SharesProcess: true})
 	kubeflow.SetDefaults_MPIJob(built)
 	require.Empty(t, validation.ValidateMPIJob(built))
 	require.Len(t, built.Spec.MPIReplicaSpecs, 1)
@@ -47,7 +47,7 @@ func TestAPacksPodHasOneGPUAndOnlyItsJobsFolders(t *testing.T) {
 	pod := built.Spec.MPIReplicaSpecs[kubeflow.MPIReplicaTypeLauncher].Template.Spec
 	assert.Equal(t, "gpu", pod.NodeSelector["pool"])
 	requests := amounts(pod.Containers[0].Resources.Requests)
-	assert.Equal(t, []string{"1", "2", "1Gi"}, []string{requests[GPUResource], requests["cpu"], requests["memory"]})
+	assert.Equal(t, []string{"1", "2", "4Gi"}, []string{requests[GPUResource], requests["cpu"], requests["memory"]})
 	var folders []string
 	for _, mounted := range pod.Containers[0].VolumeMounts {
 		if mounted.Name == runsVolume {

@@ -29,8 +29,8 @@ type Settings struct {
 	ImagePullSecrets []string `json:"imagePullSecrets"`
 	// MaxJobs is the most MPIJobs that the service has at once. Further jobs wait in its own queue.
 	MaxJobs int `json:"maxJobs"`
-	// PointsPerPod is the most small points of a scan that share a pod.
-	PointsPerPod int `json:"pointsPerPod"`
+	// PointsPerPod is the most small points of a scan that share a pod. Its default depends on the back end.
+	PointsPerPod *int `json:"pointsPerPod"`
 	// GracePeriodSeconds is the time that a deleted pod has to finish a step and a checkpoint.
 	GracePeriodSeconds int64 `json:"gracePeriodSeconds"`
 	// SharedMemoryPerRank sizes /dev/shm.
@@ -113,7 +113,6 @@ func ParseSettings(text []byte) (*Settings, error) {
 	settings := &Settings{
 		VolumeClaim:         "larmor-runs",
 		MaxJobs:             100,
-		PointsPerPod:        50,
 		GracePeriodSeconds:  300,
 		SharedMemoryPerRank: resource.MustParse("256Mi"),
 		CPUPerThread:        resource.MustParse("1"),
@@ -149,7 +148,7 @@ func (s *Settings) check(f *faults) {
 	f.require(len(validation.IsDNS1123Subdomain(s.VolumeClaim)) == 0, "volumeClaim %q is not a Kubernetes name", s.VolumeClaim)
 	f.require(len(validation.IsValidLabelValue(s.Queue)) == 0, "queue %q is not a Kubernetes name", s.Queue)
 	f.require(s.MaxJobs > 0, "maxJobs must be positive")
-	f.require(s.PointsPerPod > 0 && s.PointsPerPod <= mostPointsPerPod, "pointsPerPod must be from 1 to %d", mostPointsPerPod)
+	f.require(s.PointsPerPod == nil || (*s.PointsPerPod > 0 && *s.PointsPerPod <= mostPointsPerPod), "pointsPerPod must be from 1 to %d", mostPointsPerPod)
 	f.require(s.GracePeriodSeconds > 0, "gracePeriodSeconds must be positive")
 	f.require(s.SharedMemoryPerRank.Value() >= mebibyte, "sharedMemoryPerRank must be at least 1Mi")
 	f.require(s.CPUPerThread.Sign() > 0, "cpuPerThread must be positive")

@@ -64,7 +64,7 @@ func (q *Queue) Resume(ctx context.Context, id string, until *float64, resources
 	// The machine may have changed since the job was planned.
 	var allocation *v1.Allocation
 	if job.IsAtRest(stored.GetState()) && !stored.GetAdopted() {
-		if _, allocation, err = q.plan(ctx, q.Directory(id), cmp.Or(resources, stored.GetResources())); err != nil {
+		if _, allocation, err = q.plan(ctx, q.Solver, q.Directory(id), cmp.Or(resources, stored.GetResources())); err != nil {
 			return nil, err
 		}
 	}

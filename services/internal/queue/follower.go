@@ -31,7 +31,9 @@ type follower struct {
 	// record is the stored job, which users change too.
 	record  atomic.Pointer[job.Record]
 	changed wake.Signal
-	saved   time.Time
+	// ended is the executor's signal, if it has one.
+	ended <-chan struct{}
+	saved time.Time
 }
 
 func newFollower(q *Queue, record *job.Record) *follower {
@@ -61,13 +63,14 @@ func (f *follower) run(ctx context.Context) {
 		if err != nil {
 			pause = troublePause
 		}
-		if (done && err == nil) || !f.changed.Wait(ctx, pause) {
+		if (done && err == nil) || !f.changed.WaitOr(ctx, pause, f.ended) {
 			return
 		}
 	}
 }
 
 func (f *follower) step(ctx context.Context) (done bool, err error) {
+	f.ended = nil
 	isDeleting := f.record.Load().GetState() == job.Deleting
 	if f.record.Load().Launch.Ending == nil && !isDeleting {
 		if err := f.attend(ctx); err != nil || f.record.Load().Launch.Ending == nil {
@@ -86,6 +89,7 @@ func (f *follower) step(ctx context.Context) (done bool, err error) {
 // attend is for a launch that is not known to be over.
 func (f *follower) attend(ctx context.Context) error {
 	status, err := f.Attend(ctx, f.record.Load().GetState())
+	f.ended = status.Changed
 	switch {
 	case f.Launch.Ending != nil:
 		// Its removal will leave no trace of how it ended.

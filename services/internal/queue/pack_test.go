@@ -21,7 +21,7 @@ func (p packer) Capacity() executor.Capacity {
 	return executor.Capacity{Jobs: 2, Poll: p.puppet.Capacity().Poll}
 }
 
-func (packer) PackSize(*v1.Allocation, bool) (size, atOnce int) { return 3, 2 }
+func (packer) PackSize(*v1.Allocation) (size, atOnce int) { return 3, 2 }
 
 func (r *rig) scanOf(values string, ranks uint32) (created *v1.Scan, ids []string) {
 	created, err := r.CreateScan(r.Context(), "", &v1.CreateScanRequest{
@@ -62,7 +62,7 @@ func TestSmallPointsAreLaunchedInPacksThatCountAsOneJob(t *testing.T) {
 	assert.Equal(t, 1, r.starts(ids[4]))
 }
 
-func TestALostPackCountsOnlyAgainstThePointsThatItRan(t *testing.T) {
+func TestThePointsThatALostPackRanGetSolversOfTheirOwnBeforeTheyCanFail(t *testing.T) {
 	r := newPackingRig(t)
 	_, ids := r.scanOf("1:3:3", 1)
 	r.begin(ids[0])
@@ -71,8 +71,11 @@ func TestALostPackCountsOnlyAgainstThePointsThatItRan(t *testing.T) {
 		r.launched(id)
 		r.puppet.with(id, func(found *puppetLaunch) { found.status = executor.Status{Phase: executor.Ended, IsPassedOver: true} })
 	}
+	isSecond := func(launch *puppetLaunch) bool { return launch.Number == 2 }
+	assert.False(t, r.launched(ids[0], isSecond).Allocation.GetSharesProcess())
+	r.kill(ids[0])
 	r.await(ids[0], job.Failed)
-	again := r.launched(ids[2], func(launch *puppetLaunch) bool { return launch.Number == 2 })
+	again := r.launched(ids[2], isSecond)
 	assert.Equal(t, ids[1:], again.Pack.Jobs)
 	assert.Zero(t, r.get(ids[2]).GetRestarts())
 }

@@ -20,7 +20,7 @@ func (q *Queue) Validate(ctx context.Context, deck *v1.Deck, resources *v1.Resou
 		return nil, err
 	}
 	defer dir.Remove() //nolint:errcheck // it is among the temporary files
-	validation, allocation, err := q.plan(ctx, dir, resources)
+	validation, allocation, err := q.plan(ctx, q.Solver, dir, resources)
 	answer := &v1.ValidateDeckResponse{Validation: validation, Allocation: allocation}
 	if refusal, ok := errors.AsType[executor.Refusal](err); ok {
 		answer.Refusal = refusal.Error()
@@ -31,12 +31,12 @@ func (q *Queue) Validate(ctx context.Context, deck *v1.Deck, resources *v1.Resou
 }
 
 // plan is executor.Plan, in its turn.
-func (q *Queue) plan(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
+func (q *Queue) plan(ctx context.Context, checker executor.Checker, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
 	if err := q.checks.Acquire(ctx, 1); err != nil {
 		return nil, nil, err
 	}
 	defer q.checks.Release(1)
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	return executor.Plan(ctx, q.Solver, q.Executor, dir, resources)
+	return executor.Plan(ctx, checker, q.Executor, dir, resources)
 }

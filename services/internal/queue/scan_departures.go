@@ -16,6 +16,9 @@ import (
 // a change of the solver's defaults. Those points then get new jobs, and the old ones keep their files.
 func (q *Queue) disownDepartures(ctx context.Context, record *store.ScanRecord, jobs map[string]*v1.Job) error {
 	examiner, standings := scan.NewExaminer(ctx, q.Solver), make([]scan.Standing, len(record.GetPoints()))
+	checker := q.Solver.NewChecker()
+	defer checker.Close()
+	examiner.Checker = checker
 	examinations, ctx := errgroup.WithContext(ctx)
 	examinations.SetLimit(runtime.GOMAXPROCS(0))
 	for i, point := range record.GetPoints() {

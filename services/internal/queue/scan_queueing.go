@@ -16,6 +16,7 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
+	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/store"
 )
@@ -176,7 +177,11 @@ func (q *Queue) planPoints(ctx context.Context, of *v1.Scan, deck *v1.Deck, poin
 	if len(points) > max(q.Policy.MaxQueued, DefaultPolicy.MaxQueued) {
 		return nil, fmt.Errorf("%w: its limit is %d waiting jobs, and this scan adds %d", ErrFull, q.Policy.MaxQueued, len(points))
 	}
-	return scan.Plan(ctx, of, deck, points, q.plan)
+	checker := q.Solver.NewChecker()
+	defer checker.Close()
+	return scan.Plan(ctx, of, deck, points, func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
+		return q.plan(ctx, checker, dir, resources)
+	})
 }
 
 // isProvidedFor reports whether a point's job has done, or will do, what its deck asks.

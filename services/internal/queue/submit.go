@@ -42,7 +42,7 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 	if err != nil {
 		return nil, err
 	}
-	validation, allocation, err := q.plan(ctx, staged, request.GetResources())
+	validation, allocation, err := q.plan(ctx, q.Solver, staged, request.GetResources())
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/scheduler"
 	"larmor/services/internal/solver"
@@ -15,7 +16,8 @@ import (
 func (p Policy) judge(record *job.Record, lastWords string) error {
 	outcome, message := record.Launch.Outcome, record.Launch.Message
 	isExtended := outcome == v1.Outcome_OUTCOME_COMPLETED && record.GetUntil() > record.Launch.Until
-	if !isExtended && !job.IsInterruption(outcome) {
+	mayBeInnocent := scheduler.MayBeInnocent(record, record.Launch)
+	if !isExtended && !mayBeInnocent && !job.IsInterruption(outcome) {
 		record.Outcome = outcome
 		if job.IsAnswer(outcome) {
 			return record.MoveTo(job.Succeeded, message)
@@ -42,6 +44,11 @@ func (p Policy) judge(record *job.Record, lastWords string) error {
 	case isExtended, record.Launch.Ending.IsPassedOver:
 		delayRestart(record, 0)
 		return record.MoveTo(job.Queued, "")
+	case mayBeInnocent:
+		delayRestart(record, 0)
+		record.Allocation = executor.SetApart(record.GetAllocation())
+		record.Restarts++
+		return record.MoveTo(job.Queued, "it did not finish in a solver that it shared, and gets one of its own")
 	default:
 		return p.retry(record, lastWords)
 	}

@@ -18,13 +18,15 @@ import (
 
 // Examiner tells whether the rows in a point's directory are the point's. Anyone may have run anything there.
 type Examiner struct {
+	// Checker is at first the program.
+	Checker executor.Checker
 	program solver.Program
 	schema  func() (*v1.ParameterSchema, error)
 }
 
 // NewExaminer returns one that lasts as long as ctx.
 func NewExaminer(ctx context.Context, program solver.Program) *Examiner {
-	return &Examiner{program, sync.OnceValues(func() (*v1.ParameterSchema, error) { return program.Schema(ctx) })}
+	return &Examiner{program, program, sync.OnceValues(func() (*v1.ParameterSchema, error) { return program.Schema(ctx) })}
 }
 
 // Standing is what a point's directory holds.
@@ -93,7 +95,7 @@ func (e *Examiner) hasOnlyKeysOf(deck *v1.Deck, summary *v1.RunSummary) bool {
 // or a profile that has been put back, or from a solver with other defaults.
 func (e *Examiner) compareKeys(ctx context.Context, dir rundir.Dir, deck *v1.Deck, standing *Standing) error {
 	// A run that went on would be compared with its checkpoint, and would have the keys that --set has left.
-	validation, err := e.program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU, RunArgs: []string{"--start-again"}})
+	validation, err := e.Checker.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU, RunArgs: []string{"--start-again"}})
 	if err != nil {
 		return err
 	}

@@ -56,12 +56,12 @@ type verdict struct {
 // those are all the points that the scan has, or if a key that it varies is unknown or has no effect at any
 // point. The scan takes note of the solver's warnings.
 func Plan(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanPoint, plan Planner) ([]Task, error) {
-	// One point shows a misspelt key, before thousands are checked.
+	// One point shows a mistake that they all have, before thousands are checked.
 	first, err := judge(ctx, scan, deck, points[:min(1, len(points))], plan)
 	if err != nil || len(first) == 0 {
 		return nil, err
 	}
-	if hasUnknownKey(first[0].validation) {
+	if isWrongAtEveryPoint(scan, first[0].validation) {
 		return nil, noPointCanRun(first[0])
 	}
 	others, err := judge(ctx, scan, deck, points[1:], plan)
@@ -88,9 +88,10 @@ func PlanMore(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.Sc
 	return tasksOf(scan, verdicts), nil
 }
 
-func hasUnknownKey(validation *v1.Validation) bool {
+func isWrongAtEveryPoint(scan *v1.Scan, validation *v1.Validation) bool {
 	return slices.ContainsFunc(validation.GetFindings(), func(finding *v1.Finding) bool {
-		return finding.GetSeverity() == v1.Severity_SEVERITY_ERROR && strings.HasPrefix(finding.GetMessage(), "unknown key")
+		isVaried := slices.Contains(Keys(scan.GetAxes()), finding.GetKey())
+		return finding.GetStandsAlone() && (!isVaried || strings.HasPrefix(finding.GetMessage(), "unknown key"))
 	})
 }
 
@@ -128,7 +129,7 @@ func tasksOf(scan *v1.Scan, verdicts []verdict) (tasks []Task) {
 			continue
 		}
 		found.Problem = found.validation.GetProblem()
-		executor.ShareGPU(found.Allocation, scan.GetResources(), found.validation)
+		executor.Share(found.Allocation, scan.GetResources(), found.validation)
 		noteWarnings(scan, found.validation)
 		scan.Nonlinear = scan.GetNonlinear() || found.Problem.GetNonlinear()
 		tasks = append(tasks, found.Task)

@@ -132,7 +132,7 @@ func (l *line) launchWhatFits(ctx context.Context) {
 
 // follow has a goroutine of its own.
 func (l *line) follow(ctx context.Context, task scan.Task, record *job.Record) {
-	summary := l.solve(ctx, task, record, func(fraction float64) {
+	summary := l.solve(ctx, &task, record, func(fraction float64) {
 		l.news <- func() { task.Point.Fraction = max(task.Point.GetFraction(), fraction) }
 	})
 	l.news <- func() {

@@ -7,8 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor/turn"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
@@ -85,6 +87,8 @@ func isTemporary(dir rundir.Dir) bool {
 	own, outputErr := dir.Output()
 	own = append(own, temporaryMark, rundir.DeckFile, rundir.ProfilesFile, rundir.LockFile)
 	isMark := func(entry fs.DirEntry) bool { return entry.Name() == temporaryMark }
-	isOthers := func(entry fs.DirEntry) bool { return !entry.Type().IsRegular() || !slices.Contains(own, entry.Name()) }
+	isOthers := func(entry fs.DirEntry) bool {
+		return !entry.Type().IsRegular() || (!slices.Contains(own, entry.Name()) && !strings.HasPrefix(entry.Name(), turn.Prefix))
+	}
 	return err == nil && outputErr == nil && slices.ContainsFunc(entries, isMark) && !slices.ContainsFunc(entries, isOthers)
 }

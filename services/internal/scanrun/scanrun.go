@@ -6,6 +6,7 @@ package scanrun
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -32,6 +33,7 @@ type Runner struct {
 	Path   string
 	Solver solver.Program
 	// NewExecutor is given the directory's lock, which is to stay held while any of its solvers may run.
+	// An executor that is an io.Closer is closed at the end.
 	NewExecutor func(lock *os.File) executor.Executor
 	// Overwrite discards the points that were run with another deck, where otherwise they are an error.
 	Overwrite bool
@@ -53,6 +55,7 @@ type Runner struct {
 	Save func() error
 
 	executor executor.Executor
+	checker  *solver.Checker
 	examiner *scan.Examiner
 	answers  *scan.Answers
 }
@@ -68,9 +71,14 @@ func (r *Runner) Run(ctx context.Context) error {
 		return err
 	}
 	defer lock.Close()
-	r.executor = r.NewExecutor(lock)
+	r.executor, r.checker = r.NewExecutor(lock), r.Solver.NewChecker()
+	defer r.checker.Close()
+	if closer, ok := r.executor.(io.Closer); ok {
+		defer closer.Close()
+	}
 	// Points that are stopping are still to be examined.
 	r.examiner = scan.NewExaminer(context.WithoutCancel(ctx), r.Solver)
+	r.examiner.Checker = r.checker
 	if err := r.readAnswers(); err != nil {
 		return err
 	}
@@ -132,11 +140,11 @@ func (r *Runner) planFirst(ctx context.Context, missing []*v1.ScanPoint) (tasks 
 }
 
 func (r *Runner) plan(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
-	return executor.Plan(ctx, r.Solver, r.executor, dir, resources)
+	return executor.Plan(ctx, r.checker, r.executor, dir, resources)
 }
 
 // nextBatch is what is checked at one time. A large scan thus starts, and goes on after a stop, without
-// first starting the solver for each point that is left.
+// first checking each point that is left.
 func nextBatch(points []*v1.ScanPoint) (batch, rest []*v1.ScanPoint) {
 	size := min(len(points), batchSize)
 	return points[:size], points[size:]

@@ -47,7 +47,7 @@ type packer struct {
 	sizes *sync.Map
 }
 
-func (packer) PackSize(*v1.Allocation, bool) (size, atOnce int) { return 3, 3 }
+func (packer) PackSize(*v1.Allocation) (size, atOnce int) { return 3, 3 }
 
 func (p packer) Start(ctx context.Context, launch executor.Launch) error {
 	p.sizes.Store(launch.JobID, len(launch.Pack.Jobs))

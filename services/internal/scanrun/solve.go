@@ -17,8 +17,8 @@ import (
 )
 
 // solve runs a point. Unless that gives an answer, the summary has only an outcome and a message. There is
-// none if the point's pack ended before its turn.
-func (r *Runner) solve(ctx context.Context, task scan.Task, record *job.Record, advance func(fraction float64)) *v1.RunSummary {
+// none if the task is to join the line again, as when its pack ended before its turn.
+func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record, advance func(fraction float64)) *v1.RunSummary {
 	dir := scan.PointDir(r.Path, task.Point.GetLabel())
 	supervisor := scheduler.Supervise(r.executor, record, dir)
 	supervisor.StopGrace = math.MaxInt64 // the user is there to end the wait
@@ -29,7 +29,7 @@ func (r *Runner) solve(ctx context.Context, task scan.Task, record *job.Record, 
 		}
 		advance(fraction)
 	}
-	err := r.prepare(ctx, task, dir)
+	err := r.prepare(ctx, *task, dir)
 	if err != nil {
 		supervisor.Launch.Ending = &job.Ending{Reason: err.Error()}
 	}
@@ -40,7 +40,10 @@ func (r *Runner) solve(ctx context.Context, task scan.Task, record *job.Record, 
 	switch launch, reason := supervisor.Launch, supervisor.Launch.Ending.Reason; {
 	// A solver that found the directory locked must not take its holder's success for its own.
 	case job.IsAnswer(launch.Outcome) && reason == "":
-		return r.readAnswer(context.WithoutCancel(ctx), task, dir, launch)
+		return r.readAnswer(context.WithoutCancel(ctx), *task, dir, launch)
+	case err == nil && ctx.Err() == nil && scheduler.MayBeInnocent(record, launch):
+		task.Allocation = executor.SetApart(task.Allocation)
+		return nil
 	case launch.Outcome != v1.Outcome_OUTCOME_UNSPECIFIED && !job.IsAnswer(launch.Outcome):
 		return &v1.RunSummary{Outcome: launch.Outcome, Message: launch.Message}
 	case ctx.Err() != nil:

@@ -19,12 +19,11 @@ type Waiter struct {
 	notBefore  time.Time
 	// packsWith is the name of its scan, if it is a small point of one.
 	packsWith string
-	nonlinear bool
 }
 
 // WaiterOf describes a queued job.
 func WaiterOf(record *job.Record) *Waiter {
-	waiter := &Waiter{record.GetId(), record.Order, record.GetAllocation(), record.NotBefore, "", record.GetNonlinear()}
+	waiter := &Waiter{record.GetId(), record.Order, record.GetAllocation(), record.NotBefore, ""}
 	if executor.IsSmall(record.GetGrid(), record.GetAllocation()) {
 		waiter.packsWith = record.GetScan()
 	}

@@ -2,6 +2,7 @@ package scheduler_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,4 +37,19 @@ func TestSharersSpreadOverTheGPUsAndCannotStarveAJobThatNeedsOne(t *testing.T) {
 
 	assert.Len(t, scheduler.Admit(machine, sharing(3, 1), launched[:5]).Admitted, 1)
 	assert.Empty(t, scheduler.Admit(machine, sharing(1, 3), launched[:5]).Admitted)
+}
+
+func TestLinearPointsFillEveryGPUThoughTheyOutnumberTheCores(t *testing.T) {
+	line := sharing(slices.Repeat([]uint32{32}, 100)...)
+	for _, waiter := range line {
+		waiter.Allocation.ThreadsPerRank, waiter.Allocation.SharesProcess = 1, true
+	}
+	for cores, each := range map[uint32]int{64: 32, 16: 32, 2: 4} {
+		machine := local.NewTied("", executor.Machine{Cores: cores, MemoryBytes: 1, GPUs: []string{"a", "b"}}, nil)
+		counts := map[string]int{}
+		for _, admission := range scheduler.Admit(machine, line, nil).Admitted {
+			counts[admission.GPUs[0]]++
+		}
+		assert.Equal(t, map[string]int{"a": each, "b": each}, counts, "%d cores", cores)
+	}
 }

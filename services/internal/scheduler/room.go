@@ -10,13 +10,14 @@ import (
 	"larmor/services/internal/job"
 )
 
-// wholeGPU divides by every number of jobs that executor.ShareGPU lets share one.
-const wholeGPU = 12
+// wholeGPU is so fine that what n shares leave of it is less than one more.
+const wholeGPU = 1 << 24
 
 // room is what an executor has left. Its counts go below zero when more is claimed than there is.
 type room struct {
-	jobs, cores, memory int64
-	gpus                []gpu
+	jobs, memory int64
+	cores        float64
+	gpus         []gpu
 	// isCluster means that only the number of jobs is ours to limit.
 	isCluster bool
 }
@@ -33,7 +34,7 @@ func emptyRoom(capacity executor.Capacity) *room {
 	if machine == nil {
 		return &room{jobs: int64(capacity.Jobs), cores: math.MaxInt64, memory: math.MaxInt64, isCluster: true}
 	}
-	empty := &room{jobs: int64(capacity.Jobs), cores: int64(machine.Cores), memory: int64(machine.MemoryBytes)}
+	empty := &room{jobs: int64(capacity.Jobs), cores: float64(machine.Cores), memory: int64(machine.MemoryBytes)}
 	for _, name := range machine.GPUs {
 		empty.gpus = append(empty.gpus, gpu{name, wholeGPU})
 	}
@@ -55,9 +56,8 @@ func roomBeside(capacity executor.Capacity, launched []*job.Record) *room {
 	return left
 }
 
-func hostDemand(allocation *v1.Allocation) (cores, memory int64) {
-	ranks := int64(allocation.GetRanks())
-	return ranks * int64(allocation.GetThreadsPerRank()), ranks * int64(allocation.GetMemoryPerRankBytes())
+func hostDemand(allocation *v1.Allocation) (cores float64, memory int64) {
+	return executor.Cores(allocation), int64(allocation.GetRanks()) * int64(allocation.GetMemoryPerRankBytes())
 }
 
 func gpuShare(allocation *v1.Allocation) int {

@@ -80,7 +80,23 @@ type Target struct {
 
 // Check validates the deck in dir and plans its run. A deck with errors is a result, not an error.
 func (p Program) Check(ctx context.Context, dir rundir.Dir, target Target) (*v1.Validation, error) {
-	args := []string{string(dir), "--check", "--json", "--backend", BackendName(target.Backend)}
+	command := exec.CommandContext(ctx, string(p), append(target.args(dir), "--check", "--json")...)
+	command.Env = withThreads(os.Environ(), target.threads())
+	validation := new(v1.Validation)
+	if err := ask(ctx, command, validation); err != nil {
+		return nil, err
+	}
+	return validation, nil
+}
+
+// threads is what the solver divides among the ranks that it plans for a node.
+func (target Target) threads() uint32 {
+	ranks := max(target.Ranks, 1)
+	return target.ThreadsPerRank * min(ranks, cmp.Or(target.RanksPerNode, ranks))
+}
+
+func (target Target) args(dir rundir.Dir) []string {
+	args := []string{string(dir), "--backend", BackendName(target.Backend)}
 	if target.Ranks > 0 {
 		args = append(args, "--ranks", fmt.Sprint(target.Ranks))
 	}
@@ -96,15 +112,7 @@ func (p Program) Check(ctx context.Context, dir rundir.Dir, target Target) (*v1.
 	for _, override := range target.Overrides {
 		args = append(args, "--set="+override)
 	}
-	command := exec.CommandContext(ctx, string(p), append(args, target.RunArgs...)...)
-	// The solver divides its threads among the ranks that it plans for a node.
-	ranks := max(target.Ranks, 1)
-	command.Env = withThreads(os.Environ(), target.ThreadsPerRank*min(ranks, cmp.Or(target.RanksPerNode, ranks)))
-	validation := new(v1.Validation)
-	if err := ask(ctx, command, validation); err != nil {
-		return nil, err
-	}
-	return validation, nil
+	return append(args, target.RunArgs...)
 }
 
 // Schema returns the table of input keys.

@@ -21,9 +21,13 @@ func (s Signal) Raise() {
 }
 
 // Wait returns after the signal or the delay, and reports whether ctx is still live.
-func (s Signal) Wait(ctx context.Context, delay time.Duration) bool {
+func (s Signal) Wait(ctx context.Context, delay time.Duration) bool { return s.WaitOr(ctx, delay, nil) }
+
+// WaitOr also returns when other is closed.
+func (s Signal) WaitOr(ctx context.Context, delay time.Duration, other <-chan struct{}) bool {
 	select {
 	case <-s:
+	case <-other:
 	case <-time.After(delay):
 	case <-ctx.Done():
 	}

@@ -495,7 +495,9 @@ type Allocation struct {
 	// Host memory for each rank.
 	MemoryPerRankBytes uint64 `protobuf:"varint,5,opt,name=memory_per_rank_bytes,json=memoryPerRankBytes,proto3" json:"memory_per_rank_bytes,omitempty"`
 	// For a small point of a scan, the most that may be on its GPU at once. Otherwise 0: its GPUs are its own.
-	JobsPerGpu    uint32 `protobuf:"varint,6,opt,name=jobs_per_gpu,json=jobsPerGpu,proto3" json:"jobs_per_gpu,omitempty"`
+	JobsPerGpu uint32 `protobuf:"varint,6,opt,name=jobs_per_gpu,json=jobsPerGpu,proto3" json:"jobs_per_gpu,omitempty"`
+	// It is a small linear point of a scan, and runs in one solver process with others.
+	SharesProcess bool `protobuf:"varint,80,opt,name=shares_process,json=sharesProcess,proto3" json:"shares_process,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -570,6 +572,13 @@ func (x *Allocation) GetJobsPerGpu() uint32 {
 		return x.JobsPerGpu
 	}
 	return 0
+}
+
+func (x *Allocation) GetSharesProcess() bool {
+	if x != nil {
+		return x.SharesProcess
+	}
+	return false
 }
 
 // The latest of what the solver has said.
@@ -749,7 +758,7 @@ const file_larmor_v1_job_proto_rawDesc = "" +
 	"\tResources\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x12(\n" +
-	"\x10threads_per_rank\x18\x03 \x01(\rR\x0ethreadsPerRank\"\xe5\x01\n" +
+	"\x10threads_per_rank\x18\x03 \x01(\rR\x0ethreadsPerRank\"\x8c\x02\n" +
 	"\n" +
 	"Allocation\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
@@ -758,7 +767,8 @@ const file_larmor_v1_job_proto_rawDesc = "" +
 	"\x05nodes\x18\x04 \x01(\rR\x05nodes\x121\n" +
 	"\x15memory_per_rank_bytes\x18\x05 \x01(\x04R\x12memoryPerRankBytes\x12 \n" +
 	"\fjobs_per_gpu\x18\x06 \x01(\rR\n" +
-	"jobsPerGpu\"\xb7\x03\n" +
+	"jobsPerGpu\x12%\n" +
+	"\x0eshares_process\x18P \x01(\bR\rsharesProcess\"\xb7\x03\n" +
 	"\bProgress\x12\x12\n" +
 	"\x04step\x18\x01 \x01(\x04R\x04step\x12%\n" +
 	"\x0esimulated_time\x18\x02 \x01(\x01R\rsimulatedTime\x12\x1a\n" +

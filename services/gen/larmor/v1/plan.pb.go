@@ -352,7 +352,9 @@ type Finding struct {
 	// The key that it concerns, in upper case, if there is one.
 	Key string `protobuf:"bytes,4,opt,name=key,proto3" json:"key,omitempty"`
 	// Plain text, without the file and line.
-	Message       string `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	Message string `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	// Set on an error of one line that no value of any other key would mend.
+	StandsAlone   bool `protobuf:"varint,80,opt,name=stands_alone,json=standsAlone,proto3" json:"stands_alone,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -420,6 +422,13 @@ func (x *Finding) GetMessage() string {
 		return x.Message
 	}
 	return ""
+}
+
+func (x *Finding) GetStandsAlone() bool {
+	if x != nil {
+		return x.StandsAlone
+	}
+	return false
 }
 
 // The outline of a simulation. Times are in a/cs.
@@ -873,13 +882,14 @@ const file_larmor_v1_plan_proto_rawDesc = "" +
 	"\amessage\x18\a \x01(\tR\amessage\x1a?\n" +
 	"\x11KeptSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x8e\x01\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\xb1\x01\n" +
 	"\aFinding\x12/\n" +
 	"\bseverity\x18\x01 \x01(\x0e2\x13.larmor.v1.SeverityR\bseverity\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x12\n" +
 	"\x04line\x18\x03 \x01(\rR\x04line\x12\x10\n" +
 	"\x03key\x18\x04 \x01(\tR\x03key\x12\x18\n" +
-	"\amessage\x18\x05 \x01(\tR\amessage\"\x8b\x02\n" +
+	"\amessage\x18\x05 \x01(\tR\amessage\x12!\n" +
+	"\fstands_alone\x18P \x01(\bR\vstandsAlone\"\x8b\x02\n" +
 	"\aProblem\x12#\n" +
 	"\x04grid\x18\x01 \x01(\v2\x0f.larmor.v1.GridR\x04grid\x12\x1c\n" +
 	"\tnonlinear\x18\x02 \x01(\bR\tnonlinear\x12\x1b\n" +

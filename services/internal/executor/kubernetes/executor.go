@@ -18,6 +18,7 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
+	"larmor/services/internal/executor/turn"
 	"larmor/services/internal/mpijob"
 )
 
@@ -125,7 +126,7 @@ func (e *Executor) look(launch executor.Launch) view {
 // checkpoint within their grace period. So the service needs no permission to enter a pod.
 func (e *Executor) Stop(ctx context.Context, launch executor.Launch) error {
 	if launch.Pack != nil {
-		_, err := turnOf(launch).withdraw(stopRequest)
+		_, err := turnOf(launch).Withdraw(turn.Stop)
 		return err
 	}
 	return e.delete(ctx, launch)

@@ -12,21 +12,24 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
+	"larmor/services/internal/executor/turn"
 	"larmor/services/internal/rundir"
 )
 
 var _ executor.Packer = (*Executor)(nil)
 
 // PackSize implements executor.Packer.
-func (e *Executor) PackSize(allocation *v1.Allocation, nonlinear bool) (size, atOnce int) {
-	return e.settings.PackSize(allocation, nonlinear)
+func (e *Executor) PackSize(allocation *v1.Allocation) (size, atOnce int) {
+	return e.settings.PackSize(allocation)
 }
 
-func turnOf(launch executor.Launch) turn { return turn{launch.Directory, launch.Pack.ID} }
+func turnOf(launch executor.Launch) turn.Turn {
+	return turn.Turn{Dir: launch.Directory, Pack: launch.Pack.ID}
+}
 
 // startPacked offers the job its turn. The first of a pack's jobs to come makes the MPIJob.
 func (e *Executor) startPacked(ctx context.Context, launch executor.Launch) error {
-	if err := turnOf(launch).offer(launch.EndFlag()); errors.Is(err, fs.ErrNotExist) {
+	if err := turnOf(launch).Offer(launch.EndFlag()); errors.Is(err, fs.ErrNotExist) {
 		return executor.Refuse("the run directory is gone")
 	} else if err != nil {
 		return err
@@ -42,22 +45,22 @@ func (e *Executor) startPacked(ctx context.Context, launch executor.Launch) erro
 }
 
 // packedStatus is that of one job in a pack, whose turn is at a stage.
-func (v view) packedStatus(stage, ending string) executor.Status {
+func (v view) packedStatus(stage turn.Stage, ending string) executor.Status {
 	status := v.status()
 	switch {
-	case stage == "":
+	case stage == turn.None:
 		return executor.Status{Phase: executor.Absent}
-	case stage == turnEnded:
+	case stage == turn.Ended:
 		return executor.Status{Phase: executor.Ended, Reason: ending}
-	case stage == turnRunning && v.mayRun():
+	case stage == turn.Running && v.mayRun():
 		return executor.Status{Phase: executor.Alive}
-	case stage == turnOffered && status.Phase != executor.Alive:
+	case stage == turn.Offered && status.Phase != executor.Alive:
 		// A pod that never came up counts against the job, or a broken one would be tried for ever.
 		return status
 	case status.Phase == executor.Alive:
 		return executor.Status{Phase: executor.Alive, Reason: cmp.Or(status.Reason, "waiting for its turn in a pod")}
 	default:
-		return executor.Status{Phase: executor.Ended, Reason: status.Reason, IsPassedOver: stage == turnWaiting}
+		return executor.Status{Phase: executor.Ended, Reason: status.Reason, IsPassedOver: stage == turn.Waiting}
 	}
 }
 
@@ -70,11 +73,11 @@ func (v view) mayRun() bool {
 
 func (e *Executor) observePacked(launch executor.Launch) (executor.Status, error) {
 	// In this order, a turn that ended before its pod did is seen to have.
-	seen, turn := e.look(launch), turnOf(launch)
-	stage, err := turn.stage()
+	seen, own := e.look(launch), turnOf(launch)
+	stage, err := own.Stage()
 	ending := ""
-	if stage == turnEnded {
-		ending = launch.Directory.LastLines(turn.file(turnEnded))
+	if stage == turn.Ended {
+		ending = own.Ending()
 	}
 	return seen.packedStatus(stage, ending), err
 }
@@ -82,15 +85,15 @@ func (e *Executor) observePacked(launch executor.Launch) (executor.Status, error
 // removePacked ends the job's turn. The last of a pack's jobs to go deletes the MPIJob.
 func (e *Executor) removePacked(ctx context.Context, launch executor.Launch) (gone bool, err error) {
 	own := turnOf(launch)
-	if isRunning, err := own.withdraw(killRequest); err != nil || (isRunning && e.look(launch).mayRun()) {
+	if isRunning, err := own.Withdraw(turn.Kill); err != nil || (isRunning && e.look(launch).mayRun()) {
 		return false, err
 	}
-	if err := own.remove(turnRunning, turnEnded, stopRequest, killRequest); err != nil {
+	if err := own.Clear(); err != nil {
 		return false, err
 	}
 	for _, id := range launch.Pack.Jobs {
-		other := turn{rundir.Dir(filepath.Join(filepath.Dir(string(launch.Directory)), id)), own.pack}
-		if stage, err := other.stage(); stage != "" || err != nil {
+		other := turn.Turn{Dir: rundir.Dir(filepath.Join(filepath.Dir(string(launch.Directory)), id)), Pack: own.Pack}
+		if stage, err := other.Stage(); stage != turn.None || err != nil {
 			return err == nil, err
 		}
 	}

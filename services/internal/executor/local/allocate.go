@@ -23,7 +23,7 @@ const (
 type machine executor.Machine
 
 func (m machine) capacity(poll time.Duration) executor.Capacity {
-	return executor.Capacity{Name: "local", Jobs: int(m.Cores), Machine: new(executor.Machine(m)), Poll: poll}
+	return executor.Capacity{Name: "local", Jobs: int(m.Cores) * executor.SharersPerCore, Machine: new(executor.Machine(m)), Poll: poll}
 }
 
 // Allocate implements executor.Executor.

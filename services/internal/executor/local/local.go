@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	"larmor/services/internal/executor"
+	"larmor/services/internal/executor/turn"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 )
@@ -23,14 +25,23 @@ import (
 //
 // A launch has a file, whose lock its first process inherits and into which that process writes its pid. So
 // whenever the service is killed, the next can tell a launch that never began from one that runs and one that has ended.
+// The file of a launch in a pack is a hard link to that of the pack.
 type Executor struct {
 	processes
 	// folder holds the launches' files.
 	folder string
 }
 
+// packFiles matches the names of the packs' own files.
+const packFiles = "pack-*"
+
 // New returns an executor that keeps its own files in folder, which must be on a local disk.
 func New(program solver.Program, m executor.Machine, folder string) (*Executor, error) {
+	// The packs of an earlier service take no more launches.
+	earlier, _ := fs.Glob(os.DirFS(folder), packFiles)
+	for _, name := range earlier {
+		_ = os.Remove(filepath.Join(folder, name)) // it does no harm
+	}
 	return &Executor{processes{machine: machine(m), program: program}, folder}, os.MkdirAll(folder, 0o700)
 }
 
@@ -43,6 +54,9 @@ func (e *Executor) path(launch executor.Launch) string {
 
 // Start implements executor.Executor.
 func (e *Executor) Start(_ context.Context, launch executor.Launch) error {
+	if launch.Allocation.GetSharesProcess() {
+		return e.startShared(launch)
+	}
 	file, err := os.OpenFile(e.path(launch), os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
@@ -51,25 +65,66 @@ func (e *Executor) Start(_ context.Context, launch executor.Launch) error {
 	if isFree, err := solver.LockForChildren(file); !isFree || e.readPID(launch) != 0 {
 		return err
 	}
-	command, log, err := e.command(launch)
-	if err != nil {
+	return e.startAlone(launch, func(command *exec.Cmd) (*child, error) {
+		command.Dir = string(launch.Directory)
+		return spawn(command, file)
+	})
+}
+
+func (e *Executor) startShared(launch executor.Launch) error {
+	if _, err := os.Lstat(e.path(launch)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	defer log.Close()
+	return e.packs.join(e.program, launch, e.spawnPack, func(shared *child) error {
+		err := os.Link(shared.file, e.path(launch))
+		if err == nil {
+			e.children.Store(nameOf(launch), shared)
+		}
+		return err
+	})
+}
+
+func (e *Executor) spawnPack(command *exec.Cmd) (*child, error) {
+	file, err := os.CreateTemp(e.folder, packFiles)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var started *child
+	command.Dir = e.folder
+	if _, err = solver.LockForChildren(file); err == nil {
+		started, err = spawn(command, file)
+	}
+	if err != nil {
+		return nil, errors.Join(err, os.Remove(file.Name()))
+	}
+	go func() {
+		<-started.ended
+		_ = os.Remove(started.file) // or else the next service does
+	}()
+	return started, nil
+}
+
+// spawn starts a session whose first process has the file's lock, and writes its pid there.
+func spawn(command *exec.Cmd, file *os.File) (*child, error) {
 	// The script is a constant. The command is only its arguments.
 	command.Args = append([]string{"sh", "-c", `echo $$ >&3 && exec "$@"`, "sh", command.Path}, command.Args[1:]...)
-	command.Path = "/bin/sh"
-	command.Dir, command.ExtraFiles = string(launch.Directory), []*os.File{file}
+	command.Path, command.ExtraFiles = "/bin/sh", []*os.File{file}
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := command.Start(); err != nil {
-		return err
+		return nil, err
 	}
-	e.remember(launch, command.Process.Pid, command.Wait)
-	return nil
+	started := follow(command.Process.Pid, command.Wait)
+	started.file = file.Name()
+	return started, nil
 }
 
 // Observe implements executor.Executor.
 func (e *Executor) Observe(_ context.Context, launch executor.Launch) (executor.Status, error) {
+	return e.packs.observe(launch, func() (executor.Status, error) { return e.observeSolver(launch) })
+}
+
+func (e *Executor) observeSolver(launch executor.Launch) (executor.Status, error) {
 	if status, _ := e.recall(launch); status.Phase != executor.Absent {
 		return status, nil
 	}
@@ -86,6 +141,10 @@ func (e *Executor) Observe(_ context.Context, launch executor.Launch) (executor.
 
 // Stop implements executor.Executor.
 func (e *Executor) Stop(_ context.Context, launch executor.Launch) error {
+	if launch.Allocation.GetSharesProcess() {
+		_, err := turnOf(launch).Withdraw(turn.Stop)
+		return err
+	}
 	pid, isLocked, err := e.inspect(launch)
 	if isLocked && pid != 0 {
 		e.program.RequestStop(pid)
@@ -95,6 +154,29 @@ func (e *Executor) Stop(_ context.Context, launch executor.Launch) error {
 
 // Remove implements executor.Executor.
 func (e *Executor) Remove(_ context.Context, launch executor.Launch) (bool, error) {
+	end := e.kill
+	if launch.Allocation.GetSharesProcess() {
+		end = e.leavePack
+	}
+	if gone, err := end(launch); !gone || err != nil {
+		return false, err
+	}
+	e.children.Delete(nameOf(launch))
+	if err := os.Remove(e.path(launch)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	return true, nil
+}
+
+func (e *Executor) leavePack(launch executor.Launch) (gone bool, err error) {
+	shared, err := e.observeSolver(launch)
+	if err != nil {
+		return false, err
+	}
+	return e.packs.leave(launch, shared.Phase)
+}
+
+func (e *Executor) kill(launch executor.Launch) (gone bool, err error) {
 	pid, isLocked, err := e.inspect(launch)
 	if err != nil {
 		return false, err
@@ -104,14 +186,7 @@ func (e *Executor) Remove(_ context.Context, launch executor.Launch) (bool, erro
 	for _, member := range left {
 		_ = syscall.Kill(member, syscall.SIGKILL) // it may have just ended
 	}
-	if isLocked || len(left) > 0 {
-		return false, nil
-	}
-	e.children.Delete(nameOf(launch))
-	if err := os.Remove(e.path(launch)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return false, err
-	}
-	return true, nil
+	return !isLocked && len(left) == 0, nil
 }
 
 // members returns the processes of the session that pid began. Once the lock is free, that pid may

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"os/exec"
 	"strings"
 	"sync"
@@ -20,62 +19,85 @@ import (
 type processes struct {
 	machine
 	program solver.Program
-	// children maps the name of each launch that this program started to its *child.
+	// children maps the name of each launch that this program started to its *child, which may be a pack's.
 	children sync.Map
+	packs    packs
 }
 
 type child struct {
-	pid   int
+	pid int
+	// file is the one whose lock it holds, if any.
+	file  string
 	ended chan struct{}
 	// err is set before ended is closed.
 	err error
 }
 
-// command returns a launch's solver, and the log that it writes, which the caller closes.
-func (p *processes) command(launch executor.Launch) (*exec.Cmd, *os.File, error) {
-	allocation := launch.Allocation
-	command := p.program.Command(solver.Launch{
-		Ranks:          allocation.GetRanks(),
-		ThreadsPerRank: allocation.GetThreadsPerRank(),
-		Args:           []string{string(launch.Directory), "--backend", solver.BackendName(allocation.GetBackend()), launch.EndFlag()},
-	})
-	if command.Err != nil {
-		return nil, nil, executor.Refuse("the solver cannot be launched: %v", command.Err)
+func (c *child) hasEnded() bool {
+	select {
+	case <-c.ended:
+		return true
+	default:
+		return false
 	}
-	log, err := launch.Directory.Append(rundir.LogFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = executor.Refuse("the run directory is gone, or its %s is not a plain file", rundir.LogFile)
-	}
-	command.Env = append(command.Env, "CUDA_VISIBLE_DEVICES="+strings.Join(launch.GPUs, ","))
-	command.Stdout, command.Stderr = log, log
-	return command, log, err
 }
 
-// remember keeps track of a launch's first process, whose result wait returns.
-func (p *processes) remember(launch executor.Launch, pid int, wait func() error) {
+// follow keeps track of a launch's first process, whose result wait returns.
+func follow(pid int, wait func() error) *child {
 	started := &child{pid: pid, ended: make(chan struct{})}
-	p.children.Store(nameOf(launch), started)
 	go func() {
 		started.err = wait()
 		close(started.ended)
 	}()
+	return started
 }
 
-// recall returns how a launch that this program started stands, and its pid. Any other is Absent.
+func commandFor(program solver.Program, launch executor.Launch, args ...string) *exec.Cmd {
+	allocation := launch.Allocation
+	command := program.Command(solver.Launch{
+		Ranks:          allocation.GetRanks(),
+		ThreadsPerRank: allocation.GetThreadsPerRank(),
+		Args:           append(args, "--backend", solver.BackendName(allocation.GetBackend())),
+	})
+	command.Env = append(command.Env, "CUDA_VISIBLE_DEVICES="+strings.Join(launch.GPUs, ","))
+	return command
+}
+
+// startAlone has start begin a solver of the launch's own.
+func (p *processes) startAlone(launch executor.Launch, start func(*exec.Cmd) (*child, error)) error {
+	command := commandFor(p.program, launch, string(launch.Directory), launch.EndFlag())
+	if command.Err != nil {
+		return executor.Refuse("the solver cannot be launched: %v", command.Err)
+	}
+	log, err := launch.Directory.Append(rundir.LogFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return executor.Refuse("the run directory is gone, or its %s is not a plain file", rundir.LogFile)
+	} else if err != nil {
+		return err
+	}
+	defer log.Close()
+	command.Stdout, command.Stderr = log, log
+	p.packs.makeRoom()
+	started, err := start(command)
+	if err == nil {
+		p.children.Store(nameOf(launch), started)
+	}
+	return err
+}
+
+// recall returns how the solver of a launch that this program started stands, and its pid. Any other is Absent.
 func (p *processes) recall(launch executor.Launch) (_ executor.Status, pid int) {
 	found, ok := p.children.Load(nameOf(launch))
 	if !ok {
 		return executor.Status{Phase: executor.Absent}, 0
 	}
-	known := found.(*child)
-	select {
-	case <-known.ended:
-		if known.err != nil {
-			return executor.Status{Phase: executor.Ended, Reason: known.err.Error()}, known.pid
-		}
-		return executor.Status{Phase: executor.Ended}, known.pid
-	default:
+	switch known := found.(*child); {
+	case !known.hasEnded():
 		return executor.Status{Phase: executor.Alive, Changed: known.ended}, known.pid
+	case known.err != nil:
+		return executor.Status{Phase: executor.Ended, Reason: known.err.Error()}, known.pid
+	default:
+		return executor.Status{Phase: executor.Ended}, known.pid
 	}
 }
 
