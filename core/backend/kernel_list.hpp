@@ -14,6 +14,11 @@
 #include "equation/state/state_kernels.hpp"
 #include "runtime/device/ceiling_kernels.hpp"
 #include "runtime/parallel/parallel_kernels.hpp"
+#include "solvers/eigen/basis_kernels.hpp"
+#include "solvers/eigen/inverse/band_kernels.hpp"
+#include "solvers/eigen/inverse/factor_kernels.hpp"
+#include "solvers/eigen/inverse/solve_kernels.hpp"
+#include "solvers/eigen/line/line_kernels.hpp"
 #include "solvers/stepping/step_kernels.hpp"
 
 // Every back end compiles every kernel on this list, and no other can be launched. It is a macro
@@ -39,6 +44,11 @@
   DO(CorrelateFluxes) DO(SampleMoments)                                                           \
   /* time stepping */                                                                             \
   DO(FillDistribution) DO(LogNorms)                                                               \
+  /* the search for modes */                                                                      \
+  DO(CombineDistributions) DO(AddPotential) DO(ConvertBasisVector) DO(ProjectOnBasis)             \
+  DO(TotalShares) DO(AddFromBasis) DO(FactorShells) DO(SubtractResponses) DO(InvertBandPivot)     \
+  DO(EliminateBandRows) DO(SolveBand) DO(CorrectEnergies) DO(TakeShellMoments) DO(TotalMoments)   \
+  DO(FinishShells)                                                                                \
   /* communication */                                                                             \
   DO(CopyBox) DO(AddParts)                                                                        \
   /* ceilings */                                                                                  \

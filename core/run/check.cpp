@@ -9,7 +9,6 @@
 #include "run/course.hpp"
 #include "run/directory_lock.hpp"
 #include "run/expectation.hpp"
-#include "run/mode_run.hpp"
 #include "run/plan_report.hpp"
 #include "run/site.hpp"
 #include "runtime/parallel/failure.hpp"
@@ -116,7 +115,6 @@ ExitStatus check(const World& world, const Options& options) {
     Machine machine = machine_for(world, options, gpus);
     if (options.cpu_gibibytes && !machine.gpu) machine.memory = *options.cpu_gibibytes * gibibyte;
     on_root(world.ranks(), [&] {
-      if (model.parameters.eigen_modes > 0) verdict.notes.push_back(note_on_search(model));
       const CheckResult result{model,
                                machine,
                                make_plan(model, machine, options.grid),

@@ -4,7 +4,6 @@
 
 #include <chrono>
 
-#include "backend/devices.hpp"
 #include "files/output/mode_output.hpp"
 #include "run/bookkeeper.hpp"
 #include "run/ending.hpp"
@@ -17,12 +16,9 @@ namespace {
 struct StopRequested : std::exception {};
 
 // Nothing if it was asked to stop.
-std::optional<FoundModes> find_unless_stopped(LineEquation& equation,
-                                              const std::function<bool()>& should_stop) {
+std::optional<FoundModes> find_unless_stopped(ModeSearch& search) {
   try {
-    return find_modes(equation, equation.fields.model.parameters.eigen_modes, [&] {
-      if (should_stop()) throw StopRequested();
-    });
+    return search.find(search.fields.model.parameters.eigen_modes);
   } catch (const StopRequested&) {
     return std::nullopt;
   } catch (const NumericalError& error) {
@@ -40,35 +36,16 @@ ModeSearchRecord record_of_search(const FoundModes& found) {
   return record;
 }
 
-void require_room_for_search(const Model& model, double available) {
-  const double needed = mode_search_bytes(model);
-  if (needed <= available) return;
-  throw ResourceError(fmt::format(
-      "the search for growing modes may need {} of host memory, and there is {}: lower N_RADIAL or "
-      "N_XI, or set EIGEN_MODES=0 to step in time",
-      format_bytes(needed), format_bytes(available)));
-}
-
 }  // namespace
 
-Finding note_on_search(const Model& model) {
-  return {{"", 0, "EIGEN_MODES"},
-          fmt::format("the search for growing modes uses one rank's CPU cores and up to {} of host "
-                      "memory. The rest of the plan is that of stepping in time",
-                      format_bytes(mode_search_bytes(model)))};
-}
-
-Outcome search_for_modes(const Model& model, const Options& options, const InputFiles& input,
-                         const Reporter& reporter, const std::function<bool()>& should_stop) {
+Outcome search_for_modes(const Model& model, Device& device, const Options& options,
+                         const InputFiles& input, const Reporter& reporter,
+                         const std::function<bool()>& should_stop) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point began = Clock::now();
   const auto seconds = [&] { return std::chrono::duration<double>(Clock::now() - began).count(); };
   const Course course = CoursePlanner(options, input, model).plan(nullptr);
-  const std::unique_ptr<Device> device = make_cpu_device();
-  device->stop_timing();
-  require_room_for_search(model, static_cast<double>(device->available_bytes()));
-  if (options.backend == "cuda")
-    reporter.notice(false, "using the CPU, as EIGEN_MODES always does");
+  device.stop_timing();
 
   CgyroFiles files(model, options.directory, true);
   Bookkeeper books(options, input.earlier);
@@ -76,23 +53,23 @@ Outcome search_for_modes(const Model& model, const Options& options, const Input
   books.begin(course, files,
               [&](bool warning, const auto& text) { reporter.notice(warning, text); });
   files.start(seconds());
-  const Start start{device->backend(), device->description(), 0, 0,
-                    seconds(),         {{}, {}, "none", ""}};
+  const Start start{device.backend(), device.description(), 0, 0, seconds(), {{}, {}, "none", ""}};
   reporter.events.started(model, start);
   reporter.console.started(model, start);
 
-  Model in_double = model;
-  in_double.parameters.single_precision = false;
+  const Model in_double = in_double_precision(model);
   Team team;
-  const PhaseSpace space(in_double, *device, team);
-  LineEquation equation(space);
+  const PhaseSpace space(in_double, device, team);
+  ModeSearch search(space, [&] {
+    if (should_stop()) throw StopRequested();
+  });
   Position position{.timeline = {}, .outcome = Outcome::stopped};
   try {
-    if (const std::optional<FoundModes> found = find_unless_stopped(equation, should_stop)) {
+    if (const std::optional<FoundModes> found = find_unless_stopped(search)) {
       position.outcome = found->modes.empty() ? Outcome::stable : Outcome::converged;
       std::vector<std::vector<PrintStep>> rows;
       for (const Eigenpair& mode : found->modes) {
-        rows.push_back(rows_of_mode(in_double, *device, equation.line, mode));
+        rows.push_back(rows_of_mode(in_double, device, mode));
       }
       write_modes(model, options.directory, rows);
       if (!rows.empty()) {

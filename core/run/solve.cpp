@@ -15,7 +15,6 @@
 #include "run/site.hpp"
 #include "run/summary_file.hpp"
 #include "runtime/parallel/failure.hpp"
-#include "solvers/eigen/mode_search.hpp"
 
 namespace larmor {
 namespace {
@@ -60,14 +59,6 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   });
   ranks.broadcast_value(foreseen);
   if (foreseen.beginning == Course::Beginning::no_step) return ExitStatus::finished;
-  if (foreseen.seeks_modes) {
-    if (!ranks.is_root()) return ExitStatus::finished;
-    if (ranks.size() > 1) reporter.notice(true, "only one rank works with EIGEN_MODES");
-    if (!tenancy.wait_for_memory({0, mode_search_bytes(model)})) return ExitStatus::stopped;
-    return exit_status_of(search_for_modes(model, options, input, reporter, [&] {
-      return tenancy.should_stop() || (ranks.size() > 1 && world.stop_was_passed_on());
-    }));
-  }
   model.step_division = foreseen.step_division;
   broadcast(survey, ranks);
 
@@ -82,6 +73,13 @@ ExitStatus run(const World& world, const Options& options, const Reporter& repor
   const ProcessGrid grid = plan.grid;
   if (!tenancy.wait_for_memory(need_of(plan, site.machine))) return ExitStatus::stopped;
 
+  if (foreseen.seeks_modes) {
+    if (!ranks.is_root()) return ExitStatus::finished;
+    if (ranks.size() > 1) reporter.notice(true, "only one rank works with EIGEN_MODES");
+    return exit_status_of(search_for_modes(
+        model, *site.chosen.device, options, input, reporter,
+        [&] { return tenancy.should_stop() || (ranks.size() > 1 && world.stop_was_passed_on()); }));
+  }
   if (grid.size() < ranks.size()) {
     reporter.notice(true, fmt::format("only {} of the {} ranks can share this small a problem",
                                       grid.size(), ranks.size()));

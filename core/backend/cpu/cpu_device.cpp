@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "backend/cpu/cpu_bracket.hpp"
+#include "backend/cpu/cpu_crew.hpp"
 #include "backend/cpu/host_memory.hpp"
 #include "backend/cpu/instruction_set.hpp"
 #include "backend/cpu/linear_sweep.hpp"
@@ -17,6 +18,7 @@
 #include "backend/timed_device.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/math.hpp"
+#include "runtime/support/parallel.hpp"
 
 namespace larmor {
 namespace {
@@ -93,6 +95,14 @@ class CpuDevice final : public TimedDevice<HostClock> {
           ++z;
         }
       });
+    });
+  }
+
+  template <class Stored, CrewKernel Kernel>
+  void run(const Kernel& kernel) {
+    parallel_for(kernel.items(), [&](int item) {
+      const FlushTinyNumbers flushing;
+      vectorised([&] { kernel(CpuCrew<Stored>{}, item); });
     });
   }
 

@@ -1,6 +1,20 @@
 #include "backend/cpu/instruction_set.hpp"
 
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
+
 namespace larmor {
+
+#ifdef __x86_64__
+FlushTinyNumbers::FlushTinyNumbers() : earlier_(_mm_getcsr()) {
+  _mm_setcsr(earlier_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+}
+FlushTinyNumbers::~FlushTinyNumbers() { _mm_setcsr(earlier_); }
+#else
+FlushTinyNumbers::FlushTinyNumbers() = default;
+FlushTinyNumbers::~FlushTinyNumbers() = default;
+#endif
 
 std::string_view vector_instructions() {
 #ifdef LARMOR_CHOOSES_AVX2

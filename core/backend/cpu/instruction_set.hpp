@@ -12,6 +12,19 @@ namespace larmor {
 // The name of those that vectorised() uses on this CPU.
 std::string_view vector_instructions();
 
+// While it lives, this thread takes numbers too small to be normal as zero. On x86 they can slow
+// arithmetic a hundredfold, and a response that fades along a field line passes through them.
+class FlushTinyNumbers {
+ public:
+  FlushTinyNumbers();
+  FlushTinyNumbers(const FlushTinyNumbers&) = delete;
+  FlushTinyNumbers& operator=(const FlushTinyNumbers&) = delete;
+  ~FlushTinyNumbers();
+
+ private:
+  unsigned earlier_ = 0;
+};
+
 namespace instruction_set_detail {
 
 template <class Body>

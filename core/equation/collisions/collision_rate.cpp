@@ -21,12 +21,15 @@ void sum_over_ranks(const PhaseSpace& space, AllReduce& reduction, const Buffer<
 // C = test particle(θ) − (k⊥ρ/B)²·gyro-diffusion + restoring terms
 class FactoredCollisionRate final : public CollisionRate {
  public:
-  FactoredCollisionRate(const PhaseSpace& space, const CollisionTerms& terms)
+  FactoredCollisionRate(const PhaseSpace& space, const CollisionTerms& terms, bool transposed)
       : space_(space),
         test_particle_(space,
                        terms.couples_energies() ? space.model.velocity.per_species()
                                                 : space.model.velocity.n_xi,
-                       [&](int t, int s) { return terms.test_particle(t, s); }),
+                       [&](int t, int s) {
+                         const Matrix matrix = terms.test_particle(t, s);
+                         return transposed ? transpose(matrix) : matrix;
+                       }),
         density_(space.theta_table(space.view().n_species,
                                    [&](int t, int s) { return space.model.density(t, s); })),
         sums_(space.device, space.per_point(terms.restoring_terms().size())),
@@ -34,8 +37,13 @@ class FactoredCollisionRate final : public CollisionRate {
     std::vector<RestoringTables::Term> kinds;
     std::vector<double> responses;
     std::vector<double> moments;
-    for (const RestoringTerm& term : terms.restoring_terms()) {
-      kinds.push_back({term.kind, term.target, term.source});
+    for (RestoringTerm term : terms.restoring_terms()) {
+      const int background = term.source;
+      if (transposed) {
+        std::swap(term.target, term.source);
+        std::swap(term.response, term.moment);
+      }
+      kinds.push_back({term.kind, term.target, term.source, background});
       for (std::size_t v = 0; v < term.response.size(); v += 2) {
         responses.push_back(term.response[v]);
         moments.push_back(term.moment[v]);
@@ -90,7 +98,7 @@ class FactoredCollisionRate final : public CollisionRate {
 // Each rank keeps the columns of C for its own velocities, at every point.
 class DenseCollisionRate final : public CollisionRate {
  public:
-  explicit DenseCollisionRate(const PhaseSpace& space)
+  DenseCollisionRate(const PhaseSpace& space, bool transposed)
       : space_(space),
         sums_(space.device, space.per_point(space.model.velocity.size())),
         matrices_(space.device, sums_.size() * space.block.slices.count),
@@ -106,7 +114,7 @@ class DenseCollisionRate final : public CollisionRate {
         std::size_t index = p;
         for (int v = 0; v < matrix.rows(); ++v) {
           for (int held = block.slices.first; held < block.slices.end(); ++held) {
-            entries[index] = matrix(v, held);
+            entries[index] = transposed ? matrix(held, v) : matrix(v, held);
             index += block.radial.count;
           }
         }
@@ -140,9 +148,10 @@ class DenseCollisionRate final : public CollisionRate {
 
 }  // namespace
 
-std::unique_ptr<CollisionRate> make_collision_rate(const PhaseSpace& space) {
-  if (has_dense_collisions(space.model)) return std::make_unique<DenseCollisionRate>(space);
-  return std::make_unique<FactoredCollisionRate>(space, CollisionTerms(space.model));
+std::unique_ptr<CollisionRate> make_collision_rate(const PhaseSpace& space, bool transposed) {
+  if (has_dense_collisions(space.model))
+    return std::make_unique<DenseCollisionRate>(space, transposed);
+  return std::make_unique<FactoredCollisionRate>(space, CollisionTerms(space.model), transposed);
 }
 
 }  // namespace larmor

@@ -23,7 +23,8 @@ class CollisionRate {
   virtual void add_to(const Perturbation& state, Batch batch, StatePointer slopes) = 0;
 };
 
-// The form that suits the deck's collision model.
-std::unique_ptr<CollisionRate> make_collision_rate(const PhaseSpace& space);
+// The form that suits the deck's collision model. It may have Cᵀ in place of C.
+std::unique_ptr<CollisionRate> make_collision_rate(const PhaseSpace& space,
+                                                   bool transposed = false);
 
 }  // namespace larmor

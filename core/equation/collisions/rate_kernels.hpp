@@ -11,6 +11,7 @@ struct RestoringTables {
     RestoringTerm::Kind kind;
     int target;
     int source;
+    int background;  // whose density it has: the source, unless the operator is transposed
   };
 
   int count;
@@ -58,8 +59,9 @@ struct SumRestoringMoments {
       const auto shape = restoring.shape(read, space, restoring.moments, term, pair);
       sum += shape.plus * big_h.plus + shape.minus * big_h.minus;
     }
+    const int background = restoring.terms[term].background;
     Lanes::store(space.slice(sums, term) + read.index,
-                 density[row / space.n_toroidal * space.n_species + source] * sum);
+                 density[row / space.n_toroidal * space.n_species + background] * sum);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "problem/input/conditions.hpp"
+#include "runtime/device/crew.hpp"
 
 namespace larmor {
 namespace {
@@ -80,6 +81,11 @@ void check_kind_of_run(const Parameters& p, Review& review) {
     review.refuse({"EIGEN_MODES", "N_TOROIDAL", "NONLINEAR_FLAG", "ZF_TEST_MODE"},
                   "EIGEN_MODES finds the modes of one ky, and needs N_TOROIDAL=1, NONLINEAR_FLAG=0 "
                   "and ZF_TEST_MODE=0. For a spectrum, scan over KY");
+  }
+  if (const int most = largest_crew_inverse / (2 * p.dissipation.theta.half_order);
+      p.eigen_modes > 0 && p.resolution.n_xi > most) {
+    review.refuse({"N_XI", "EIGEN_MODES", "NUP_THETA"},
+                  fmt::format("EIGEN_MODES needs N_XI of at most {} with this NUP_THETA", most));
   }
   if (has_profile_source(p) && p.resolution.n_radial < 4) {
     review.refuse({"N_RADIAL", "SHEAR_METHOD", "GAMMA_E_SCALE", "PROFILE_MODEL"},

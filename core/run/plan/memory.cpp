@@ -1,11 +1,13 @@
 #include "run/plan/memory.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "equation/linear/trapping.hpp"
 #include "equation/right_hand_side.hpp"
 #include "equation/shear/zonal_source.hpp"
 #include "runtime/support/math.hpp"
+#include "solvers/eigen/mode_search.hpp"
 #include "solvers/stepping/stage_plan.hpp"
 
 namespace larmor {
@@ -28,6 +30,11 @@ double state_share(const Model& model) {
 
 // The two Bessel factors are real and even in ξ, so together they are half a distribution.
 double bessel_values(const Block& block) { return 0.5 * static_cast<double>(block.size()); }
+
+// One rank does the whole of a search, however many there are.
+SearchBytes search_bytes(const Model& model, const Machine& machine) {
+  return mode_search_bytes(model, machine.gpu ? std::numeric_limits<int>::max() : machine.threads);
+}
 
 }  // namespace
 
@@ -88,6 +95,12 @@ double MemoryModel::batch_values(const Decomposition& decomposition, GridPositio
 }
 
 double MemoryModel::bytes(const Decomposition& decomposition, GridPosition at) const {
+  if (model_.parameters.eigen_modes > 0) {
+    const SearchBytes search = search_bytes(model_, machine_);
+    return search.device + (machine_.gpu
+                                ? gpu_context_bytes
+                                : search.host + std::max(process_bytes, machine_.resident));
+  }
   const Block block = decomposition.state(at);
   const bool coupled = collisions_couple_species(model_);
   const Block colliding = coupled ? decomposition.collisions(at) : block;
@@ -127,6 +140,8 @@ double MemoryModel::most_bytes(const Decomposition& decomposition) const {
 
 double MemoryModel::most_host_bytes(const Decomposition& decomposition) const {
   if (!machine_.gpu) return most_bytes(decomposition);
+  if (model_.parameters.eigen_modes > 0)
+    return gpu_host_bytes + search_bytes(model_, machine_).host;
   const ProcessGrid& grid = decomposition.grid;
   const Output& output = model_.parameters.output;
   const bool coupled = collisions_couple_species(model_);

@@ -8,7 +8,6 @@
 #include "run/plan/step_cost.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/math.hpp"
-#include "solvers/eigen/mode_search.hpp"
 
 namespace larmor {
 namespace {
@@ -94,13 +93,6 @@ Plan make_plan(const Model& model, const Machine& machine, const GridRequest& re
   const ProcessGrid best = std::min_element(plans.begin(), plans.end(), is_better)->grid;
   Plan plan = evaluate(model, machine, memory, best, 1);
   plan.host_memory_per_rank = memory.most_host_bytes({model, best});
-  if (model.parameters.eigen_modes > 0) {
-    // A search works in the host's memory, and the service reserves what the plan says.
-    const double search = mode_search_bytes(model);
-    plan.host_memory_per_rank += search;
-    if (!machine.gpu) plan.memory_per_rank += search;
-    plan.fits = plan.memory_per_rank <= machine.memory;
-  }
   return plan;
 }
 

@@ -6,15 +6,13 @@
 
 // Declared here because hosts differ in which of OpenBLAS's C headers they ship.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
-#define LARMOR_DECLARE_ROUTINES(prefix, T)                                                       \
-  void prefix##gemm_(const char*, const char*, const int*, const int*, const int*, const T*,     \
-                     const T*, const int*, const T*, const int*, const T*, T*, const int*);      \
-  void prefix##gemv_(const char*, const int*, const int*, const T*, const T*, const int*,        \
-                     const T*, const int*, const T*, T*, const int*);                            \
-  void prefix##getrf_(const int*, const int*, T*, const int*, int*, int*);                       \
-  void prefix##getri_(const int*, T*, const int*, const int*, T*, const int*, int*);             \
-  void prefix##getrs_(const char*, const int*, const int*, const T*, const int*, const int*, T*, \
-                      const int*, int*, std::size_t);
+#define LARMOR_DECLARE_ROUTINES(prefix, T)                                                   \
+  void prefix##gemm_(const char*, const char*, const int*, const int*, const int*, const T*, \
+                     const T*, const int*, const T*, const int*, const T*, T*, const int*);  \
+  void prefix##gemv_(const char*, const int*, const int*, const T*, const T*, const int*,    \
+                     const T*, const int*, const T*, T*, const int*);                        \
+  void prefix##getrf_(const int*, const int*, T*, const int*, int*, int*);                   \
+  void prefix##getri_(const int*, T*, const int*, const int*, T*, const int*, int*);
 // NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {
@@ -41,15 +39,6 @@ auto routine(Single in_single, Double in_double) {
 constexpr int unit_stride = 1;
 constexpr int complex_workspace_per_row = 64;
 
-template <class Real>
-std::vector<int> factorise_in_place(int size, std::complex<Real>* matrix) {
-  std::vector<int> pivots(size);
-  int status = 0;
-  routine<Real>(cgetrf_, zgetrf_)(&size, &size, matrix, &size, pivots.data(), &status);
-  check_lapack(status, "a matrix is singular");
-  return pivots;
-}
-
 Eigenpairs decompose(int size, std::vector<std::complex<double>> column_major, bool with_vectors) {
   Eigenpairs pairs;
   pairs.values.resize(size);
@@ -68,51 +57,35 @@ Eigenpairs decompose(int size, std::vector<std::complex<double>> column_major, b
 }  // namespace
 
 template <class Real>
-void multiply(int rows, int columns, int inner, Real factor, const std::complex<Real>* a,
-              const std::complex<Real>* b, Real kept, std::complex<Real>* c) {
+void multiply_complex(int rows, int columns, int inner, Real factor, ComplexRows<Real> a,
+                      ComplexRows<Real> b, Real kept, ComplexRows<Real> c) {
   const std::complex<Real> alpha = factor;
   const std::complex<Real> beta = kept;
-  const auto gemv = routine<Real>(cgemv_, zgemv_);
-  if (columns == 1) {
-    gemv("T", &inner, &rows, &alpha, a, &inner, b, &unit_stride, &beta, c, &unit_stride);
-  } else if (rows == 1) {
-    gemv("N", &columns, &inner, &alpha, b, &columns, a, &unit_stride, &beta, c, &unit_stride);
-  } else {
-    routine<Real>(cgemm_, zgemm_)("N", "N", &columns, &rows, &inner, &alpha, b, &columns, a, &inner,
-                                  &beta, c, &columns);
-  }
+  routine<Real>(cgemm_, zgemm_)("N", "N", &columns, &rows, &inner, &alpha, b.values, &b.pitch,
+                                a.values, &a.pitch, &beta, c.values, &c.pitch);
 }
 
 template <class Real>
-void inner_products(int count, int size, const std::complex<Real>* vectors,
-                    const std::complex<Real>* x, std::complex<Real>* products) {
-  const std::complex<Real> one = 1;
-  const std::complex<Real> zero = 0;
-  routine<Real>(cgemv_, zgemv_)("C", &size, &count, &one, vectors, &size, x, &unit_stride, &zero,
-                                products, &unit_stride);
+void apply_complex(int rows, int columns, bool transposed, Real factor, ComplexRows<Real> a,
+                   const std::complex<Real>* x, Real kept, std::complex<Real>* y) {
+  const std::complex<Real> alpha = factor;
+  const std::complex<Real> beta = kept;
+  routine<Real>(cgemv_, zgemv_)(transposed ? "N" : "T", &columns, &rows, &alpha, a.values, &a.pitch,
+                                x, &unit_stride, &beta, y, &unit_stride);
 }
 
 template <class Real>
-void invert_in_place(int size, std::complex<Real>* matrix) {
-  const std::vector<int> pivots = factorise_in_place(size, matrix);
-  const int work_size = complex_workspace_per_row * size;
-  std::vector<std::complex<Real>> work(work_size);
+void invert_in_place(int size, ComplexRows<Real> matrix) {
+  std::vector<int> pivots(size);
   int status = 0;
-  routine<Real>(cgetri_, zgetri_)(&size, matrix, &size, pivots.data(), work.data(), &work_size,
+  routine<Real>(cgetrf_, zgetrf_)(&size, &size, matrix.values, &matrix.pitch, pivots.data(),
                                   &status);
   check_lapack(status, "a matrix is singular");
-}
-
-template <class Real>
-LuFactors<Real>::LuFactors(int size, std::vector<std::complex<Real>> matrix)
-    : factors_(std::move(matrix)), pivots_(factorise_in_place(size, factors_.data())) {}
-
-template <class Real>
-void LuFactors<Real>::solve(std::complex<Real>* x) const {
-  const auto size = static_cast<int>(pivots_.size());
-  int status = 0;
-  routine<Real>(cgetrs_, zgetrs_)("T", &size, &unit_stride, factors_.data(), &size, pivots_.data(),
-                                  x, &size, &status, 1);
+  const int work_size = complex_workspace_per_row * size;
+  std::vector<std::complex<Real>> work(work_size);
+  routine<Real>(cgetri_, zgetri_)(&size, matrix.values, &matrix.pitch, pivots.data(), work.data(),
+                                  &work_size, &status);
+  check_lapack(status, "a matrix is singular");
 }
 
 Eigenpairs eigenpairs_of(int size, const std::vector<std::complex<double>>& matrix) {
@@ -130,13 +103,12 @@ std::vector<std::complex<double>> eigenvalues_of(int size,
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define LARMOR_INSTANTIATE_ALGEBRA(Real)                                                       \
-  template void multiply(int, int, int, Real, const std::complex<Real>*,                       \
-                         const std::complex<Real>*, Real, std::complex<Real>*);                \
-  template void inner_products(int, int, const std::complex<Real>*, const std::complex<Real>*, \
-                               std::complex<Real>*);                                           \
-  template void invert_in_place(int, std::complex<Real>*);                                     \
-  template class LuFactors<Real>;
+#define LARMOR_INSTANTIATE_ALGEBRA(Real)                                                          \
+  template void multiply_complex(int, int, int, Real, ComplexRows<Real>, ComplexRows<Real>, Real, \
+                                 ComplexRows<Real>);                                              \
+  template void apply_complex(int, int, bool, Real, ComplexRows<Real>, const std::complex<Real>*, \
+                              Real, std::complex<Real>*);                                         \
+  template void invert_in_place(int, ComplexRows<Real>);
 // NOLINTEND(bugprone-macro-parentheses)
 LARMOR_INSTANTIATE_ALGEBRA(float)
 LARMOR_INSTANTIATE_ALGEBRA(double)

@@ -5,41 +5,26 @@
 
 namespace larmor {
 
-// a·b, without the care for infinities that keeps a loop from being vectorised.
-template <class Real>
-std::complex<Real> times(std::complex<Real> a, std::complex<Real> b) {
-  return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-}
-
 // BLAS and LAPACK on row-major complex arrays, for Real = float or double, on the calling thread.
-
-// c = factor·a·b + kept·c, where a is rows × inner. Every array's rows follow one another.
 template <class Real>
-void multiply(int rows, int columns, int inner, Real factor, const std::complex<Real>* a,
-              const std::complex<Real>* b, Real kept, std::complex<Real>* c);
-
-// products[i] = Σ conj(vectors[i])·x, for `count` vectors that follow one another.
-template <class Real>
-void inner_products(int count, int size, const std::complex<Real>* vectors,
-                    const std::complex<Real>* x, std::complex<Real>* products);
-
-// These throw NumericalError if the matrix is singular.
-template <class Real>
-void invert_in_place(int size, std::complex<Real>* matrix);
-
-template <class Real>
-class LuFactors {
- public:
-  LuFactors() = default;
-  LuFactors(int size, std::vector<std::complex<Real>> matrix);
-
-  // x ← matrix⁻¹·x
-  void solve(std::complex<Real>* x) const;
-
- private:
-  std::vector<std::complex<Real>> factors_;
-  std::vector<int> pivots_;
+struct ComplexRows {
+  std::complex<Real>* values;
+  int pitch;
 };
+
+// c = factor·a·b + kept·c, where a is rows × inner.
+template <class Real>
+void multiply_complex(int rows, int columns, int inner, Real factor, ComplexRows<Real> a,
+                      ComplexRows<Real> b, Real kept, ComplexRows<Real> c);
+
+// y = factor·a·x + kept·y, or the same with aᵀ. Either way a is rows × columns.
+template <class Real>
+void apply_complex(int rows, int columns, bool transposed, Real factor, ComplexRows<Real> a,
+                   const std::complex<Real>* x, Real kept, std::complex<Real>* y);
+
+// Throws NumericalError if the matrix is singular.
+template <class Real>
+void invert_in_place(int size, ComplexRows<Real> matrix);
 
 struct Eigenpairs {
   std::vector<std::complex<double>> values;

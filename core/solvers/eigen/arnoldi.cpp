@@ -6,20 +6,22 @@
 
 namespace larmor {
 
-template <class Real>
-Arnoldi<Real>::Arnoldi(const LineFields& fields, Map map, const Distribution& start, int most_steps)
+Arnoldi::Arnoldi(const LineFields& fields, Map map, Distribution start, int most_steps)
     : map_(std::move(map)),
-      most_steps_(std::min(most_steps, fields.line.size())),
-      basis_(fields, most_steps_ + 1),
-      start_norm_(basis_.add_orthonormal(start)[0].real()) {}
+      most_steps_(std::min(most_steps, fields.pool.size)),
+      basis_(fields, Precision::float32, most_steps_ + 1),
+      start_norm_(basis_.add_orthonormal(std::move(start))[0].real()) {}
 
-template <class Real>
-void Arnoldi<Real>::step() {
-  columns_.push_back(basis_.add_orthonormal(map_(basis_.at(steps()))));
+void Arnoldi::step() { columns_.push_back(basis_.add_orthonormal(map_(basis_.at(steps())))); }
+
+void Arnoldi::step_to(int count, const std::function<void()>& poll) {
+  while (steps() < count && can_step()) {
+    poll();
+    step();
+  }
 }
 
-template <class Real>
-auto Arnoldi<Real>::ritz_pairs() const -> std::vector<RitzPair> {
+auto Arnoldi::ritz_pairs() const -> std::vector<RitzPair> {
   const std::size_t order = steps();
   std::vector<Amplitude> matrix(order * order);
   for (std::size_t j = 0; j < order; ++j) {
@@ -37,8 +39,7 @@ auto Arnoldi<Real>::ritz_pairs() const -> std::vector<RitzPair> {
 }
 
 // They stop short of overflowing.
-template <class Real>
-std::vector<Amplitude> Arnoldi<Real>::polynomials_at(Amplitude value) const {
+std::vector<Amplitude> Arnoldi::polynomials_at(Amplitude value) const {
   constexpr double huge = 1e100;
   constexpr double tiny = 1e-30;
   std::vector<Amplitude> values{1};
@@ -51,8 +52,7 @@ std::vector<Amplitude> Arnoldi<Real>::polynomials_at(Amplitude value) const {
   return values;
 }
 
-template <class Real>
-double Arnoldi<Real>::hidden_share(Amplitude value) const {
+double Arnoldi::hidden_share(Amplitude value) const {
   double sum = 0;
   for (const Amplitude p : polynomials_at(value)) sum += std::norm(p);
   return 1 / std::sqrt(sum);
@@ -60,8 +60,7 @@ double Arnoldi<Real>::hidden_share(Amplitude value) const {
 
 // The residual's coordinates are conj(p_k(0))/Σ|p_k(0)|². The rest is back substitution, in the
 // rows below the first.
-template <class Real>
-Distribution Arnoldi<Real>::solution() const {
+Distribution Arnoldi::solution() const {
   std::vector<Amplitude> rest = polynomials_at(0);
   const double share = hidden_share(0);
   for (Amplitude& value : rest) value = -std::conj(value) * (share * share * start_norm_);
@@ -72,8 +71,5 @@ Distribution Arnoldi<Real>::solution() const {
   }
   return basis_.combine(weights);
 }
-
-template class Arnoldi<float>;
-template class Arnoldi<double>;
 
 }  // namespace larmor

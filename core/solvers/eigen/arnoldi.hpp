@@ -6,8 +6,7 @@
 
 namespace larmor {
 
-// Arnoldi's method for a linear map T, in the free energy's inner product.
-template <class Real>
+// Arnoldi's method for a linear map T, in the free energy's inner product. Its basis is of floats.
 class Arnoldi {
  public:
   using Map = std::function<Distribution(const Distribution&)>;
@@ -18,13 +17,16 @@ class Arnoldi {
     std::vector<Amplitude> coordinates;
   };
 
-  Arnoldi(const LineFields& fields, Map map, const Distribution& start, int most_steps);
+  Arnoldi(const LineFields& fields, Map map, Distribution start, int most_steps);
 
   int steps() const { return static_cast<int>(columns_.size()); }
 
   // False once the room is used up, or the space holds all that the start can reach.
   bool can_step() const { return steps() < most_steps_ && basis_.count() > steps(); }
   void step();
+
+  // Until there are so many steps, or it cannot go on. `poll` is called before each.
+  void step_to(int count, const std::function<void()>& poll);
 
   std::vector<RitzPair> ritz_pairs() const;
   Distribution vector_of(const RitzPair& pair) const { return basis_.combine(pair.coordinates); }
@@ -44,7 +46,7 @@ class Arnoldi {
 
   Map map_;
   int most_steps_;
-  Basis<Real> basis_;
+  Basis basis_;
   double start_norm_;
   std::vector<std::vector<Amplitude>> columns_;  // of the Hessenberg matrix
 };

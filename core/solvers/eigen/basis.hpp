@@ -1,26 +1,26 @@
 #pragma once
 
-#include "solvers/eigen/line_fields.hpp"
+#include "solvers/eigen/basis_kernels.hpp"
+#include "solvers/eigen/line/line_fields.hpp"
 
 namespace larmor {
 
-// Distributions that are stored one after another, in floats or doubles.
-template <class Real>
+// Distributions that are kept on the device, in floats or doubles.
 class Basis {
  public:
   // Memory is taken as vectors are added.
-  Basis(const LineFields& fields, int capacity);
+  Basis(const LineFields& fields, Precision precision, int capacity);
 
-  int count() const { return static_cast<int>(values_.size() / size_); }
-  void clear() { values_.clear(); }
-  void add(const Distribution& h) { values_.insert(values_.end(), h.begin(), h.end()); }
+  int count() const { return view_.end; }
+  void clear() { view_.end = 0; }
+  void add(const Distribution& h, double factor = 1);
   Distribution at(int index) const;
 
   // Σ weights[i]·vector i
   Distribution combine(const std::vector<Amplitude>& weights) const;
 
   // Σ conj(vector i)·x, for each i.
-  std::vector<Amplitude> products(const Distribution& x, int first = 0) const;
+  std::vector<Amplitude> products(const Distribution& x) const;
 
   // For a basis that is orthonormal in the free energy: makes h so too, and adds it. Returns h's
   // coordinates, of which the last is along the new vector. That is zero if h held nothing new, and
@@ -28,12 +28,17 @@ class Basis {
   std::vector<Amplitude> add_orthonormal(Distribution h);
 
  private:
-  const LineFields& fields_;
-  int size_;
-  std::vector<std::complex<Real>> values_;
-};
+  void project(const BasisView& part, const Distribution& x, Complex* products) const;
+  std::vector<double> remove_shares(const std::vector<int>& firsts, Distribution& h,
+                                    std::vector<Amplitude>& coordinates);
 
-// to += factor·from
-void add_scaled(Amplitude factor, const Distribution& from, Distribution& to);
+  const LineFields& fields_;
+  Device& device_;
+  Precision precision_;
+  std::vector<StateBuffer> pages_;
+  StateBuffer scratch_;
+  Buffer<Amplitude> numbers_;  // on their way to or from the host
+  BasisView view_{};
+};
 
 }  // namespace larmor

@@ -10,24 +10,21 @@ namespace larmor {
 Distribution CayleyMap::apply(const Distribution& h) {
   constexpr int sampled_at_first = 4;
   constexpr int sample_period = 8;
-  Distribution result = inverse_.apply(equation_.apply(h));
+  Distribution result = equation_.inverse(equation_.apply(h));
   if (needs_correction_ || calls_ < sampled_at_first || calls_ % sample_period == 0) {
-    result = corrected(result);
+    result = corrected(std::move(result));
   }
   ++calls_;
-  add_scaled(1, h, result);
+  result.add(1, h);
   return result;
 }
 
 // GMRES for inverse·(σ − L)·x = estimate.
-Distribution CayleyMap::corrected(const Distribution& estimate) {
+Distribution CayleyMap::corrected(Distribution estimate) {
   const auto product = [&](const Distribution& x) {
-    Distribution shifted(x.size());
-    add_scaled(shift_, x, shifted);
-    add_scaled(-1, equation_.apply(x), shifted);
-    return inverse_.apply(std::move(shifted));
+    return equation_.inverse(combination(shift_, x, -1, equation_.apply(x)));
   };
-  Arnoldi<float> space(equation_.fields, product, estimate, most_corrections);
+  Arnoldi space(equation_.fields, product, std::move(estimate), most_corrections);
   while (space.can_step() && !(space.hidden_share(0) <= tolerance_)) space.step();
   if (!(space.hidden_share(0) <= tolerance_)) {
     throw NumericalError("a linear solve did not converge");

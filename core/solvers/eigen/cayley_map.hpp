@@ -1,7 +1,6 @@
 #pragma once
 
 #include "solvers/eigen/line_equation.hpp"
-#include "solvers/eigen/shifted_inverse.hpp"
 
 namespace larmor {
 
@@ -9,8 +8,8 @@ namespace larmor {
 // mode larger if and only if it grows, whatever its frequency. That is why the shift is real.
 class CayleyMap {
  public:
-  CayleyMap(LineEquation& equation, const ShiftedInverse& inverse, double shift, double tolerance)
-      : equation_(equation), inverse_(inverse), shift_(shift), tolerance_(tolerance) {}
+  CayleyMap(ShiftedOperator equation, double tolerance)
+      : equation_(std::move(equation)), shift_(equation_.shift), tolerance_(tolerance) {}
 
   // Throws NumericalError if the tolerance is out of reach.
   Distribution apply(const Distribution& h);
@@ -18,14 +17,16 @@ class CayleyMap {
   // Between the eigenvalues of L and those of T.
   Amplitude value_of(Amplitude rate) const { return shift_ / (shift_ - rate); }
   Amplitude rate_of(Amplitude value) const { return shift_ * (1.0 - 1.0 / value); }
+  double error_of(Amplitude value, double residual) const {
+    return residual * shift_ / std::norm(value);
+  }
 
   static constexpr int most_corrections = 80;
 
  private:
-  Distribution corrected(const Distribution& estimate);
+  Distribution corrected(Distribution estimate);
 
-  LineEquation& equation_;
-  const ShiftedInverse& inverse_;
+  ShiftedOperator equation_;
   double shift_;
   double tolerance_;
   int calls_ = 0;

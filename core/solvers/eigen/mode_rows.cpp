@@ -6,8 +6,7 @@
 
 namespace larmor {
 
-std::vector<PrintStep> rows_of_mode(Model model, Device& device, const FoldedLine& line,
-                                    const Eigenpair& mode) {
+std::vector<PrintStep> rows_of_mode(Model model, Device& device, const Eigenpair& mode) {
   constexpr int n_rows = 3;
   // E∥ and the exchange are differences over steps, which must be short beside the mode's period.
   constexpr int steps_per_row = 1000;
@@ -18,12 +17,10 @@ std::vector<PrintStep> rows_of_mode(Model model, Device& device, const FoldedLin
   Diagnostics diagnostics(state);
   const Buffer<Complex> unused_norms(device, 1);
 
-  const Distribution h = line.unfold(mode.h);
   const auto set_state = [&](Amplitude factor) {
     std::vector<Complex> values;
-    values.reserve(h.size());
-    for (const Amplitude value : h)
-      values.push_back({(factor * value).real(), (factor * value).imag()});
+    values.reserve(mode.h.size());
+    for (const Amplitude value : mode.h) values.push_back(plain(factor * value));
     state.registers[0].upload(values);
     state.record_fields(unused_norms.data());
   };

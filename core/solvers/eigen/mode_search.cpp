@@ -12,12 +12,9 @@
 #include "solvers/eigen/arnoldi.hpp"
 #include "solvers/eigen/cayley_map.hpp"
 #include "solvers/eigen/random_start.hpp"
-#include "solvers/eigen/search_range.hpp"
 
 namespace larmor {
 namespace {
-
-constexpr int most_steps = 500;
 
 // A mode is ruled out once the random start can hold no more of it than this. It holds some 0.05 of
 // a typical one, and a mode well above the level is ruled out far more firmly.
@@ -26,11 +23,7 @@ constexpr double least_share = 3e-3;
 // The search works with an approximate map, so it looks this far below the slowest mode wanted.
 constexpr double margin = 0.8;
 
-struct Effort {
-  Precision precision;  // of the factors
-  double map_tolerance;
-  int refinement_room;
-};
+using Effort = ModeSearch::Effort;
 
 // Few decks need the second, which takes several times as long.
 constexpr Effort usual{Precision::float32, 0.04, 12};
@@ -39,17 +32,17 @@ constexpr Effort thorough{Precision::float64, 0.002, 60};
 // One search of the range.
 class Search {
  public:
-  Search(LineEquation& equation, int count, Effort effort, const std::function<void()>& poll)
-      : equation_(equation),
+  Search(ShiftedOperator equation, const SearchRange& range, int count, Effort effort,
+         const std::function<void()>& poll)
+      : equation_(std::move(equation)),
         poll_(poll),
         count_(count),
         room_(effort.refinement_room),
-        range_(equation.fields.model),
-        inverse_(make_shifted_inverse(equation.fields, range_.shift, effort.precision, poll)),
-        map_(equation, *inverse_, range_.shift, effort.map_tolerance),
+        range_(range),
+        map_(equation_, effort.map_tolerance),
         space_(
-            equation.fields, [this](const Distribution& h) { return map_.apply(h); },
-            inverse_->apply(random_start(equation.fields)), most_steps) {}
+            equation_.fields, [this](const Distribution& h) { return map_.apply(h); },
+            equation_.inverse(random_start(equation_.fields)), ModeSearch::most_steps) {}
 
   FoundModes run() {
     const double level = explore();
@@ -64,9 +57,9 @@ class Search {
         break;
       }
       estimates.push_back(estimate.rate);
-      found.modes.push_back({estimate.rate, HUGE_VAL, space_.vector_of(estimate.pair)});
+      found.modes.push_back({estimate.rate, HUGE_VAL, space_.vector_of(estimate.pair).download()});
     }
-    refine(equation_, *inverse_, mode_tolerance, room_, poll_, found.modes);
+    refine(equation_, mode_tolerance, room_, poll_, found.modes);
     confirm(estimates, found.modes);
 
     std::ranges::sort(found.modes, std::greater(),
@@ -82,7 +75,7 @@ class Search {
   struct Estimate {
     Amplitude rate;
     double error;
-    Arnoldi<float>::RitzPair pair;
+    Arnoldi::RitzPair pair;
 
     bool is_settled() const { return error < 0.02 * rate.real(); }
     bool may_grow() const { return error < 10 * rate.real(); }
@@ -91,10 +84,7 @@ class Search {
   // Returns the growth rate above which every mode is among the estimates.
   double explore() {
     for (int next_look = 20; space_.can_step(); next_look += std::max(10, next_look / 6)) {
-      while (space_.steps() < next_look && space_.can_step()) {
-        poll_();
-        space_.step();
-      }
+      space_.step_to(next_look, poll_);
       estimate();
       // However weak a mode is, it would be wrong to call the plasma stable in sight of it.
       const bool awaits_first = std::ranges::none_of(estimates_, &Estimate::is_settled) &&
@@ -126,18 +116,17 @@ class Search {
     for (const auto& pair : space_.ritz_pairs()) {
       const Amplitude rate = map_.rate_of(pair.value);
       if (!(rate.real() > 0) || is_artefact(rate, pair)) continue;
-      const double error = pair.residual * range_.shift / std::norm(pair.value);
-      estimates_.push_back({rate, error, pair});
+      estimates_.push_back({rate, map_.error_of(pair.value, pair.residual), pair});
     }
     std::ranges::sort(estimates_, std::greater(), [](const Estimate& e) { return e.rate.real(); });
   }
 
   // The map sends all the stiff modes to nearly 0, where its error can pass for any high rate. Such
   // a vector loses free energy, which a growing mode gains.
-  bool is_artefact(Amplitude rate, const Arnoldi<float>::RitzPair& pair) {
+  bool is_artefact(Amplitude rate, const Arnoldi::RitzPair& pair) {
     if (std::abs(rate) < 1.5 * range_.highest_frequency) return false;
     const Distribution h = space_.vector_of(pair);
-    return LineFields::real_product(equation_.apply(h), equation_.fields.dual(h)) <= 0;
+    return equation_.fields.product(equation_.apply(h), h).real() <= 0;
   }
 
   // Slow modes cost the most, so they are sought only as far down as the user asks for many.
@@ -177,39 +166,54 @@ class Search {
     }
   }
 
-  LineEquation& equation_;
+  ShiftedOperator equation_;
   const std::function<void()>& poll_;
   int count_;
   int room_;
   SearchRange range_;
-  std::unique_ptr<ShiftedInverse> inverse_;
   CayleyMap map_;
-  Arnoldi<float> space_;
+  Arnoldi space_;
   std::vector<Estimate> estimates_;
 };
 
 }  // namespace
 
-FoundModes find_modes(LineEquation& equation, int count, const std::function<void()>& poll) {
+ModeSearch::ModeSearch(const PhaseSpace& space, std::function<void()> often)
+    : fields(space), poll(std::move(often)), range_(space.model), equation_(space) {}
+
+const FoundModes& ModeSearch::find(int count) {
   try {
-    return Search(equation, count, usual, poll).run();
+    find_with(usual, count);
   } catch (const NumericalError&) {
-    return Search(equation, count, thorough, poll).run();
+    find_with(thorough, count);
   }
+  return found_;
 }
 
-double mode_search_bytes(const Model& model) {
+void ModeSearch::find_with(const Effort& effort, int count) {
+  effort_ = effort;
+  inverse_.emplace(fields, range_.shift, effort.precision, poll);
+  found_ = Search(shifted(), range_, count, effort, poll).run();
+}
+
+ShiftedOperator ModeSearch::shifted() {
+  return {fields, range_.shift, [this](const Distribution& h) { return equation_.apply(h); },
+          [this](const Distribution& h) { return inverse_->apply(h); }};
+}
+
+SearchBytes mode_search_bytes(const Model& model, int concurrency) {
   const VelocityGrid& grid = model.velocity;
   const double unknowns = static_cast<double>(grid.size()) * model.n_points();
-  const double block = 2.0 * model.parameters.dissipation.theta.half_order * grid.n_xi;
-  const double moments =
-      static_cast<double>(model.n_points()) * (model.n_field() + 2 * grid.n_species);
-  const double factors = unknowns * block + square(moments);
-  const double vectors =
-      (most_steps + CayleyMap::most_corrections) / 2.0 + 2 * thorough.refinement_room + 40;
-  const double matrices = 5.0 * model.n_theta() * grid.size() * grid.per_species() +
-                          (has_dense_collisions(model) ? unknowns * grid.size() : 0);
-  return sizeof(Amplitude) * (factors + unknowns * vectors) + sizeof(double) * matrices;
+  const int modes = model.parameters.eigen_modes;
+  const double vectors = (ModeSearch::most_steps + CayleyMap::most_corrections) / 2.0 +
+                         2 * thorough.refinement_room + 6 * modes + 40;
+  const double matrices = static_cast<double>(model.n_theta()) * grid.size() * grid.per_species();
+  // For the equation, its adjoint and a nearby one.
+  const double collisions =
+      3 * (has_dense_collisions(model) ? unknowns * grid.size() : 2 * matrices);
+  return {ShiftedInverse::bytes(model, thorough.precision, concurrency) +
+              sizeof(Complex) * unknowns * vectors + sizeof(double) * collisions,
+          sizeof(Complex) * unknowns * (20 + 3 * modes) + sizeof(double) * 6 * matrices};
 }
 
 }  // namespace larmor

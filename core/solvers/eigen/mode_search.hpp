@@ -1,6 +1,8 @@
 #pragma once
 
+#include "solvers/eigen/inverse/shifted_inverse.hpp"
 #include "solvers/eigen/refinement.hpp"
+#include "solvers/eigen/search_range.hpp"
 
 namespace larmor {
 
@@ -13,13 +15,55 @@ struct FoundModes {
 // The largest residual of a mode that is found.
 inline constexpr double mode_tolerance = 1e-5;
 
-// Finds the `count` fastest-growing modes, or as many as there are. docs/eigenvalues.md gives the
-// method. Throws NumericalError if it cannot be sure of the fastest. `poll` is called often, and
-// may throw.
-FoundModes find_modes(
-    LineEquation& equation, int count, const std::function<void()>& poll = [] {});
+// A search's vectors are double, whatever the deck asks of time stepping.
+inline Model in_double_precision(Model model) {
+  model.parameters.single_precision = false;
+  return model;
+}
 
-// About the most memory that this takes.
-double mode_search_bytes(const Model& model);
+// Finds the fastest-growing modes of one ky on a device. docs/eigenvalues.md gives the method.
+class ModeSearch {
+ public:
+  struct Effort {
+    Precision precision;  // of the factors
+    double map_tolerance;
+    int refinement_room;
+  };
+
+  static constexpr int most_steps = 500;
+
+  // The space must be whole, and in double precision. `often` may throw.
+  explicit ModeSearch(
+      const PhaseSpace& space, std::function<void()> often = [] {});
+
+  // The `count` fastest, or as many as there are. Throws NumericalError if it cannot be sure of the
+  // fastest.
+  const FoundModes& find(int count);
+
+  // What the last search found, and what it used.
+  const FoundModes& found() const { return found_; }
+  const Effort& effort() const { return effort_; }
+  ShiftedInverse& inverse() { return *inverse_; }
+  ShiftedOperator shifted();
+
+  const LineFields fields;
+  const std::function<void()> poll;
+
+ private:
+  void find_with(const Effort& effort, int count);
+
+  SearchRange range_;
+  LineEquation equation_;
+  Effort effort_{};
+  std::optional<ShiftedInverse> inverse_;
+  FoundModes found_;
+};
+
+// About the most memory that a search takes, on a device that runs so many threads and on the host.
+struct SearchBytes {
+  double device;
+  double host;
+};
+SearchBytes mode_search_bytes(const Model& model, int concurrency);
 
 }  // namespace larmor

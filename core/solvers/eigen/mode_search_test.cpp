@@ -6,8 +6,9 @@
 #include <random>
 
 #include "runtime/support/complex_algebra.hpp"
-#include "solvers/eigen/basis.hpp"
+#include "solvers/eigen/adjoint_equation.hpp"
 #include "solvers/eigen/random_start.hpp"
+#include "solvers/eigen/sensitivity.hpp"
 #include "testing/rig.hpp"
 
 namespace larmor::testing {
@@ -57,13 +58,14 @@ Keys random_keys(unsigned seed) {
 }
 
 // Fastest first.
-Numbers dense_rates(LineEquation& equation) {
-  const int size = equation.line.size();
+Numbers dense_rates(const ShiftedOperator& equation) {
+  DistributionPool& pool = equation.fields.pool;
+  const int size = pool.size;
   Numbers transposed;
   for (int i = 0; i < size; ++i) {
-    Distribution unit(size);
+    Numbers unit(size);
     unit[i] = 1;
-    std::ranges::copy(equation.apply(unit), std::back_inserter(transposed));
+    std::ranges::copy(equation.apply(pool.upload(unit)).download(), std::back_inserter(transposed));
   }
   Numbers rates = eigenvalues_of(size, transposed);
   std::ranges::sort(rates, std::greater(), [](Number rate) { return rate.real(); });
@@ -78,10 +80,10 @@ TEST(ModeSearch, FindsTheFastestModesOfTheDenseMatrix) {
     const Keys keys = random_keys(seed);
     SCOPED_TRACE(fmt::format("seed {}: {}", seed, fmt::join(keys, " ")));
     const Rig rig(keys);
-    LineEquation equation(rig.space);
-    const Numbers rates = dense_rates(equation);
+    ModeSearch search(rig.space);
+    const Numbers rates = dense_rates(search.shifted());
     FoundModes found;
-    EXPECT_NO_THROW(found = find_modes(equation, count));
+    EXPECT_NO_THROW(found = search.find(count));
     ASSERT_LE(found.modes.size(), count);
     for (std::size_t i = 0; i < found.modes.size(); ++i) {
       EXPECT_LT(std::abs(found.modes[i].rate / rates[i] - 1.0), 1e-4)
@@ -97,14 +99,14 @@ TEST(ModeSearch, FindsTheFastestModesOfTheDenseMatrix) {
 
 TEST(ModeSearch, ReportsEachModesTrueResidual) {
   const Rig rig({"NONLINEAR_FLAG=0", "N_TOROIDAL=1", "BOX_SIZE=1", "N_RADIAL=3", "KY=0.4"});
-  LineEquation equation(rig.space);
-  const FoundModes found = find_modes(equation, 2);
+  ModeSearch search(rig.space);
+  const FoundModes& found = search.find(2);
   ASSERT_FALSE(found.modes.empty());
   for (const Eigenpair& mode : found.modes) {
-    Distribution residual = equation.apply(mode.h);
-    add_scaled(-mode.rate, mode.h, residual);
-    const double size = std::abs(mode.rate) * equation.fields.norm(mode.h);
-    EXPECT_NEAR(equation.fields.norm(residual) / size, mode.residual, 1e-9);
+    const Distribution h = search.fields.pool.upload(mode.h);
+    const Distribution residual = combination(1, search.shifted().apply(h), -mode.rate, h);
+    const double size = std::abs(mode.rate) * search.fields.norm(h);
+    EXPECT_NEAR(search.fields.norm(residual) / size, mode.residual, 1e-9);
     EXPECT_LE(mode.residual, mode_tolerance);
   }
 }
@@ -115,16 +117,57 @@ TEST(ModeSearch, InvertsExactlyWhereNothingCouplesEnergies) {
     Keys keys = random_keys(seed);
     keys.insert(keys.end(), {"COLLISION_MODEL=1", "ROTATION_MODEL=1", "N_RADIAL=6"});
     const Rig rig(keys);
-    LineEquation equation(rig.space);
+    const LineFields fields(rig.space);
     const double shift = 0.7;
-    const Distribution h = random_start(equation.fields);
-    const Distribution x =
-        make_shifted_inverse(equation.fields, shift, Precision::float64)->apply(h);
-    Distribution defect = equation.apply(x);
-    add_scaled(-shift, x, defect);
-    add_scaled(1, h, defect);
-    EXPECT_LT(equation.fields.norm(defect) / equation.fields.norm(h), 1e-9) << seed;
+    const Distribution h = random_start(fields);
+    const auto defect_of = [&](auto&& equation, const Distribution& x) {
+      Distribution defect = combination(1, equation.apply(x), -shift, x);
+      defect.add(1, h);
+      return fields.norm(defect) / fields.norm(h);
+    };
+    ShiftedInverse inverse(fields, shift, Precision::float64);
+    EXPECT_LT(defect_of(LineEquation(rig.space), inverse.apply(h)), 1e-9) << seed;
+    EXPECT_LT(defect_of(AdjointEquation(fields), inverse.apply_adjoint(h)), 1e-9) << seed;
   }
+}
+
+TEST(ModeSearch, HasTheExactAdjoint) {
+  for (unsigned seed = 1; seed <= 24; ++seed) {
+    const Rig rig(random_keys(seed));
+    const LineFields fields(rig.space);
+    const Distribution g = fields.pool.upload(random_numbers(fields.pool.size, seed));
+    const Distribution h = fields.pool.upload(random_numbers(fields.pool.size, seed + 100));
+    const Amplitude forward = fields.product(g, LineEquation(rig.space).apply(h));
+    const Amplitude adjoint = fields.product(AdjointEquation(fields).apply(g), h);
+    EXPECT_LT(std::abs(adjoint / forward - 1.0), 1e-10) << seed;
+  }
+}
+
+TEST(ModeSearch, GivesTheDerivativesOfTheDenseMatrixsEigenvalues) {
+  const std::vector<std::pair<std::string, double>> bases = {
+      {"Q", 2.1}, {"DLNTDR_1", 4}, {"TEMP_1", 0.9}, {"NU_EE", 0.05}};
+  int compared = 0;
+  for (unsigned seed = 1; seed <= 8; ++seed) {
+    const auto& [key, value] = bases[seed % bases.size()];
+    const auto moved_by = [&, key = key, value = value](double share) {
+      Keys keys = random_keys(seed);
+      keys.push_back(fmt::format("{}={}", key, value * (1 + share)));
+      return keys;
+    };
+    const Rig rig(moved_by(0));
+    ModeSearch search(rig.space);
+    const FoundModes& found = search.find(2);
+    constexpr double small = 1e-7;
+    constexpr double step = 1e-4;
+    const Numbers changes = rate_changes(search, {[&] { return make_model(moved_by(small)); }})[0];
+    const Numbers above = dense_rates(ModeSearch(Rig(moved_by(step)).space).shifted());
+    const Numbers below = dense_rates(ModeSearch(Rig(moved_by(-step)).space).shifted());
+    for (std::size_t k = 0; k < found.modes.size(); ++k, ++compared) {
+      const Number expected = (above[k] - below[k]) / (2 * step);
+      EXPECT_LT(std::abs(changes[k] / small / expected - 1.0), 1e-4) << seed << " " << key;
+    }
+  }
+  EXPECT_GT(compared, 4);
 }
 
 }  // namespace

@@ -3,12 +3,11 @@
 #include <random>
 
 #include "runtime/support/math.hpp"
-#include "solvers/eigen/basis.hpp"
 
 namespace larmor {
 namespace {
 
-// [place]. Smoothed over about a tenth of a turn.
+// [point]. Smoothed over about a tenth of a turn.
 std::vector<Amplitude> random_profile(const LineFields& fields, std::mt19937& engine) {
   const FoldedLine& line = fields.line;
   std::vector<Amplitude> profile(line.n_places());
@@ -23,7 +22,9 @@ std::vector<Amplitude> random_profile(const LineFields& fields, std::mt19937& en
       }
     }
   }
-  return profile;
+  std::vector<Amplitude> at_points(profile.size());
+  for (int q = 0; q < line.n_places(); ++q) at_points[line.place(q).point] = profile[q];
+  return at_points;
 }
 
 }  // namespace
@@ -33,17 +34,28 @@ std::vector<Amplitude> random_profile(const LineFields& fields, std::mt19937& en
 Distribution random_start(const LineFields& fields) {
   const VelocityGrid& grid = fields.model.velocity;
   std::mt19937 engine;  // NOLINT(cert-msc*): a run must repeat
-  Distribution sum(fields.line.size());
-  for (const std::vector<double>& factor : fields.factors) {
+  Device& device = fields.space.device;
+  const auto empty = [&] {
+    Distribution h = fields.pool.take();
+    device.zero(h.data(), fields.pool.size * sizeof(Complex));
+    return h;
+  };
+  Distribution sum = empty();
+  std::vector<Amplitude> values;
+  for (int f = 0; f < fields.model.n_field(); ++f) {
     for (int shape = 0; shape < 2 * grid.n_species; ++shape) {
       const std::vector<Amplitude> profile = random_profile(fields, engine);
-      Distribution part(sum.size());
-      fields.line.for_each([&](int i, int velocity, int q) {
-        const VelocityIndex v = grid.unpack(velocity);
-        if (v.species != shape / 2) return;
-        part[i] = profile[q] * factor[i] * (shape % 2 == 0 ? 1 : grid.energy[v.energy] - 1.5);
-      });
-      if (const double size = fields.norm(part); size > 0) add_scaled(1 / size, part, sum);
+      const int first = shape / 2 * grid.per_species();
+      values.clear();
+      for (int v = first; v < first + grid.per_species(); ++v) {
+        const double drive = shape % 2 == 0 ? 1 : grid.energy[grid.unpack(v).energy] - 1.5;
+        const double* factor = &fields.factors[fields.index(f, v, 0)];
+        for (const Amplitude value : profile) values.push_back(value * *factor++ * drive);
+      }
+      const Distribution part = empty();
+      device.upload(part.data() + fields.space.per_point(first), values.data(),
+                    values.size() * sizeof(Amplitude));
+      if (const double size = fields.norm(part); size > 0) sum.add(1 / size, part);
     }
   }
   return sum;

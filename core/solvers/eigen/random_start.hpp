@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/eigen/line_fields.hpp"
+#include "solvers/eigen/line/line_fields.hpp"
 
 namespace larmor {
 

@@ -14,11 +14,11 @@ using Coordinates = std::vector<Amplitude>;
 // An orthonormal basis V with L·V, and the projection of L on it.
 class Subspace {
  public:
-  Subspace(LineEquation& equation, int capacity)
+  Subspace(const ShiftedOperator& equation, int capacity)
       : equation_(equation),
         capacity_(capacity),
-        vectors_(equation.fields, capacity),
-        images_(equation.fields, capacity),
+        vectors_(equation.fields, Precision::float64, capacity),
+        images_(equation.fields, Precision::float64, capacity),
         projection_(std::size_t{1} * capacity * capacity) {}
 
   int count() const { return vectors_.count(); }
@@ -29,9 +29,9 @@ class Subspace {
   }
 
   // Returns h's coordinates, one more than there were.
-  Coordinates add(const Distribution& h) {
+  Coordinates add(Distribution h) {
     const int last = count();
-    Coordinates coordinates = vectors_.add_orthonormal(h);
+    Coordinates coordinates = vectors_.add_orthonormal(std::move(h));
     if (count() == last) return coordinates;
     const Distribution vector = vectors_.at(last);
     const Distribution image = equation_.apply(vector);
@@ -58,15 +58,15 @@ class Subspace {
 
   Distribution residual_at(const Coordinates& at, Amplitude rate) const {
     Distribution residual = images_.combine(at);
-    add_scaled(-rate, vector_at(at), residual);
+    residual.add(-rate, vector_at(at));
     return residual;
   }
 
  private:
-  LineEquation& equation_;
+  const ShiftedOperator& equation_;
   int capacity_;
-  Basis<double> vectors_;
-  Basis<double> images_;
+  Basis vectors_;
+  Basis images_;
   Coordinates projection_;
 };
 
@@ -100,14 +100,18 @@ std::vector<Amplitude> follow(const Eigenpairs& ritz, std::vector<Coordinates>& 
 
 }  // namespace
 
-void refine(LineEquation& equation, const ShiftedInverse& inverse, double tolerance, int room,
+void refine(const ShiftedOperator& equation, double tolerance, int room,
             const std::function<void()>& poll, std::vector<Eigenpair>& pairs) {
   constexpr int most_iterations = 400;
   Subspace space(equation, static_cast<int>(pairs.size()) + room);
   std::vector<Coordinates> places(pairs.size());
+  std::vector<Distribution> vectors;
+  vectors.reserve(pairs.size());
+  for (const Eigenpair& pair : pairs) vectors.push_back(equation.fields.pool.upload(pair.h));
   const auto restart = [&] {
     space.clear();
-    for (std::size_t k = 0; k < pairs.size(); ++k) places[k] = space.add(pairs[k].h);
+    for (std::size_t k = 0; k < pairs.size(); ++k)
+      places[k] = space.add(combination(1, vectors[k], 0, vectors[k]));
   };
 
   for (std::size_t k = 0; k < pairs.size(); ++k) {
@@ -118,12 +122,13 @@ void refine(LineEquation& equation, const ShiftedInverse& inverse, double tolera
       pair.rate = follow(space.ritz_pairs(), places)[k];
       const Distribution residual = space.residual_at(places[k], pair.rate);
       pair.residual = equation.fields.norm(residual) / std::abs(pair.rate);
-      if (pair.residual <= tolerance || space.is_full()) pair.h = space.vector_at(places[k]);
+      if (pair.residual <= tolerance || space.is_full()) vectors[k] = space.vector_at(places[k]);
       if (pair.residual <= tolerance) break;
       if (iteration == most_iterations) return;
       if (space.is_full()) restart();
-      space.add(inverse.apply(residual));
+      space.add(equation.inverse(residual));
     }
+    pair.h = vectors[k].download();
   }
 }
 

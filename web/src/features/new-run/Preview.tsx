@@ -21,7 +21,7 @@ export function PlanPanel({ verdict }: { verdict?: ValidateDeckResponse }) {
             </Fact>
           )}
           {problem.seeksModes ? (
-            <Fact name="Method">A search for modes, on one rank's CPU cores</Fact>
+            <Fact name="Method">A search for modes, on one rank</Fact>
           ) : (
             <>
               {problem.singlePrecision && <Fact name="Precision">Single</Fact>}

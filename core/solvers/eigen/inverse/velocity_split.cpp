@@ -1,4 +1,4 @@
-#include "solvers/eigen/velocity_split.hpp"
+#include "solvers/eigen/inverse/velocity_split.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -36,7 +36,7 @@ Matrix between_shells_of(const VelocityGrid& grid, const Matrix& rates) {
 // To matrices [θ][species].
 void add_at_long_wavelength(const Model& model, const RestoringTerm& term,
                             std::vector<std::vector<Matrix>>& matrices) {
-  for (int t = 0; t < model.n_theta(); ++t) {
+  for (int t = 0; t < std::ssize(matrices); ++t) {
     Matrix& matrix = matrices[t][term.target];
     for (int i = 0; i < matrix.rows(); ++i) {
       for (int j = 0; j < matrix.columns(); ++j) {
@@ -52,7 +52,7 @@ void add_landau_difference(const Model& model, const CollisionTerms& sugama,
   constexpr double long_wave = 1e-6;
   const Matrix landau = landau_operator_of(model, long_wave).matrix(0);
   const int size = model.velocity.per_species();
-  for (int t = 0; t < model.n_theta(); ++t) {
+  for (int t = 0; t < std::ssize(matrices); ++t) {
     const Matrix difference = landau - sugama.matrix(t, 0);
     for (int s = 0; s < model.plasma.n_species(); ++s) {
       matrices[t][s] += difference.block(s * size, size);
@@ -62,19 +62,30 @@ void add_landau_difference(const Model& model, const CollisionTerms& sugama,
 
 }  // namespace
 
+int VelocitySplit::n_theta(const Model& model) {
+  return model.parameters.rotation_model == RotationModel::coriolis ? 1 : model.n_theta();
+}
+
 VelocitySplit::VelocitySplit(const Model& model, double least_rate)
-    : within_(model.n_theta()), between_(model.n_theta()), scattering_(model.n_theta()) {
+    : between_(n_theta(model)), scattering_(n_theta(model)) {
   const VelocityGrid& grid = model.velocity;
   const Model factored = with_factored_collisions(model);
   const CollisionTerms terms(factored);
+  std::vector<Matrix> collisions(grid.n_species);
   for (int t = 0; t < model.n_theta(); ++t) {
     for (int s = 0; s < grid.n_species; ++s) {
-      const Matrix collisions = terms.test_particle(t, s);
-      Matrix rates = collisions + trapping_matrix(model, t, s);
-      scattering_[t].push_back(collisions - between_shells_of(grid, collisions));
-      rates -= between_[t].emplace_back(between_shells_of(grid, rates));
-      for (int e = 0; e < grid.n_energy; ++e) {
-        within_[t].push_back(rates.block(e * grid.n_xi, grid.n_xi));
+      Matrix rates = trapping_matrix(model, t, s);
+      if (t < n_theta()) {
+        collisions[s] = terms.test_particle(t, s);
+        scattering_[t].push_back(collisions[s] - between_shells_of(grid, collisions[s]));
+        between_[t].push_back(between_shells_of(grid, collisions[s] + rates));
+      }
+      const Matrix& between = between_[std::min(t, n_theta() - 1)][s];
+      for (int i = 0; i < grid.per_species(); ++i) {
+        const int first = i - i % grid.n_xi;
+        for (int j = first; j < first + grid.n_xi; ++j) {
+          within_.push_back(collisions[s](i, j) + rates(i, j) - between(i, j));
+        }
       }
     }
   }

@@ -16,8 +16,12 @@ class VelocitySplit {
   // Momentum that is restored more slowly than `least_rate` is left out.
   VelocitySplit(const Model& model, double least_rate);
 
-  // Over ξ.
-  const Matrix& within_shell(int theta, int shell) const { return within_[theta][shell]; }
+  // [θ][shell][ξ][ξ]
+  const std::vector<double>& within_shells() const { return within_; }
+
+  // The matrices below vary with θ only through the centrifugal force. Without it, there is one.
+  static int n_theta(const Model& model);
+  int n_theta() const { return static_cast<int>(between_.size()); }
 
   // Over a species' velocities. The scattering is the collisions' share of within_shell(). Each
   // has what a species restores to itself at long wavelengths, of energy and of momentum.
@@ -33,7 +37,7 @@ class VelocitySplit {
   bool has_finite_gyroradius() const { return has_finite_gyroradius_; }
 
  private:
-  std::vector<std::vector<Matrix>> within_;
+  std::vector<double> within_;
   std::vector<std::vector<Matrix>> between_;
   std::vector<std::vector<Matrix>> scattering_;
   std::vector<double> gyro_diffusion_;

@@ -1,13 +1,10 @@
-#include "solvers/eigen/folded_line.hpp"
+#include "solvers/eigen/line/folded_line.hpp"
 
 #include "equation/linear/coefficients.hpp"
 
 namespace larmor {
 
-FoldedLine::FoldedLine(const Model& model)
-    : reach(model.parameters.dissipation.theta.half_order),
-      n_shells(model.velocity.n_species * model.velocity.n_energy),
-      n_xi(model.velocity.n_xi) {
+FoldedLine::FoldedLine(const Model& model) : reach(model.parameters.dissipation.theta.half_order) {
   const int n_theta = model.n_theta();
   std::vector<int> place_of(model.n_points(), -1);
   // A box of several lengths has several rings.
@@ -15,18 +12,17 @@ FoldedLine::FoldedLine(const Model& model)
     if (place_of[model.point(0, 0, first)] >= 0) continue;
     std::vector<Place> ring;
     for (int p = first; ring.empty() || p != first; p = radial_index_after(model, 0, p, 1)) {
-      for (int t = 0; t < n_theta; ++t) ring.push_back({t, p});
+      for (int t = 0; t < n_theta; ++t) ring.push_back({t, p, model.point(t, 0, p)});
     }
     for (std::size_t k = 0; k < ring.size(); ++k) {
       const Place next = ring[k % 2 == 0 ? k / 2 : ring.size() - 1 - k / 2];
-      points_.push_back(model.point(next.theta, 0, next.p));
-      place_of[points_.back()] = n_places();
+      place_of[next.point] = n_places();
       places_.push_back(next);
     }
   }
 
   const Complex turn = turn_phase(model, 0);
-  for (const auto [theta, p] : places_) {
+  for (const auto [theta, p, own_point] : places_) {
     for (int steps = -reach; steps <= reach; ++steps) {
       const int turns = (theta + steps + reach * n_theta) / n_theta - reach;
       const int point =
