@@ -12,13 +12,16 @@
 #include "files/layout/names.hpp"
 #include "files/output/console.hpp"
 #include "run/commands.hpp"
+#include "runtime/support/many_cases.hpp"
 
 namespace larmor {
 
 CasePool::CasePool(int at_once, int threads)
     : at_once_(at_once),
       threads_(threads),
-      memory_(static_cast<double>(make_cpu_device()->available_bytes())) {}
+      memory_(static_cast<double>(make_cpu_device()->available_bytes())) {
+  expect_many_cases();
+}
 
 CasePool::~CasePool() {
   {

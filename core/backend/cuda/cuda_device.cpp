@@ -1,6 +1,7 @@
 #include <cublas_v2.h>
 
 #include <algorithm>
+#include <map>
 
 #include "backend/cuda/cuda_bracket.hpp"
 #include "backend/cuda/cuda_check.hpp"
@@ -51,11 +52,16 @@ cudaDeviceProp open_gpu(NodeShare share) {
     throw ResourceError(std::string("no usable GPU: ") + cudaGetErrorString(status));
   }
   const int index = share.rank % count;
-  cudaDeviceProp properties{};
-  check_cuda(cudaGetDeviceProperties(&properties, index), "opening the GPU");
+  // Asking takes milliseconds, and a thread may open the GPU for one case after another.
+  thread_local std::map<int, cudaDeviceProp> known;
+  if (!known.contains(index)) {
+    cudaDeviceProp properties{};
+    check_cuda(cudaGetDeviceProperties(&properties, index), "opening the GPU");
+    known[index] = properties;
+  }
   check_cuda(cudaSetDevice(index), "opening the GPU");
   check_cuda(probe_kernels(), "looking for code for this GPU (see CMAKE_CUDA_ARCHITECTURES)");
-  return properties;
+  return known[index];
 }
 
 // How many of the node's ranks take the GPU that this one does.
@@ -99,43 +105,32 @@ class CudaDevice final : public TimedDevice<QueueClock> {
   }
 
   void* allocate(std::size_t bytes) override {
-    void* memory = nullptr;
-    check_cuda(cudaMalloc(&memory, bytes), "allocating memory");
+    void* memory = queue_->allocate(bytes);
     zero(memory, bytes);
-    available_bytes();
+    if (!queue_->is_shared()) available_bytes();
     return memory;
   }
 
-  void release(void* memory) noexcept override {
-    queue_->forget_graphs();
-    cudaFree(memory);
-  }
+  void release(void* memory) noexcept override { queue_->release(memory); }
 
   void zero(void* memory, std::size_t bytes) override { clear_on_gpu(*queue_, memory, bytes); }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
-    copy(to, from, bytes, cudaMemcpyHostToDevice);
+    queue_->upload(to, from, bytes);
   }
   void download(void* to, const void* from, std::size_t bytes) override {
-    copy(to, from, bytes, cudaMemcpyDeviceToHost);
+    queue_->download(to, from, bytes);
   }
 
   void wait() override { queue_->wait(); }
 
   void launch_any(AnyKernel kernel) override { launch_on_gpu(*queue_, kernel); }
 
-  void multiply(const MatrixProducts& p) override {
-    // Created on first use, because a handle takes time and memory.
-    if (!blas_) {
-      cublasHandle_t handle = nullptr;
-      check_cublas(cublasCreate(&handle));
-      blas_.reset(handle);
-      check_cublas(cublasSetStream(handle, queue_->stream()));
-      // Without one, cuBLAS would allocate inside graphs.
-      blas_workspace_ = {*this, std::size_t{4} << 20};
-      check_cublas(cublasSetWorkspace(handle, blas_workspace_.data(), blas_workspace_.size()));
-    }
-    queue_->push(MultiplyMatrices{blas_.get(), p});
+  void multiply(const MatrixProducts& p) override { multiply_each({p}); }
+
+  void multiply_each(const std::vector<MatrixProducts>& sets) override {
+    if (sets.empty() || multiply_narrow_on_gpu(*queue_, sets)) return;
+    for (const MatrixProducts& p : sets) queue_->push(MultiplyMatrices{blas(), p});
   }
 
   void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
@@ -163,12 +158,20 @@ class CudaDevice final : public TimedDevice<QueueClock> {
   }
 
  protected:
-  void submit() override { queue_->submit(); }
+  void submit() override { queue_->end_step(); }
 
  private:
-  void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind kind) {
-    check_cuda(cudaMemcpyAsync(to, from, bytes, kind, queue_->stream()), "copying memory");
-    wait();
+  // Created on first use, because a handle takes time and memory.
+  cublasHandle_t blas() {
+    if (blas_) return blas_.get();
+    cublasHandle_t handle = nullptr;
+    check_cublas(cublasCreate(&handle));
+    blas_.reset(handle);
+    check_cublas(cublasSetStream(handle, queue_->stream()));
+    // Without one, cuBLAS would allocate inside graphs.
+    blas_workspace_ = {*this, std::size_t{4} << 20};
+    check_cublas(cublasSetWorkspace(handle, blas_workspace_.data(), blas_workspace_.size()));
+    return handle;
   }
 
   cudaDeviceProp properties_;

@@ -3,13 +3,14 @@
 
 #include "backend/cuda/cuda_check.hpp"
 #include "backend/cuda/cuda_launch.hpp"
+#include "backend/cuda/launch_together.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {
 
 constexpr int block_size = 128;
-constexpr int sum_block_size = 256;
+constexpr int max_grid_y = 65535;
 
 // The linear terms of the usual decks, with no B∥ and with so many harmonics of E×B shear. What
 // these constants leave out is a third of the instructions, which bound single precision.
@@ -57,10 +58,9 @@ constexpr int fewest_blocks<Stored, UsualLinearTerms<Harmonics>> =
 // x and y share a grid dimension, so that short rows still fill their warps. Time stamps get a
 // block of their own, so that they delay nothing.
 template <class Stored, class Kernel>
-__global__ void __launch_bounds__(block_size, fewest_blocks<Stored, Kernel>)
-    run_kernel(const __grid_constant__ Kernel kernel, Extent extent, TimeStamps stamps) {
+__device__ __forceinline__ void run_thread(const Kernel& kernel, Extent extent, TimeStamps stamps,
+                                           int z) {
   const int block = static_cast<int>(blockIdx.x) - (stamps.count > 0);
-  const int z = blockIdx.z * gridDim.y + blockIdx.y;
   if (block < 0) {
     if (z == 0 && threadIdx.x == 0) stamps.take();
     return;
@@ -70,38 +70,118 @@ __global__ void __launch_bounds__(block_size, fewest_blocks<Stored, Kernel>)
   if (y < extent.y && z < extent.z) kernel(OneLaneOf<Stored>{}, index - y * extent.x, y, z);
 }
 
-template <class Stored>
-__global__ void __launch_bounds__(sum_block_size)
-    add_ranges(StatePointer values, Offset count, Offset range, Complex* sums) {
-  using Reduction = cub::BlockReduce<Complex, sum_block_size>;
-  __shared__ Reduction::TempStorage storage;
-  const Offset end = min(count, (blockIdx.x + 1) * range);
-  Complex sum{};
-#pragma unroll 4
-  for (Offset i = blockIdx.x * range + threadIdx.x; i < end; i += sum_block_size)
-    sum += OneLaneOf<Stored>::load(values + i);
-  sum = Reduction(storage).Sum(sum);
-  if (threadIdx.x == 0) sums[blockIdx.x] += sum;
+template <class Stored, class Kernel>
+__global__ void __launch_bounds__(block_size, fewest_blocks<Stored, Kernel>)
+    run_kernel(const __grid_constant__ Kernel kernel, Extent extent, TimeStamps stamps) {
+  run_thread<Stored>(kernel, extent, stamps, blockIdx.z * gridDim.y + blockIdx.y);
 }
 
 template <class Stored, class Kernel>
 struct RunKernel {
+  static constexpr int threads = block_size;
+  static constexpr int resident_blocks = fewest_blocks<Stored, Kernel>;
+
   Kernel kernel;
+  Extent extent;
   TimeStamps stamps;
 
-  void operator()(cudaStream_t stream) const {
-    constexpr int max_grid_y = 65535;
-    const Extent extent = kernel.extent();
+  dim3 grid() const {
     const Offset blocks = divide_up<Offset>(static_cast<Offset>(extent.x) * extent.y, block_size);
-    const dim3 grid(blocks + (stamps.count > 0), std::min(extent.z, max_grid_y),
-                    divide_up(extent.z, max_grid_y));
-    run_kernel<Stored><<<grid, block_size, 0, stream>>>(kernel, extent, stamps);
+    return dim3(blocks + (stamps.count > 0), std::min(extent.z, max_grid_y),
+                divide_up(extent.z, max_grid_y));
+  }
+
+  void operator()(cudaStream_t stream) const {
+    run_kernel<Stored><<<grid(), block_size, 0, stream>>>(kernel, extent, stamps);
     check_cuda(cudaGetLastError(), "launching a kernel");
+  }
+
+  __device__ void work() const { run_thread<Stored>(kernel, extent, stamps, blockIdx.y); }
+};
+
+template <class Stored>
+struct AddRanges;
+
+template <class Stored>
+__global__ void __launch_bounds__(AddRanges<Stored>::threads)
+    add_ranges(const __grid_constant__ AddRanges<Stored> job) {
+  job.work();
+}
+
+template <class Stored>
+struct AddRanges {
+  static constexpr int threads = 256;
+  static constexpr int resident_blocks = 0;
+
+  StatePointer values;
+  Offset count;
+  Offset range;
+  Complex* sums;
+
+  dim3 grid() const { return dim3(divide_up(count, range)); }
+
+  void operator()(cudaStream_t stream) const {
+    add_ranges<<<grid(), threads, 0, stream>>>(*this);
+    check_cuda(cudaGetLastError(), "launching a sum");
+  }
+
+  __device__ void work() const {
+    using Reduction = cub::BlockReduce<Complex, threads>;
+    __shared__ Reduction::TempStorage storage;
+    if (blockIdx.x * range >= count) return;
+    const Offset end = min(count, (blockIdx.x + 1) * range);
+    Complex sum{};
+#pragma unroll 4
+    for (Offset i = blockIdx.x * range + threadIdx.x; i < end; i += threads)
+      sum += OneLaneOf<Stored>::load(values + i);
+    sum = Reduction(storage).Sum(sum);
+    if (threadIdx.x == 0) sums[blockIdx.x] += sum;
+  }
+};
+
+// The products of a linear run have too few columns for cuBLAS to gain anything, and it would keep
+// their case out of a convoy. A thread has two columns of two rows.
+struct MultiplyNarrow {
+  static constexpr int most_columns = 32;
+
+  MatrixProducts p;
+  int n_sets;
+  Offset a_step;  // between sets
+  Offset step;
+
+  Extent extent() const { return {p.columns / 2, p.size / 2 * p.count, n_sets}; }
+
+  __device__ void operator()(OneLane /*lanes*/, int x, int y, int set) const {
+    const int half = p.size / 2;
+    const int matrix = y / half;
+    const int row = 2 * (y - matrix * half);
+    const auto* a = reinterpret_cast<const Complex*>(p.a + set * a_step + matrix * p.a_stride +
+                                                     Offset{row} * p.size);
+    const Offset first = set * step + matrix * p.stride + 2 * x;
+    const auto* b = reinterpret_cast<const Complex*>(p.b + first);
+    Complex upper{};
+    Complex lower{};
+#pragma unroll 4
+    for (int k = 0; k < half; ++k) {
+      const Complex even = b[k * p.pitch];
+      const Complex odd = b[k * p.pitch + p.pitch / 2];
+      upper += a[k].re * even;
+      upper += a[k].im * odd;
+      lower += a[half + k].re * even;
+      lower += a[half + k].im * odd;
+    }
+    *reinterpret_cast<Complex*>(p.c + first + row * p.pitch) = upper;
+    *reinterpret_cast<Complex*>(p.c + first + (row + 1) * p.pitch) = lower;
   }
 };
 
 struct Launcher {
   CudaQueue& queue;
+
+  template <class Stored, CrewKernel Kernel>
+  void run(const Kernel& kernel) const {
+    launch_crews_on_gpu(queue, &kernel);
+  }
 
   template <class Stored, class Kernel>
   void run(const Kernel& kernel) const {
@@ -117,7 +197,9 @@ struct Launcher {
       if (is_usual && kernel.space.n_field == 1) return run<Stored>(UsualMixing<1>{kernel});
       if (is_usual && kernel.space.n_field == 2) return run<Stored>(UsualMixing<2>{kernel});
     }
-    queue.push(RunKernel<Stored, Kernel>{kernel, queue.stamps_due()});
+    using Job = RunKernel<Stored, Kernel>;
+    const Job job{kernel, kernel.extent(), queue.stamps_due()};
+    queue.push(job, job.extent.z <= max_grid_y ? launch_together<Job> : nullptr);
   }
 };
 
@@ -127,6 +209,17 @@ struct Clear {
 
   Extent extent() const { return {count, 1, 1}; }
   __device__ void operator()(OneLane /*lanes*/, int i, int /*y*/, int /*z*/) const { bytes[i] = 0; }
+};
+
+struct CopyBytes {
+  char* to;
+  const char* from;
+  int count;
+
+  Extent extent() const { return {count, 1, 1}; }
+  __device__ void operator()(OneLane /*lanes*/, int i, int /*y*/, int /*z*/) const {
+    to[i] = from[i];
+  }
 };
 
 }  // namespace
@@ -150,17 +243,40 @@ void clear_on_gpu(CudaQueue& queue, void* memory, std::size_t bytes) {
 
 void add_ranges_on_gpu(CudaQueue& queue, StatePointer values, Offset count, Offset range,
                        Complex* sums) {
-  queue.push([=](cudaStream_t stream) {
-    const auto kernel =
-        values.precision() == Precision::float32 ? add_ranges<float> : add_ranges<double>;
-    kernel<<<divide_up(count, range), sum_block_size, 0, stream>>>(values, count, range, sums);
-    check_cuda(cudaGetLastError(), "launching a sum");
+  with_stored_type(values.precision(), [&]<class Stored>(Stored) {
+    queue.push(AddRanges<Stored>{values, count, range, sums}, launch_together<AddRanges<Stored>>);
   });
 }
 
-void stamp_on_gpu(cudaStream_t stream, TimeStamps stamps) {
-  RunKernel<double, Clear>{{nullptr, 0}, stamps}(stream);
+bool multiply_narrow_on_gpu(CudaQueue& queue, const std::vector<MatrixProducts>& sets) {
+  const MatrixProducts& p = sets.front();
+  const MatrixProducts& next = sets[std::min<std::size_t>(1, sets.size() - 1)];
+  const MultiplyNarrow kernel{p, static_cast<int>(sets.size()), next.a - p.a, next.b - p.b};
+  const auto is_aligned = [](const double* values) {
+    return reinterpret_cast<std::uintptr_t>(values) % sizeof(Complex) == 0;
+  };
+  if (p.columns > MultiplyNarrow::most_columns ||
+      (p.size | p.columns | p.a_stride | p.pitch | p.stride) % 2 != 0) {
+    return false;
+  }
+  for (int i = 0; i < kernel.n_sets; ++i) {
+    const MatrixProducts& set = sets[i];
+    if (set.a != p.a + i * kernel.a_step || set.b != p.b + i * kernel.step ||
+        set.c != p.c + i * kernel.step || !is_aligned(set.a) || !is_aligned(set.b) ||
+        !is_aligned(set.c)) {
+      return false;
+    }
+  }
+  Launcher{queue}.run<double>(kernel);
+  return true;
 }
+
+void copy_on_gpu(CudaQueue& queue, void* to, const void* from, std::size_t bytes) {
+  Launcher{queue}.run<double>(
+      CopyBytes{static_cast<char*>(to), static_cast<const char*>(from), static_cast<int>(bytes)});
+}
+
+void stamp_on_gpu(CudaQueue& queue) { Launcher{queue}.run<double>(Clear{nullptr, 0}); }
 
 cudaError_t probe_kernels() {
   cudaFuncAttributes attributes;

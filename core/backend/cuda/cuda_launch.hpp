@@ -2,6 +2,7 @@
 
 #include "backend/cuda/cuda_queue.hpp"
 #include "backend/kernel_list.hpp"
+#include "runtime/device/device.hpp"
 
 namespace larmor {
 
@@ -9,14 +10,23 @@ namespace larmor {
 
 void launch_on_gpu(CudaQueue& queue, AnyKernel kernel);
 
+// That hands a CrewKernel to this, which is compiled beside it.
+void launch_crews_on_gpu(CudaQueue& queue, AnyKernel kernel);
+
+// Launches sets that have few columns and are evenly spaced, and returns false for any others.
+bool multiply_narrow_on_gpu(CudaQueue& queue, const std::vector<MatrixProducts>& sets);
+
+// A few bytes, to memory of the GPU or to pinned memory of the host.
+void copy_on_gpu(CudaQueue& queue, void* to, const void* from, std::size_t bytes);
+
 void clear_on_gpu(CudaQueue& queue, void* memory, std::size_t bytes);
 
 // Splits the values into consecutive ranges of `range`, and adds range i to sums[i].
 void add_ranges_on_gpu(CudaQueue& queue, StatePointer values, Offset count, Offset range,
                        Complex* sums);
 
-// A kernel that does nothing else.
-void stamp_on_gpu(cudaStream_t stream, TimeStamps stamps);
+// A kernel that only takes the stamps that are due.
+void stamp_on_gpu(CudaQueue& queue);
 
 // Fails if this build has no code that the current GPU can run.
 cudaError_t probe_kernels();

@@ -1,5 +1,6 @@
 #include "backend/cuda/cuda_queue.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "backend/cuda/cuda_launch.hpp"
@@ -13,54 +14,148 @@ constexpr int log_capacity = 1 << 14;
 constexpr std::size_t fewest_in_graph = 4;
 constexpr std::size_t most_held = 128;
 
+// A convoy makes its thread wait, so it takes whole steps, and several if they are short.
+constexpr std::size_t fewest_in_convoy = 3;
+constexpr std::size_t enough_for_convoy = 64;
+constexpr std::size_t most_held_for_convoy = 512;
+
 }  // namespace
 
-CudaQueue::CudaQueue() {
-  void* log = nullptr;
-  check_cuda(cudaMalloc(&log, (1 + log_capacity) * sizeof *log_), "allocating memory");
-  log_.reset(static_cast<unsigned long long*>(log));
-  check_cuda(cudaMemsetAsync(log, 0, sizeof *log_, stream_.get()), "clearing memory");
+CudaQueue::CudaQueue()
+    : log_(static_cast<unsigned long long*>(allocate((1 + log_capacity) * sizeof *log_))) {
+  check_cuda(cudaMemsetAsync(log_, 0, sizeof *log_, stream()), "clearing memory");
+  if (is_shared()) mailbox_ = shared_->take_mailbox();
 }
 
-void CudaQueue::hold(Submit start) {
-  held_.push_back(start);
-  if (held_.size() == most_held || !holds_) submit();
+CudaQueue::~CudaQueue() {
+  release(log_);
+  if (is_shared()) shared_->give_back(mailbox_);
+}
+
+void CudaQueue::hold(Kind kind) {
+  held_.push_back(kind);
+  if (held_.size() == (is_shared() ? most_held_for_convoy : most_held) || !holds_) submit();
+}
+
+void CudaQueue::end_step() {
+  if (!is_shared() || held_.size() >= enough_for_convoy) submit();
 }
 
 void CudaQueue::submit() {
-  const std::vector<Submit> commands = std::exchange(held_, {});
-  const std::string bytes = std::exchange(held_bytes_, {});
-  const auto run = [&] {
-    const char* at = bytes.data();
-    for (const Submit start : commands) at = start(stream_.get(), at);
-  };
-  if (commands.size() < fewest_in_graph) return run();
-  const std::string kinds(reinterpret_cast<const char*>(commands.data()),
-                          commands.size() * sizeof(Submit));
-  graphs_.launch(stream_.get(), kinds, bytes, run);
+  const std::string_view kinds(reinterpret_cast<const char*>(held_.data()),
+                               held_.size() * sizeof(Kind));
+  const auto can_go_together = [](const Kind& kind) { return kind.together != nullptr; };
+  try {
+    if (is_shared() && !getenv("NOCONVOY") && held_.size() >= fewest_in_convoy &&
+        std::ranges::all_of(held_, can_go_together)) {
+      go_in_convoy(kinds);
+    } else if (held_.size() >= fewest_in_graph) {
+      is_busy_ = true;
+      graphs_.launch(stream_.get(), std::string(kinds), held_bytes_, [&] { start_held(); });
+    } else {
+      start_held();
+    }
+  } catch (...) {
+    drop_held();
+    throw;
+  }
+  drop_held();
+}
+
+void CudaQueue::start_held() {
+  const char* at = held_bytes_.data();
+  for (const Kind& kind : held_) at = kind.start(stream_.get(), at);
+  is_busy_ = is_busy_ || !held_.empty();
+}
+
+void CudaQueue::drop_held() {
+  held_.clear();
+  held_bytes_.clear();
+}
+
+// It runs in its leader's stream, so this one must be empty before, and is after.
+void CudaQueue::go_in_convoy(std::string_view kinds) {
+  synchronize();
+  shared_->convoys.join(kinds, held_bytes_.data(), [&](std::vector<const char*> places) {
+    is_busy_ = true;
+    for (const Kind& kind : held_) {
+      kind.together(stream_.get(), places);
+      for (const char*& place : places) place += kind.size;
+    }
+    synchronize();
+  });
 }
 
 cudaStream_t CudaQueue::stream() {
   push_stamps();
   submit();
+  is_busy_ = true;
   return stream_.get();
 }
 
-void CudaQueue::wait() { check_cuda(cudaStreamSynchronize(stream()), "running a kernel"); }
+cudaStream_t CudaQueue::stream_as_it_is() {
+  start_held();
+  drop_held();
+  return stream();
+}
+
+void CudaQueue::synchronize() {
+  // Those who were given the stream for good may have used it at any time.
+  if (!std::exchange(is_busy_, false) && is_shared() && holds_) return;
+  check_cuda(cudaStreamSynchronize(stream_.get()), "running a kernel");
+}
+
+void CudaQueue::wait() {
+  push_stamps();
+  submit();
+  synchronize();
+}
 
 void CudaQueue::stop_holding() {
   holds_ = false;
   stream();
 }
 
+// MPI may be unable to send from a pool's memory, so only a shared GPU, which has no MPI, uses one.
+void* CudaQueue::allocate(std::size_t bytes) {
+  void* memory = nullptr;
+  is_busy_ = true;
+  check_cuda(
+      is_shared() ? cudaMallocAsync(&memory, bytes, stream_.get()) : cudaMalloc(&memory, bytes),
+      "allocating memory");
+  return memory;
+}
+
 // Destructors call this. A failure stays with the GPU, and the next check reports it.
-void CudaQueue::forget_graphs() noexcept {
+void CudaQueue::release(void* memory) noexcept {
   try {
-    wait();
+    if (is_shared()) stream_as_it_is();
+    // After a graph's memory or code has been freed, its addresses may come to mean something else.
+    if (!is_shared() || !graphs_.is_empty()) wait();
     graphs_ = {};
   } catch (const std::exception&) {
     holds_ = false;
   }
+  is_shared() ? cudaFreeAsync(memory, stream_.get()) : cudaFree(memory);
+}
+
+void CudaQueue::upload(void* to, const void* from, std::size_t bytes) {
+  check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_as_it_is()),
+             "copying memory");
+  synchronize();
+}
+
+void CudaQueue::download(void* to, const void* from, std::size_t bytes) {
+  if (is_shared() && bytes > 0 && bytes <= SharedGpu::mailbox_bytes) {
+    copy_on_gpu(*this, mailbox_, from, bytes);
+    wait();
+    std::memcpy(to, mailbox_, bytes);
+    return;
+  }
+  // A copy to ordinary memory spins until the stream is empty, where this wait sleeps.
+  if (is_shared()) wait();
+  check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying memory");
+  synchronize();
 }
 
 CudaQueue::Stamp CudaQueue::stamp() {
@@ -72,23 +167,18 @@ CudaQueue::Stamp CudaQueue::stamp() {
 
 TimeStamps CudaQueue::stamps_due() {
   n_logged_ += n_due_;
-  return {log_.get(), std::exchange(n_due_, 0)};
+  return {log_, std::exchange(n_due_, 0)};
 }
 
 void CudaQueue::push_stamps() {
-  if (n_due_ == 0) return;
-  push([stamps = stamps_due()](cudaStream_t stream) { stamp_on_gpu(stream, stamps); });
+  if (n_due_ > 0) stamp_on_gpu(*this);
 }
 
 void CudaQueue::collect_stamps() {
-  const char* doing = "timing a step";
-  cudaStream_t queue = stream();
+  push_stamps();
   std::vector<unsigned long long> times(std::exchange(n_logged_, 0));
-  check_cuda(cudaMemcpyAsync(times.data(), log_.get() + 1, times.size() * sizeof *log_,
-                             cudaMemcpyDeviceToHost, queue),
-             doing);
-  check_cuda(cudaMemsetAsync(log_.get(), 0, sizeof *log_, queue), doing);
-  wait();
+  download(times.data(), log_ + 1, times.size() * sizeof *log_);
+  check_cuda(cudaMemsetAsync(log_, 0, sizeof *log_, stream()), "timing a step");
   collected_.insert(collected_.end(), times.begin(), times.end());
 }
 

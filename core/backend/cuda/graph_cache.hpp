@@ -18,6 +18,8 @@ class GraphCache {
   void launch(cudaStream_t stream, const std::string& kinds, const std::string& arguments,
               const std::function<void()>& run);
 
+  bool is_empty() const { return graphs_.empty(); }
+
  private:
   struct Graph {
     std::string arguments;

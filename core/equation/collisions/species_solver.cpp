@@ -7,6 +7,8 @@
 #include "equation/collisions/collision_step.hpp"
 #include "equation/linear/trapping.hpp"
 #include "runtime/support/error.hpp"
+#include "runtime/support/many_cases.hpp"
+#include "runtime/support/memo.hpp"
 #include "runtime/support/parallel.hpp"
 
 namespace larmor {
@@ -28,20 +30,17 @@ bool is_well_conditioned(const Matrix& basis, double limit) {
 }
 
 // Works with √weight·H, in which collisions are nearly symmetric and trapping antisymmetric.
-Factors factorise(const Model& model, const CollisionTerms& terms, const Matrix& implicit,
-                  int first_velocity, double condition_limit) {
+Factors diagonalise(const Matrix& implicit, const std::vector<double>& weights,
+                    const std::vector<double>& diffusions, double condition_limit) {
   const Matrix inverted = inverse(implicit);
-  if (!terms.finite_gyroradius()) return {inverted, {}, {}};
-
   const int size = implicit.rows();
   Matrix scale(size, size);
   Matrix unscale(size, size);
   Matrix diffusion(size, size);
   for (int i = 0; i < size; ++i) {
-    scale(i, i) = std::sqrt(model.velocity.weight(model.velocity.unpack(first_velocity + i)));
+    scale(i, i) = std::sqrt(weights[i]);
     unscale(i, i) = 1 / scale(i, i);
-    diffusion(i, i) =
-        model.time_step() / 2 * terms.gyro_diffusion(first_velocity + i) / scale(i, i);
+    diffusion(i, i) = diffusions[i] / scale(i, i);
   }
   const Matrix scaled_inverse = scale * inverted;
   const Matrix product = scaled_inverse * diffusion;
@@ -49,6 +48,28 @@ Factors factorise(const Model& model, const CollisionTerms& terms, const Matrix&
   const bool triangular = !is_well_conditioned(form.basis, condition_limit);
   if (triangular) form = real_schur_form(product);
   return {solve(form.basis, scaled_inverse), form.reduced, unscale * form.basis, triangular};
+}
+
+Factors factorise(const Model& model, const CollisionTerms& terms, const Matrix& implicit,
+                  int first_velocity, double condition_limit) {
+  if (!terms.finite_gyroradius()) return {inverse(implicit), {}, {}};
+  std::vector<double> weights;
+  std::vector<double> diffusions;
+  for (int v = first_velocity; v < first_velocity + implicit.rows(); ++v) {
+    weights.push_back(model.velocity.weight(model.velocity.unpack(v)));
+    diffusions.push_back(model.time_step() / 2 * terms.gyro_diffusion(v));
+  }
+  const auto compute = [&] { return diagonalise(implicit, weights, diffusions, condition_limit); };
+  if (!has_many_cases()) return compute();
+
+  // This is most of a linear run's set-up, and the same throughout a scan in ky or a gradient.
+  static Memo<Factors> memo(std::size_t{64} << 20);
+  std::string key;
+  for (const auto part : std::initializer_list<std::span<const double>>{
+           implicit.values(), weights, diffusions, {&condition_limit, 1}}) {
+    key.append(reinterpret_cast<const char*>(part.data()), part.size_bytes());
+  }
+  return memo.get(key, compute);
 }
 
 Buffer<double> gather(Device& device, const std::vector<Factors>& factors,
