@@ -46,7 +46,7 @@ ARRAYS = [
 ]
 SAME_NAME = """rmin rmaj q shift kappa s_kappa delta s_delta zeta s_zeta zmag dzmag rho betae_unit
     beta_star lambda_star gamma_e gamma_p mach"""
-# These come from the summary, and not from the files that pygacode reads.
+# These, and each mode's, come from the summary and not from the files that pygacode reads.
 STRETCH_VARIABLES = {"stretch", "stretch_start", "stretch_changes"}
 
 UNITS = {"a": "a_meters", "b": "b_unit", "n_e": "dens_norm", "t_e": "temp_norm", "c_s": "vth_norm"}
@@ -121,7 +121,8 @@ def assert_same_numbers(export: Path, directory: Path) -> set[str]:
     """Every variable must equal the files' numbers exactly. Returns their names."""
     expected = read_with_pygacode(directory)
     with xr.open_dataset(export) as dataset:
-        assert set(dataset.data_vars) - STRETCH_VARIABLES <= set(expected)
+        of_rows = {name for name, array in dataset.items() if "mode" not in array.dims}
+        assert of_rows - STRETCH_VARIABLES <= set(expected)
         for name, (values, axes) in expected.items():
             array = dataset[name]
             assert array.attrs["units"], name

@@ -11,13 +11,14 @@ from pathlib import Path
 
 from support.attempt import NEVER, Attempt
 from support.comparison import assert_same_to_rounding, differences
-from support.decks import LINEAR, NONLINEAR, SATURATING, SINGLE, deck_text
+from support.decks import CYCLONE, LINEAR, NONLINEAR, SATURATING, SINGLE, deck_text
 from support.run import Run
 from support.solver import Solver
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
 __all__ = [
+    "CYCLONE",
     "LINEAR",
     "NEVER",
     "NONLINEAR",

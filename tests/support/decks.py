@@ -44,6 +44,34 @@ LINEAR = _PLASMA | {
     "MAX_TIME": 2.0,
 }
 
+# A search in the Cyclone base case, with real electrons, on a coarse grid.
+CYCLONE: dict[str, float] = {
+    "EIGEN_MODES": 1,
+    "KY": 0.3,
+    "RMIN": 0.5,
+    "RMAJ": 2.78,
+    "Q": 1.4,
+    "S": 0.8,
+    "N_FIELD": 2,
+    "BETAE_UNIT": 0.0005,
+    "BETA_STAR_SCALE": 0,
+    "COLLISION_MODEL": 1,
+    "NU_EE": 0.01,
+    "N_SPECIES": 2,
+    "DENS_1": 1,
+    "DLNNDR_1": 0.8,
+    "DLNTDR_1": 2.49,
+    "Z_2": -1,
+    "MASS_2": 0.0002724,
+    "DENS_2": 1,
+    "DLNNDR_2": 0.8,
+    "DLNTDR_2": 2.49,
+    "N_RADIAL": 6,
+    "N_THETA": 12,
+    "N_ENERGY": 4,
+    "N_XI": 8,
+}
+
 # 40 steps and 4 rows of output, from an amplitude at which the bracket matters.
 NONLINEAR = _PLASMA | {
     "NONLINEAR_FLAG": 1,

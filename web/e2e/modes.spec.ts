@@ -30,6 +30,15 @@ test(
       expect.arrayContaining(eigenvalues.map((mode) => ["Modes", mode.frequency, mode.growthRate])),
     );
     await expect(panel(page, "Eigenfunction")).toContainText("Of the fastest mode");
+    await expect(page.getByRole("group", { name: "Characters" }).locator("tbody tr")).toHaveText([
+      /^1ITGionballooning1\.00/,
+      /^2ITGion/,
+    ]);
+    const shape = panel(page, "Eigenfunction");
+    const fastest = await exportedCells(shape);
+    await shape.getByRole("button", { name: "2 ITG" }).click();
+    await expect(shape).toContainText("Of mode 2");
+    await expect.poll(() => exportedCells(shape)).not.toEqual(fastest);
     await expect(main).not.toContainText(/time|Extend/);
     await expectAccessible(page, "a search");
 
@@ -52,7 +61,7 @@ test(
 );
 
 test(
-  "a spectrum of searches has logarithmic axes, further modes and stable points",
+  "a spectrum of searches has logarithmic axes, branches and stable points",
   { tag: "@chromium" },
   async ({ page, service }) => {
     const scan = await service.scan("spectrum", search(), { KY: "0.1,0.3,10" });
@@ -67,9 +76,19 @@ test(
     const plot = panel(page, "Growth rate over ky against KY");
     expect(await exportedCells(plot)).toEqual(
       expect.arrayContaining([
-        ["Growth rate over ky", 0.3, expect.closeTo((first?.growthRate ?? NaN) / 0.3, 6), ""],
-        ["Further modes", 0.3, expect.closeTo((second?.growthRate ?? NaN) / 0.3, 6), ""],
-        ["Growth rate over ky", 10, NaN, "Stable"],
+        [
+          expect.stringMatching(/^ITG/),
+          0.3,
+          expect.closeTo((first?.growthRate ?? NaN) / 0.3, 6),
+          "",
+        ],
+        [
+          expect.stringMatching(/^(ITG #|Other)/),
+          0.3,
+          expect.closeTo((second?.growthRate ?? NaN) / 0.3, 6),
+          "",
+        ],
+        [expect.stringMatching(/^ITG/), 10, NaN, "Stable"],
       ]),
     );
     await page.getByLabel("Logarithmic KY").uncheck();

@@ -118,9 +118,9 @@ test("a scan's page marks the points that did not converge or failed", async ({
   ]) {
     await page.goto(url);
     expect(await exportedCells(panel(page, "Growth rate against MAX_TIME"))).toEqual([
-      ["Growth rate", -1, NaN, "Failed"],
-      ["Growth rate", 4, growthRate("MAX_TIME=4"), "Not converged"],
-      ["Growth rate", 100, growthRate("MAX_TIME=100"), ""],
+      ["ITG", -1, NaN, "Failed"],
+      ["ITG", 4, growthRate("MAX_TIME=4"), "Not converged"],
+      ["ITG", 100, growthRate("MAX_TIME=100"), ""],
     ]);
   }
   await expectAccessibleEverywhere(page, "scan");

@@ -68,15 +68,20 @@ test("a scan goes from the form to a plot of its jobs' answers", async ({ page, 
   const { points } = await service.scans.getScan({ name: `scans/${id}` });
   const solved = points.slice(3).map(({ job }) => service.rows(idOf(job), "out.cgyro.freq").at(-1));
   const plot = panel(page, "Growth rate against KY");
-  await expect(plot.getByRole("group", { name: "Legend" })).toHaveText("Q = 0Q = 2Failed");
+  await expect(plot.getByRole("group", { name: "Legend" })).toHaveText("Q = 0ITG, Q = 2Failed");
   expect(await exportedCells(plot)).toEqual([
     ...[0.2, 0.3, 0.4].map((ky) => ["Q = 0", ky, NaN, "Failed"]),
-    ...[0.2, 0.3, 0.4].map((ky, i) => ["Q = 2", ky, expect.closeTo(solved[i]?.[1] ?? NaN, 4), ""]),
+    ...[0.2, 0.3, 0.4].map((ky, i) => [
+      "ITG, Q = 2",
+      ky,
+      expect.closeTo(solved[i]?.[1] ?? NaN, 4),
+      "",
+    ]),
   ]);
   await button(page, "Q").click();
   await expect(
     panel(page, "Frequency against Q").getByRole("group", { name: "Legend" }),
-  ).toContainText("KY = 0.2KY = 0.3KY = 0.4");
+  ).toContainText("ITG, KY = 0.2ITG, KY = 0.3ITG, KY = 0.4");
 
   const table = await service.scans.getScanTable({ name: `scans/${id}` });
   for (const [link, text] of Object.entries({ CSV: table.csv, JSON: table.json }))

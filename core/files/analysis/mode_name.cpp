@@ -1,5 +1,6 @@
 #include "files/analysis/mode_name.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace larmor {
@@ -9,6 +10,7 @@ namespace {
 constexpr double most_drift_for_a_name = 0.1;
 constexpr double most_parallel_field_of_kbm = 0.4;
 constexpr double least_ion_wavenumber_of_etg = 2;
+constexpr double least_ion_drive_of_itg = 0.1;
 constexpr double least_temperature_of_fast_ions = 10;
 
 // What the rule needs of the plasma, and of the free energy that a mode takes from it.
@@ -96,7 +98,10 @@ std::string likely_name(const ModeAnswer& mode, const ModeCharacter& character,
     return goes_with_ions && character.parity != "tearing" && print.fast_ions < 0.5 ? "KBM" : "";
   }
   if (is_magnetic) return "";
-  if (print.ion_temperature > 0.5) return goes_with_ions || !print.has_electrons ? "ITG" : "";
+  if (print.ion_temperature + print.electron_temperature + print.density < 0.5) return "";
+  // Steep electron temperatures feed an ITG too, and density turns a TEM to the ions' direction.
+  const bool needs_ions = print.ion_temperature > std::max(print.density, least_ion_drive_of_itg);
+  if (needs_ions && (goes_with_ions || !print.has_electrons)) return "ITG";
   if (is_electron_heat_mode && print.ion_wavenumber > least_ion_wavenumber_of_etg) return "ETG";
   return print.has_electrons && print.electron_temperature + print.density > 0.5 ? "TEM" : "";
 }

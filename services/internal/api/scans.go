@@ -49,7 +49,11 @@ func (s Scans) find(ctx context.Context, name string) (*v1.Scan, error) {
 
 // GetScan implements ScanService.
 func (s Scans) GetScan(ctx context.Context, request *v1.GetScanRequest) (*v1.Scan, error) {
-	return s.find(ctx, request.GetName())
+	found, err := s.find(ctx, request.GetName())
+	if err == nil {
+		found.Branches = scan.Branches(found)
+	}
+	return found, err
 }
 
 // ListScans implements ScanService.
@@ -91,7 +95,10 @@ func (s Scans) WatchScan(ctx context.Context, request *v1.WatchScanRequest, stre
 	defer changes.Close()
 	for sent := (*v1.Scan)(nil); ; {
 		found, err := s.Queue.GetScan(ctx, id)
-		if err == nil && !proto.Equal(found, sent) {
+		if err != nil {
+			return err
+		}
+		if found.Branches = scan.Branches(found); !proto.Equal(found, sent) {
 			err, sent = stream.Send(found), found
 		}
 		if err != nil || !scan.IsRunning(found) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -71,8 +72,15 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 		heading = append(heading, "STATUS", "GROWTH RATE", "FREQUENCY")
 	}
 	modes := scan.MostModesFound(described)
+	hasNames, branchOf := scan.HasCharacters(described), scan.BranchFinder(described)
+	if hasNames {
+		heading = append(heading, "MODE")
+	}
 	for number := 2; number <= modes; number++ {
 		heading = append(heading, fmt.Sprint("GROWTH RATE ", number), fmt.Sprint("FREQUENCY ", number))
+		if hasNames {
+			heading = append(heading, fmt.Sprint("MODE ", number))
+		}
 	}
 	slopes := scan.SensitivityKeys(described.GetPoints())
 	for _, key := range slopes {
@@ -92,9 +100,15 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 		}
 		first, second := answerCells(point.GetAnswer())
 		cells = append(cells, scan.Status(point), first, second)
-		for rank := 1; rank < modes; rank++ {
-			growthRate, frequency := modeCells(scan.Mode(point.GetAnswer(), rank))
-			cells = append(cells, growthRate, frequency)
+		for rank := range max(modes, 1) {
+			mode := scan.Mode(point.GetAnswer(), rank)
+			if rank > 0 {
+				growthRate, frequency := modeCells(mode)
+				cells = append(cells, growthRate, frequency)
+			}
+			if hasNames {
+				cells = append(cells, nameCell(mode, branchOf(mode)))
+			}
 		}
 		cells = append(cells, slopeCells(point.GetAnswer(), slopes)...)
 		if hasJobs {
@@ -116,6 +130,15 @@ func modeCells(mode *v1.ModeAnswer) (growthRate, frequency string) {
 		return "", ""
 	}
 	return fmt.Sprintf("% .5f", mode.GetGrowthRate()), fmt.Sprintf("% .5f", mode.GetFrequency())
+}
+
+// nameCell gives a mode's likely name, or else its direction, and the number of its branch.
+func nameCell(mode *v1.ModeAnswer, branch *v1.Branch) string {
+	name := cmp.Or(mode.GetCharacter().GetName(), mode.GetCharacter().GetDirection())
+	if branch == nil {
+		return name
+	}
+	return fmt.Sprintf("%s #%d", name, branch.GetNumber())
 }
 
 func answerCells(answer *v1.RunSummary) (first, second string) {

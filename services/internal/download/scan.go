@@ -27,5 +27,6 @@ func ClaimForScan(path string, wanted *v1.Scan, force bool) (aside string, err e
 		}
 	}
 	// A download that is cut short must leave a scan's directory, or the next would be refused.
+	wanted.Branches = nil // they would go stale
 	return aside, scan.Save(path, wanted)
 }

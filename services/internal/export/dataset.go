@@ -32,9 +32,9 @@ func (s *dataset) labelledAxis(name, meaning string, labels []string) dimension 
 	return d
 }
 
-func (s *dataset) texts(name, meaning string, texts []string, d dimension) {
+func (s *dataset) texts(name, meaning string, texts []string, dimensions ...dimension) {
 	s.variables = append(s.variables,
-		variable{quantity: quantity{name: name, meaning: meaning}, dimensions: []dimension{d}, kind: netcdf.String, labels: texts})
+		variable{quantity: quantity{name: name, meaning: meaning}, dimensions: dimensions, kind: netcdf.String, labels: texts})
 }
 
 func (s *dataset) list(q quantity, values []float64, dimensions ...dimension) {
@@ -71,7 +71,9 @@ func (s *dataset) write(ctx context.Context, file *netcdf.File) error {
 	}
 	for i, v := range variables {
 		if v.kind == netcdf.String {
-			targets[i].PutStrings(v.labels)
+			for one := range blocksOf(v.dimensions, 1) {
+				targets[i].PutString(one.start, v.labels[one.first])
+			}
 		} else if err := v.copyTo(ctx, targets[i], file); err != nil {
 			return err
 		}

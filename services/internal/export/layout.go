@@ -39,6 +39,7 @@ func (c *contents) gather() error {
 			c.gatherSeries(file)
 		}
 	}
+	c.gatherAnswers(species)
 	c.gatherPlasma(species)
 	c.gatherGeometry(theta)
 	return c.err
@@ -87,6 +88,7 @@ var forms = []struct{ ending, before, after string }{
 	{"_central", "", " in the centre of the box"},
 	{"_harmonics", "radial harmonics of the ", ""},
 	{"_line", "", " along the field line"},
+	{"_modes", "each mode's ", " along the field line"},
 }
 
 func quantityNamed(name string) (quantity, bool) {

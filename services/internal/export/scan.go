@@ -18,8 +18,8 @@ import (
 // scanContents is what goes in the file of a scan.
 type scanContents struct {
 	dataset
-	points []*v1.ScanPoint
-	point  dimension
+	points         []*v1.ScanPoint
+	point, species dimension
 }
 
 // WriteScan is Write for the answers of the scan in dir.
@@ -41,8 +41,12 @@ func WriteScan(ctx context.Context, dir rundir.Dir, subject *v1.Scan, path strin
 	c.text("message", "why it failed, is stable or has not converged, and warnings", scan.Remarks)
 	c.text("folder", "its run directory, in the scan's points folder", scan.FolderOf)
 	c.number(quantity{"end_time", "a/c_s", "time at which the run ended"}, scan.EndTime)
+	if labels := c.speciesLabels(); len(labels) > 0 {
+		c.species = c.labelledAxis("species", "kinetic species", labels)
+	}
 	if modes := c.most(func(answer *v1.RunSummary) int { return len(answer.GetEigenvalues()) }); modes > 0 || !subject.GetNonlinear() {
 		c.gatherModes(max(modes, 1))
+		c.gatherCharacters(subject, dimension{"mode", max(modes, 1)})
 		c.sensitivities(points, dimension{"mode", modes}, c.point)
 	}
 	if subject.GetNonlinear() {
@@ -130,12 +134,12 @@ func (c *scanContents) gatherModes(count int) {
 
 // speciesLabels are the deck's numbers if a scan of a mass or a charge gives a species several labels.
 func (c *scanContents) speciesLabels() []string {
-	labels := make([]string, c.most(func(answer *v1.RunSummary) int { return len(answer.GetFluxes().GetSpecies()) }))
+	labels := make([]string, c.most(func(answer *v1.RunSummary) int { return len(answer.GetSpecies()) }))
 	isAmbiguous := false
 	for _, point := range c.points {
-		for i, means := range point.GetAnswer().GetFluxes().GetSpecies() {
-			labels[i] = cmp.Or(labels[i], means.GetLabel())
-			isAmbiguous = isAmbiguous || labels[i] != means.GetLabel() || slices.Index(labels, labels[i]) < i
+		for i, species := range point.GetAnswer().GetSpecies() {
+			labels[i] = cmp.Or(labels[i], species.GetLabel())
+			isAmbiguous = isAmbiguous || labels[i] != species.GetLabel() || slices.Index(labels, labels[i]) < i
 		}
 	}
 	for i := 0; isAmbiguous && i < len(labels); i++ {
@@ -154,11 +158,9 @@ func (c *scanContents) gatherFluxes() {
 		}
 		return nil
 	})
-	labels := c.speciesLabels()
-	if len(labels) == 0 {
+	if c.species.length == 0 {
 		return
 	}
-	species := c.labelledAxis("species", "kinetic species", labels)
 	add := func(name string, kind func(*v1.SpeciesMeans) *v1.MeanFlux) {
 		q, _ := quantityNamed(name)
 		c.flux(q, func(answer *v1.RunSummary, index int) *v1.MeanFlux {
@@ -166,7 +168,7 @@ func (c *scanContents) gatherFluxes() {
 				return kind(means[index])
 			}
 			return nil
-		}, species)
+		}, c.species)
 	}
 	add("energy_flux", (*v1.SpeciesMeans).GetEnergy)
 	add("particle_flux", (*v1.SpeciesMeans).GetParticle)

@@ -108,6 +108,14 @@ func (r *reader) readLinear(ctx context.Context) {
 	}
 	r.run.Eigenfunction, err = r.results.Eigenfunction(ctx, r.dir, new(v1.GetEigenfunctionRequest))
 	r.note("the eigenfunction", err)
+	for mode := 1; r.run.GetSummary().GetModeSearch() != nil && mode < len(r.run.GetSummary().GetEigenvalues()); mode++ {
+		further, err := r.results.Eigenfunction(ctx, r.dir, &v1.GetEigenfunctionRequest{Mode: uint32(mode)})
+		if err != nil {
+			r.note("the slower modes' eigenfunctions", err)
+			return
+		}
+		r.run.FurtherEigenfunctions = append(r.run.FurtherEigenfunctions, further)
+	}
 }
 
 func (r *reader) readNonlinear(ctx context.Context) {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
+
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/scan"
 )
@@ -29,7 +31,8 @@ func WriteScan(path string, subject *v1.Scan) error {
 		keys = append(keys, axis.GetKey())
 	}
 	page := newPage(cmp.Or(subject.GetDisplayName(), "Scan of "+strings.Join(keys, ", ")))
-	page.Subject = &v1.ReportPage_Scan{Scan: subject}
+	page.Subject = &v1.ReportPage_Scan{Scan: proto.CloneOf(subject)}
+	page.GetScan().Branches = scan.Branches(subject)
 	var lines []string
 	for _, point := range subject.GetPoints() {
 		answer := strings.Join(point.GetAnswer().GetAnswer(), "; ")

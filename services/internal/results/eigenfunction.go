@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"math/cmplx"
+	"slices"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/rundir"
@@ -25,15 +26,31 @@ func (r *run) openFieldLine(field v1.Field) (*records, error) {
 	return r.open(r.nameOf(field) + "_line")
 }
 
+// openFoundMode is openFieldLine for a search's modes, each of which has a record.
+func (r *run) openFoundMode(field v1.Field) (*records, error) {
+	for _, series := range r.GetModeSeries() {
+		if slices.Contains(series.GetQuantities(), r.nameOf(field)+"_line") {
+			return openRecords(r.dir, series)
+		}
+	}
+	return nil, fs.ErrNotExist
+}
+
 // Eigenfunction answers GetEigenfunction.
 func (reader *Reader) Eigenfunction(ctx context.Context, dir rundir.Dir, request *v1.GetEigenfunctionRequest) (*v1.Eigenfunction, error) {
 	if err := checkTime(request.GetTime()); err != nil {
 		return nil, err
 	}
 	return read(ctx, reader, dir, func(r *run, result *v1.Eigenfunction) error {
+		open, mode := r.openFieldLine, request.GetMode()
+		if mode > 0 {
+			if open = r.openFoundMode; mode >= r.GetModes() {
+				return nil
+			}
+		}
 		files := map[v1.Field]*records{}
 		for _, field := range r.fields() {
-			file, err := r.openFieldLine(field)
+			file, err := open(field)
 			if errors.Is(err, fs.ErrNotExist) && len(files) > 0 {
 				continue
 			}
@@ -41,7 +58,7 @@ func (reader *Reader) Eigenfunction(ctx context.Context, dir rundir.Dir, request
 				return err
 			}
 			defer file.Close()
-			if !r.keepRows(file.count()) {
+			if mode == 0 && !r.keepRows(file.count()) {
 				return nil
 			}
 			files[field] = file
@@ -49,7 +66,11 @@ func (reader *Reader) Eigenfunction(ctx context.Context, dir rundir.Dir, request
 
 		row, angles := r.rowNearest(request.Time), r.angles()
 		stride := (len(angles) + maxEigenfunctionPoints - 1) / maxEigenfunctionPoints
-		result.Time = r.times[row]
+		if mode > 0 {
+			row = int(mode)
+		} else {
+			result.Time = r.times[row]
+		}
 		for i := 0; i < len(angles); i += stride {
 			result.Angle = append(result.Angle, angles[i])
 		}

@@ -44,7 +44,7 @@ func openRecords(dir rundir.Dir, series *v1.SeriesLayout) (*records, error) {
 		return nil, errors.Join(err, file.Close())
 	}
 	realBytes := int(series.GetRealBytes())
-	return &records{file: file, layout: series, realBytes: realBytes, reals: int(info.Size()) / realBytes, width: widthOf(series)}, nil
+	return &records{file: file, layout: series, realBytes: realBytes, reals: max(int(info.Size())-int(series.GetFirstByte()), 0) / realBytes, width: widthOf(series)}, nil
 }
 
 func (r *records) Close() error { return r.file.Close() }
@@ -90,7 +90,7 @@ func (r *records) complexes(row, first, count int) ([]complex128, error) {
 }
 
 func (r *records) readAt(data []byte, firstReal int) error {
-	_, err := r.file.ReadAt(data, int64(firstReal*r.realBytes))
+	_, err := r.file.ReadAt(data, int64(r.layout.GetFirstByte())+int64(firstReal*r.realBytes))
 	if errors.Is(err, io.EOF) {
 		return fmt.Errorf("%w: ask again", ErrTrimmed)
 	}

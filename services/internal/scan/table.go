@@ -97,7 +97,9 @@ func columnsOf(scan *v1.Scan) []column {
 	if scan.GetVersion() >= longLabelsVersion {
 		columns = append(columns, column{Name: "folder", cell: func(point *v1.ScanPoint) any { return FolderOf(point) }})
 	}
-	return append(columns, column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }})
+	columns = append(columns, column{Name: "message", cell: func(point *v1.ScanPoint) any { return Remarks(point) }})
+	// These are many, and so come after all that a reader wants at a glance.
+	return append(columns, characterColumns(scan)...)
 }
 
 func searchColumns(scan *v1.Scan) []column {

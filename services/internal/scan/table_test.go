@@ -106,6 +106,6 @@ func TestWhatIsNotAScansDirectoryIsRefused(t *testing.T) {
 
 	write("scan.json", `{"version": 1, "points": [{"label": "../.."}]}`)
 	require.ErrorContains(t, scan.CheckFolder(path), "does not suit")
-	write("scan.json", `{"version": 3}`)
-	require.ErrorContains(t, scan.CheckFolder(path), "has version 3")
+	write("scan.json", `{"version": 4}`)
+	require.ErrorContains(t, scan.CheckFolder(path), "has version 4")
 }

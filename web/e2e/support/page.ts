@@ -133,11 +133,11 @@ export async function dropFiles(page: Page, files: Record<string, string | Buffe
   await deckText(page).dispatchEvent("drop", { dataTransfer });
 }
 
-/** The rows of an exported table whose text has no commas, without its heading. */
+/** The rows of an exported table whose text has no quotes, without its heading. */
 export async function exportedCells(plot: Locator): Promise<(string | number)[][]> {
   const lines = (await exported(plot, "CSV")).content.toString().trim().split("\r\n");
   const read = (cell: string) => (cell.startsWith('"') ? cell.slice(1, -1) : Number(cell));
-  return lines.slice(1).map((line) => line.split(",").map(read));
+  return lines.slice(1).map((line) => line.split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/).map(read));
 }
 
 /** The same for a table of numbers. */

@@ -30,16 +30,22 @@ function valuesAt({ figure, view }: Scene, pointer: Pointer): [Label, string][] 
   );
   const axis = first.mark === "points" ? present.flatMap((one) => one.x) : (present[0]?.x ?? []);
   const place = axis[nearest(axis, at)] ?? at;
-  const textOf = (one: Series) =>
-    one.mark === "points"
-      ? one.x.flatMap((value, i) => (value === place ? valueOf(figure, one, i) : [])).join(", ")
-      : valueOf(figure, one, nearest(one.x, at));
+  const textOf = (one: Series) => {
+    if (one.mark === "points") {
+      return one.x
+        .flatMap((value, i) => (value === place ? valueOf(figure, one, i) : []))
+        .join(", ");
+    }
+    // A branch may begin and end anywhere.
+    const isBeyond = place < (one.x[0] ?? NaN) || place > (one.x.at(-1) ?? NaN);
+    return one.mark === "dots" && isBeyond ? "" : valueOf(figure, one, nearest(one.x, at));
+  };
   return [
     [x.label, formatRound(place, 6)],
     ...present
-      .slice(0, 12)
       .map((one): [Label, string] => [one.label, textOf(one)])
-      .filter(([, text]) => text),
+      .filter(([, text]) => text)
+      .slice(0, 12),
   ];
 }
 

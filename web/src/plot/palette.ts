@@ -50,6 +50,8 @@ export const palettes: Record<Theme, Palette> = {
 /** The palette's colour for what is not one of several alike, such as an envelope. */
 export const neutral = 6;
 
+export const colorCount = palettes.light.series.length;
+
 export const colorOf = (palette: Palette, color: number) =>
   palette.series[color % palette.series.length] ?? palette.text;
 

@@ -18,7 +18,8 @@ export const sourceOf = (run: StoredRun): RunSource => ({
     getFluxSpectra: () => answer(run.fluxSpectra),
     getFrequencyHistory: () => answer(run.frequencyHistory),
     getZonalHistory: () => answer(run.zonalHistory),
-    getEigenfunction: () => answer(run.eigenfunction),
+    getEigenfunction: ({ mode }) =>
+      answer(mode ? run.furtherEigenfunctions[mode - 1] : run.eigenfunction),
     getFieldSnapshot: ({ field, omitZonal }) =>
       answer(
         (omitZonal ? run.snapshotsWithoutZonal : run.snapshots).find((one) => one.field === field),

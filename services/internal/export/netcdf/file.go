@@ -118,13 +118,11 @@ func Put[Real float32 | float64](v Variable, start, count []uintptr, values []Re
 	})
 }
 
-// PutStrings writes a list of Strings.
-func (v Variable) PutStrings(texts []string) {
+// PutString writes one element of an array of Strings.
+func (v Variable) PutString(index []uintptr, text string) {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
-	for i, text := range texts {
-		index, terminated := uintptr(i), &[]byte(text + "\x00")[0]
-		pinner.Pin(terminated)
-		v.file.do("writing "+v.name, func() int32 { return v.file.nc.putVar1Str(v.file.id, v.id, &index, &terminated) })
-	}
+	terminated := &[]byte(text + "\x00")[0]
+	pinner.Pin(terminated)
+	v.file.do("writing "+v.name, func() int32 { return v.file.nc.putVar1Str(v.file.id, v.id, unsafe.SliceData(index), &terminated) })
 }

@@ -30,6 +30,8 @@ function ModeFacts({ mode, qualifier = "" }: { mode: ModeAnswer; qualifier?: str
         {formatNumber(mode.frequency)}
       </Fact>
       <Fact name={quantities.ky}>{formatNumber(mode.ky, 3)}</Fact>
+      {mode.character?.name && <Fact name="Likely mode">{mode.character.name}</Fact>}
+      {mode.character && <Fact name="Direction">{mode.character.direction}</Fact>}
     </>
   );
 }

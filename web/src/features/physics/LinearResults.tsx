@@ -4,6 +4,7 @@ import type { RunSummary } from "@/gen/larmor/v1/summary_pb";
 import { FetchedPlot } from "@/plot/Plot";
 import { DetailNote, useDetail } from "./detail";
 import { convergenceFigure, eigenvalueParts, type EigenvaluePart } from "./figures";
+import { ModeCharacters } from "./ModeCharacters";
 import { ModeStructure } from "./ModeStructure";
 import type { RunProps } from "./props";
 import { dispersionFigure, spectrumParts } from "./spectrum";
@@ -61,6 +62,7 @@ export function LinearResults(props: RunProps) {
       ) : (
         <p className="caption">Only a run of one mode with BOX_SIZE=1 writes its eigenfunction.</p>
       )}
+      <ModeCharacters modes={summary?.eigenvalues ?? []} />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { DataTable } from "@/ui/DataTable";
 import { Panel } from "@/ui/Panel";
 import { Typeset } from "@/ui/Typeset";
 import { searchFigure } from "./figures";
+import { ModeCharacters } from "./ModeCharacters";
 import { ModeStructure } from "./ModeStructure";
 import type { RunProps } from "./props";
 import { quantities } from "./quantities";
@@ -40,9 +41,10 @@ export function SearchResults({ run, index, summary }: SearchProps) {
         </p>
       </Panel>
       <Plot className="half" title="The complex plane" figure={figure} height={240} />
+      <ModeCharacters modes={summary.eigenvalues} />
       <Sensitivities modes={summary.eigenvalues} />
       {index.eigenfunctionFields.length > 0 && (
-        <ModeStructure run={run} index={index} stretches={[]} />
+        <ModeStructure run={run} index={index} stretches={[]} modes={summary.eigenvalues} />
       )}
     </div>
   );

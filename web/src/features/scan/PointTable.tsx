@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
 import { settingsOf } from "@/features/physics/stretches";
-import { qualifierOf } from "@/features/physics/verdicts";
+import { fastestMode, qualifierOf } from "@/features/physics/verdicts";
 import { MarkerSample } from "@/plot/Legend";
 import { absent, asSentence, formatMeasurement, formatPercent, formatTimes } from "@/text/format";
 import type { Label } from "@/text/label";
@@ -9,6 +9,7 @@ import { Badge } from "@/ui/Badge";
 import { DataTable } from "@/ui/DataTable";
 import { Icon } from "@/ui/Icon";
 import { Typeset } from "@/ui/Typeset";
+import type { FollowedBranch } from "./branches";
 import { exactValue, markerOf } from "./figures";
 import type { Reading } from "./readings";
 import { pointBadge } from "./states";
@@ -20,7 +21,17 @@ interface PointTableProps {
   scan: Scan;
   points: readonly ScanPoint[];
   columns: readonly { heading: Label; reading: Reading }[];
+  /** The branches through a point, along the plots' axis. */
+  branches: (point: ScanPoint) => readonly FollowedBranch[];
   link?: PointLink;
+}
+
+/** What a point's fastest mode is, with its branch's number. */
+function characterCells(point: ScanPoint, branches: readonly FollowedBranch[]) {
+  const mode = fastestMode(point.answer?.eigenvalues);
+  const { name, direction, parity } = mode?.character ?? {};
+  const branch = branches.find(({ modes }) => modes.get(point) === mode);
+  return [name, direction, parity, branch?.number].map((cell = "") => cell || absent);
 }
 
 function Remarks({ point }: { point: ScanPoint }) {
@@ -48,13 +59,15 @@ function Remarks({ point }: { point: ScanPoint }) {
   );
 }
 
-export function PointTable({ scan, points, columns, link }: PointTableProps) {
+export function PointTable({ scan, points, columns, branches, link }: PointTableProps) {
+  const hasCharacters = scan.points.some(({ answer }) => answer?.eigenvalues[0]?.character);
   return (
     <DataTable
       label="Points"
       columns={[
         ...scan.axes.map(({ key }) => key),
         ...columns.map(({ heading }) => <Typeset label={heading} />),
+        ...(hasCharacters ? ["Likely mode", "Direction", "Parity", "Branch"] : []),
         "State",
         "Remarks",
       ]}
@@ -74,6 +87,7 @@ export function PointTable({ scan, points, columns, link }: PointTableProps) {
           const found = reading.of(point);
           return found ? formatMeasurement(found.value, found.error) : absent;
         }),
+        ...(hasCharacters ? characterCells(point, branches(point)) : []),
         <Badge {...pointBadge(point)} />,
         <Remarks point={point} />,
       ])}

@@ -8,7 +8,8 @@ import { Pager, usePage } from "@/ui/Pager";
 import { Panel } from "@/ui/Panel";
 import { Segmented } from "@/ui/Segmented";
 import { setParameters, useParameter } from "@/ui/url";
-import { scanFigure } from "./figures";
+import { branchesThrough } from "./branches";
+import { inStepWith, scanFigure } from "./figures";
 import { PointTable, type PointLink } from "./PointTable";
 import { eigenvalueReading, fluxesOf, fluxReadings } from "./readings";
 import "./scan.css";
@@ -52,6 +53,7 @@ export function ScanResults({ scan, link, tools }: ScanResultsProps) {
       })),
     [scan, flux, axis, overKy],
   );
+  const branches = useMemo(() => branchesThrough(scan, inStepWith(scan, axis)), [scan, axis]);
   const columns = shown.flatMap(({ quantity, readings }) =>
     readings.map((reading) => ({
       reading,
@@ -94,6 +96,7 @@ export function ScanResults({ scan, link, tools }: ScanResultsProps) {
           scan={scan}
           points={scan.points.slice((page - 1) * pageSize, page * pageSize)}
           columns={columns}
+          branches={branches}
           link={link}
         />
         <Pager page={page} pageSize={pageSize} total={scan.points.length} top={top} />

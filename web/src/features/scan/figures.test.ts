@@ -105,7 +105,7 @@ test("a species whose label changes with the scan stays one curve", () => {
   ]);
 });
 
-test("a search's further modes are not joined, and those of other ky are not shown", () => {
+test("with no branches a search's further modes are not joined, and those of other ky are not shown", () => {
   const state = PointState.CONVERGED;
   const modes = (ky: number, ...rates: number[]) => rates.map((growthRate) => ({ ky, growthRate }));
   const scan = scanOf({
@@ -123,4 +123,40 @@ test("a search's further modes are not joined, and those of other ky are not sho
     { mark: "points", x: [1, 1], y: [4, 2], color: 0 },
   ]);
   expect(keyOf(figure)).toEqual([{ marker: "triangle", meaning: "Stable" }]);
+});
+
+test("each branch is a line of its own, along the axis that it was followed on", () => {
+  const found = (x: number, ...rates: number[]) => ({
+    values: [x, 2],
+    state: PointState.CONVERGED,
+    answer: {
+      modeSearch: {},
+      outcome: rates.length > 0 ? Outcome.CONVERGED : Outcome.STABLE,
+      eigenvalues: rates.map((growthRate) => ({ ky: 1, growthRate })),
+    },
+  });
+  const scan = scanOf({
+    axes: [
+      { key: "KY", values: [4, 3, 2, 1] },
+      { key: "Q", values: [2] },
+    ],
+    points: [found(4), found(3, 6, 3, 1), found(2, 5, 4), found(1, 7)],
+    branches: [
+      { number: 1, name: "ITG", points: [3, 2, 1], modes: [0, 0, 1] },
+      { number: 2, name: "TEM", points: [2, 1], modes: [1, 0] },
+      { number: 3, points: [1], modes: [2] },
+      { axis: 1, number: 1, name: "KBM", points: [1], modes: [0] },
+    ],
+  });
+  const readings = spectrumParts(false).slice(0, 1).map(eigenvalueReading);
+  expect(scanFigure(scan, { axis: 0, quantity: "γ", readings }).series).toMatchObject([
+    {
+      label: "ITG, Q = 2",
+      x: [1, 2, 3, 4],
+      y: [7, 5, 3, NaN],
+      markers: ["dot", "dot", "dot", "triangle"],
+    },
+    { label: "TEM, Q = 2", x: [2, 3], y: [4, 6], color: 1 },
+    { label: "Other modes, Q = 2", mark: "points", x: [3], y: [1] },
+  ]);
 });

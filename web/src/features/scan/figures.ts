@@ -2,10 +2,13 @@
 
 import { Outcome } from "@/gen/larmor/v1/events_pb";
 import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
-import { isProvisional } from "@/features/physics/verdicts";
+import type { ModeAnswer } from "@/gen/larmor/v1/summary_pb";
+import { fastestMode, isProvisional } from "@/features/physics/verdicts";
 import type { Figure, Marker, Series } from "@/plot/figure";
+import { colorCount } from "@/plot/palette";
 import { formatRound } from "@/text/format";
 import type { Label } from "@/text/label";
+import { branchesThrough, labelOf, type FollowedBranch } from "./branches";
 import type { Reading } from "./readings";
 
 export interface Curve {
@@ -16,7 +19,7 @@ export interface Curve {
 }
 
 /** The axes that move together with one, itself included. */
-function inStepWith({ axes }: Scan, axis: number): boolean[] {
+export function inStepWith({ axes }: Scan, axis: number): boolean[] {
   let leader = 0;
   const leaders = axes.map(({ followsPrevious }, index) =>
     followsPrevious ? leader : (leader = index),
@@ -74,19 +77,93 @@ export function markerOf({ state, answer }: ScanPoint): Marker {
   return state === PointState.UNCONVERGED || isProvisional(answer) ? "ring" : "dot";
 }
 
+interface BranchPlot {
+  /** Names a line that has no other name. */
+  quantity: string;
+  place: (point: ScanPoint) => number;
+  ofMode: (mode: ModeAnswer) => number;
+  colorOf: (branch: FollowedBranch | undefined, index: number) => number;
+}
+
 export interface ScanPlot {
   axis: number;
   quantity: Label;
   readings: readonly Reading[];
 }
 
+/** A line for each of a curve's branches. Lone modes share a series, unless they lead and have a name. */
+function branchSeries(
+  { name, points }: Curve,
+  branches: readonly FollowedBranch[],
+  { quantity, place, ofMode, colorOf }: BranchPlot,
+): Series[] {
+  const titled = (label: string) => [label, name].filter(Boolean).join(", ") || quantity;
+  const isStray = (one: FollowedBranch) =>
+    one !== branches[0] &&
+    one.modes.size === 1 &&
+    [...one.modes].every(
+      ([{ answer }, mode]) => !one.name || mode !== fastestMode(answer?.eigenvalues),
+    );
+  const lines = branches.filter((one) => !isStray(one));
+  const series = lines.map((branch, index): Series => {
+    const has = (point: ScanPoint) => branch.modes.has(point);
+    // The first spans the curve, and marks the points that have no mode.
+    const span =
+      index === 0 ? points : points.slice(points.findIndex(has), points.findLastIndex(has) + 1);
+    const isMarked = (point: ScanPoint) =>
+      has(point) || (index === 0 && !point.answer?.eigenvalues.length);
+    return {
+      label: titled(labelOf(branch, lines)),
+      color: colorOf(branch, index),
+      mark: "dots",
+      x: span.map(place),
+      y: span.map((point) => {
+        const mode = branch.modes.get(point);
+        return mode && markerOf(point) !== "cross" ? ofMode(mode) : NaN;
+      }),
+      markers: span.map((point) => (isMarked(point) ? markerOf(point) : "dot")),
+    };
+  });
+  const strays = branches.filter(isStray).flatMap(({ modes }) => [...modes]);
+  if (strays.length === 0) return series;
+  return [
+    ...series,
+    {
+      label: titled("Other modes"),
+      color: colorOf(undefined, lines.length),
+      mark: "points",
+      x: strays.map(([point]) => place(point)),
+      y: strays.map(([, mode]) => ofMode(mode)),
+      markers: strays.map(([point]) => markerOf(point)),
+    },
+  ];
+}
+
 export function scanFigure(scan: Scan, { axis, quantity, readings }: ScanPlot): Figure {
   const key = scan.axes[axis]?.key ?? "";
   const place = ({ values }: ScanPoint) => values[axis] ?? NaN;
   const curves = curvesOf(scan, axis);
+  const through = branchesThrough(scan, inStepWith(scan, axis));
+  // Of several curves each has a colour, and each kind of branch a pattern of dashes.
+  const kinds = [...new Set(scan.points.flatMap(through).map(({ name }) => name))];
+  const dashes = (branch?: FollowedBranch) =>
+    Math.max(kinds.indexOf(branch?.name ?? ""), 0) *
+    colorCount *
+    Math.ceil(curves.length / colorCount);
   const series = curves
     .flatMap((curve) => readings.map((reading) => ({ curve, reading })))
-    .flatMap(({ curve: { name, points }, reading }, color): Series[] => {
+    .flatMap(({ curve, reading }, color): Series[] => {
+      const { name, points } = curve;
+      const { ofMode } = reading;
+      const branches = [...new Set(points.flatMap(through))].sort((a, b) => a.number - b.number);
+      if (ofMode && branches.length > 0) {
+        return branchSeries(curve, branches, {
+          quantity: reading.name,
+          place,
+          ofMode,
+          colorOf: (branch, index) => (curves.length > 1 ? color + dashes(branch) : index),
+        });
+      }
       // A cross stands for no value, though a point whose extension failed has its last.
       const found = points.map((point) =>
         markerOf(point) === "cross" ? undefined : reading.of(point),
@@ -101,9 +178,11 @@ export function scanFigure(scan: Scan, { axis, quantity, readings }: ScanPlot): 
         errors: scan.nonlinear ? found.map((one) => one?.error ?? NaN) : undefined,
         markers: points.map(markerOf),
       };
-      // Nothing says which of one point's modes becomes which of the next.
+      // Among scattered points, no mode is followed from one to the next.
       const further = points.flatMap((point, i) =>
-        (found[i] ? (reading.further?.(point) ?? []) : []).map((y) => ({ x: place(point), y })),
+        ofMode && found[i] && point.answer?.modeSearch
+          ? point.answer.eigenvalues.slice(1).map((mode) => ({ x: place(point), y: ofMode(mode) }))
+          : [],
       );
       if (further.length === 0) return [joined];
       const label = ["Further modes", name].filter(Boolean).join(", ");

@@ -1,7 +1,7 @@
 // What a scan's plots and table take from each point's answer.
 
 import type { Scan, ScanPoint } from "@/gen/larmor/v1/scan_pb";
-import type { MeanFlux } from "@/gen/larmor/v1/summary_pb";
+import type { MeanFlux, ModeAnswer } from "@/gen/larmor/v1/summary_pb";
 import { fluxes, type Flux } from "@/features/physics/quantities";
 import type { SpectrumPart } from "@/features/physics/spectrum";
 import { fastestMode } from "@/features/physics/verdicts";
@@ -10,8 +10,8 @@ import { fastestMode } from "@/features/physics/verdicts";
 export interface Reading {
   name: string;
   of: (point: ScanPoint) => { value: number; error?: number } | undefined;
-  /** The same of the slower modes that a search found. */
-  further?: (point: ScanPoint) => number[];
+  /** The same of any one mode. */
+  ofMode?: (mode: ModeAnswer) => number;
 }
 
 export const eigenvalueReading = ({ title, of }: SpectrumPart): Reading => ({
@@ -20,7 +20,7 @@ export const eigenvalueReading = ({ title, of }: SpectrumPart): Reading => ({
     const mode = fastestMode(answer?.eigenvalues);
     return mode && { value: of(mode) };
   },
-  further: ({ answer }) => (answer?.modeSearch ? answer.eigenvalues.slice(1).map(of) : []),
+  ofMode: of,
 });
 
 const measured = (flux?: MeanFlux) => flux && { value: flux.mean, error: flux.standardError };
