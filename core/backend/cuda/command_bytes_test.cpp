@@ -25,5 +25,21 @@ TEST(CudaQueue, TellsCommandsApartByTheirValuesAlone) {
   EXPECT_NE(bytes_of_update(0x00, 4), bytes_of_update(0x00, 6));
 }
 
+TEST(CudaQueue, KeepsEveryValueOfACommand) {
+  ApplyStageUpdate kernel;
+  std::memset(static_cast<void*>(&kernel), 1, sizeof kernel);
+  std::string expected(sizeof kernel, 1);
+  const auto clear = [&](const auto& after, const auto& before) {
+    const auto* start = reinterpret_cast<const char*>(&kernel);
+    std::fill(expected.data() + (reinterpret_cast<const char*>(&after + 1) - start),
+              expected.data() + (reinterpret_cast<const char*>(&before) - start), 0);
+  };
+  clear(kernel.space.n_pairs, kernel.space.pairs);
+  clear(kernel.update.is_last, kernel.update.sources);
+  std::string bytes;
+  append_bytes(kernel, bytes);
+  EXPECT_EQ(bytes, expected);
+}
+
 }  // namespace
 }  // namespace larmor

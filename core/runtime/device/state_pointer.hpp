@@ -52,6 +52,7 @@ class StatePointer {
   void* base_ = nullptr;
   Offset offset_ = 0;
   Precision precision_ = Precision::float64;
+  [[maybe_unused]] int filler_ = 0;  // so that equal pointers have equal bytes
 };
 
 }  // namespace larmor
