@@ -27,6 +27,7 @@ struct Options {
   bool stage_messages = false;  // even if MPI is CUDA-aware
   bool no_step_events = false;
   bool json = false;
+  double least_checkpoint_seconds = 0;  // between those that RESTART_STEP asks for
 
   // The world outside which the solver refuses to run.
   std::optional<int> expected_ranks;

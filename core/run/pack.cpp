@@ -21,6 +21,9 @@ using PackClock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds request_period{50};
 
+// On a GPU a point passes RESTART_STEP many times a second, and the disk would set the pace.
+constexpr double least_checkpoint_seconds = 10;
+
 // A thread cannot be killed, so a case that will not stop takes the process with it.
 constexpr std::chrono::seconds kill_patience{30};
 
@@ -116,6 +119,7 @@ class Pack {
     lock.unlock();
     Options options = with_flag_(options_, turn.argument());
     options.directory = turn.directory();
+    options.least_checkpoint_seconds = least_checkpoint_seconds;
     const ExitStatus status =
         pool_.solve_case(options, [&] { return own->is_stopping || stop_requested(); });
     lock.lock();

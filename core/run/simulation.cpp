@@ -45,9 +45,13 @@ Outcome Simulation::run(const Survey& survey, const Layout& layout) {
   begin(course, layout);
   const int rows_between_checkpoints = model_.parameters.output.restart_step;
   try {
+    const std::chrono::duration<double> rest(options_.least_checkpoint_seconds);
+    auto last_saved = std::chrono::steady_clock::now();
     while (evolution_.run(rows_between_checkpoints)) {
+      if (std::chrono::steady_clock::now() - last_saved < rest) continue;
       device_.begin_phase(Phase::checkpoint);
       save();
+      last_saved = std::chrono::steady_clock::now();
     }
   } catch (const NumericalError& error) {
     files_.fail(error.what());

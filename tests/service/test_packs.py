@@ -44,6 +44,16 @@ def test_linear_points_cost_no_process_each(larmor: Larmor, solve: Solver) -> No
     assert not list(directory.glob("scan/points/*/.turn*"))
 
 
+def test_a_quick_point_skips_checkpoints_but_for_its_last(larmor: Larmor, solve: Solver) -> None:
+    deck = LINEAR | {"RESTART_STEP": 1}
+    directory, alone = solve.prepare(deck), solve(deck, env={"OMP_NUM_THREADS": "1"})
+    larmor("scan", directory, "--vary", "KY=0.3")
+    point = Run(directory / "scan/points/KY=0.3")
+    assert len(point.events_of("checkpoint")) < len(alone.events_of("checkpoint"))
+    for name in ("bin.cgyro.restart", "bin.larmor.restart", "bin.cgyro.phib", "out.cgyro.freq"):
+        assert (point.directory / name).read_bytes() == (alone.directory / name).read_bytes()
+
+
 def test_nonlinear_points_have_their_own(larmor: Larmor, solve: Solver) -> None:
     calls = solver_starts(larmor, solve.prepare(NONLINEAR), "--vary", "Q=1.5,2")
     assert sum("points/" in call for call in calls) == 2

@@ -1,6 +1,8 @@
 #include "files/checkpoint/records.hpp"
 
+#include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "runtime/support/parallel.hpp"
 
@@ -51,8 +53,18 @@ class Staging {
 Checksum Records::write(const SharedFile& file, const Visitor& edit) const {
   Staging staging(*this);
   Checksum sum = 0;
+  // Each download waits for a GPU, so small slices come several at a time.
+  constexpr Offset values_at_once = Offset{1} << 16;
+  const Offset size = staging.slice_size();
+  const Offset together = std::max<Offset>(1, values_at_once / size);
+  Slice fetched;
   for (int i = 0; i < n_slices; ++i) {
-    Slice slice = download(device, array + i * staging.slice_size(), staging.slice_size());
+    if (i % together == 0) {
+      fetched = download(device, array + i * size, std::min<Offset>(together, n_slices - i) * size);
+    }
+    Slice slice = together == 1 ? std::exchange(fetched, {})
+                                : Slice(&fetched[i % together * size],
+                                        fetched.data() + (i % together + 1) * size);
     if (edit) edit(i, slice);
     if (!is_owner) continue;
     sum += staging.transpose(i, slice, [](Complex& saved, const Complex& live) { saved = live; });

@@ -81,5 +81,19 @@ TEST_F(RecordsTest, ShortFileIsDamage) {
   EXPECT_THROW(whole.of(*device, array).read(SharedFile(path, SharedFile::Access::read)), Damage);
 }
 
+TEST_F(RecordsTest, SlicesThatAreFetchedTogetherKeepTheirPlaces) {
+  constexpr int slices = 5;
+  for (const int length : {30000, 70000}) {
+    std::vector<Complex> values(std::size_t{slices} * length);
+    for (int i = 0; i < std::ssize(values); ++i) values[i].re = i;
+    const Buffer<Complex> array(*device, values);
+    const auto offset = [=](int slice, int) { return Offset{sizeof(Complex)} * length * slice; };
+    Records{*device, array.data(), slices, 1, 1, length, offset}.write(
+        SharedFile(path, SharedFile::Access::write));
+    const std::size_t bytes = values.size() * sizeof(Complex);
+    EXPECT_EQ(std::memcmp(read_start_of_file(path, bytes).data(), values.data(), bytes), 0);
+  }
+}
+
 }  // namespace
 }  // namespace larmor

@@ -47,7 +47,8 @@ func (m machine) Allocate(_ context.Context, request *v1.Resources, plan executo
 	ranks, threads := size(target.Ranks, problem, planned)
 	sized := target
 	sized.Ranks, sized.ThreadsPerRank = cmp.Or(request.GetRanks(), ranks), cmp.Or(request.GetThreadsPerRank(), threads)
-	if sized.Ranks != target.Ranks || sized.ThreadsPerRank != target.ThreadsPerRank {
+	// A plan for GPUs does not depend on the threads.
+	if sized.Ranks != target.Ranks || (sized.ThreadsPerRank != target.ThreadsPerRank && sized.Backend == v1.Backend_BACKEND_CPU) {
 		if _, planned, err = plan(sized); err != nil {
 			return nil, nil, err
 		}
