@@ -20,6 +20,8 @@ import (
 const (
 	// packID names the turns of all local packs, so a later service knows it. A run has one launch at a time.
 	packID = "local"
+	// mostOnCPU keeps a process within the usual limit on open files, and OpenBLAS's on threads.
+	mostOnCPU = 64
 	// idlePatience is how long a pack waits for another point.
 	idlePatience = 3 * time.Second
 	// exitPatience is how long one may take to end.
@@ -59,7 +61,7 @@ func (p *packs) join(program solver.Program, launch executor.Launch, start func(
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	key := fmt.Sprint(launch.Allocation.GetBackend(), launch.Allocation.GetThreadsPerRank(), launch.GPUs)
+	key := p.keyFor(launch)
 	if found := p.open[key]; found == nil || found.hasEnded() {
 		p.retireIdle()
 		if err := p.begin(key, commandFor(program, launch, "--pack", packID), start); err != nil {
@@ -73,6 +75,16 @@ func (p *packs) join(program solver.Program, launch executor.Launch, start func(
 	joined.members[string(launch.Directory)] = make(chan struct{})
 	_, _ = joined.feed.WriteString(string(launch.Directory) + "\x00") // if it has just died, the launch is seen to have ended
 	return nil
+}
+
+// keyFor names the first pack of the launch's kind that has room, whether or not it exists.
+func (p *packs) keyFor(launch executor.Launch) string {
+	for number := 0; ; number++ {
+		key := fmt.Sprint(launch.Allocation.GetBackend(), launch.Allocation.GetThreadsPerRank(), launch.GPUs, number)
+		if found := p.open[key]; found == nil || len(launch.GPUs) > 0 || len(found.members) < mostOnCPU {
+			return key
+		}
+	}
 }
 
 func (p *packs) begin(key string, command *exec.Cmd, start func(*exec.Cmd) (*child, error)) error {

@@ -1,7 +1,9 @@
 package local
 
 import (
+	"maps"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,6 +16,8 @@ import (
 	"larmor/services/internal/testkit"
 )
 
+var sharedOnCPU = &v1.Allocation{Backend: v1.Backend_BACKEND_CPU, Ranks: 1, ThreadsPerRank: 1, SharesProcess: true}
+
 // startShared returns endless launches that are stepping in one solver, its pid, and endless's function.
 func startShared(t *testing.T, ids ...string) (launches []executor.Launch, pid int, next func() *Executor) {
 	t.Helper()
@@ -23,7 +27,7 @@ func startShared(t *testing.T, ids ...string) (launches []executor.Launch, pid i
 	for _, id := range ids {
 		launch := template
 		launch.JobID, launch.Directory = id, rundir.Dir(t.TempDir())
-		launch.Allocation = &v1.Allocation{Backend: v1.Backend_BACKEND_CPU, Ranks: 1, ThreadsPerRank: 1, SharesProcess: true}
+		launch.Allocation = sharedOnCPU
 		require.NoError(t, launch.Directory.WriteDeck(testkit.Deck("PRINT_STEP=1000")))
 		require.NoError(t, first.Start(t.Context(), launch))
 		require.NoError(t, first.Start(t.Context(), launch))
@@ -70,4 +74,22 @@ func TestAPacksLaunchesEndWithItsSolver(t *testing.T) {
 	files, err := os.ReadDir(next().folder)
 	require.NoError(t, err)
 	assert.Empty(t, files)
+}
+
+func TestAMachineWithManyCoresHasSeveralPacks(t *testing.T) {
+	tied := NewTied(testkit.Solver(t), executor.Machine{Cores: 99}, nil)
+	defer tied.Close()
+	sizes := map[int]int{}
+	for i := range mostOnCPU + 1 {
+		// With no deck, each ends at once.
+		launch := executor.Launch{JobID: "a", Number: i, Directory: rundir.Dir(t.TempDir()), Allocation: sharedOnCPU}
+		require.NoError(t, tied.Start(t.Context(), launch))
+		defer testkit.Await(t, "the removal", func() bool {
+			gone, err := tied.Remove(t.Context(), launch)
+			return gone && err == nil
+		})
+		_, pid := tied.recall(launch)
+		sizes[pid]++
+	}
+	assert.ElementsMatch(t, []int{mostOnCPU, 1}, slices.Collect(maps.Values(sizes)))
 }
