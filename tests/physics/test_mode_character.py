@@ -1,11 +1,11 @@
-"""What the summary says that a mode is. The expected names are model-labelled, from each deck's drive."""
+"""What the summary says that a mode is. Expected names are model-labelled, from the drives."""
 
 import json
 
 import numpy as np
 import pytest
 
-from support import CYCLONE
+from support import CYCLONE, REPOSITORY
 
 NO_ION_DRIVE = {"DLNTDR_1": 0}
 HIGH_BETA = {"BETAE_UNIT": 0.02}
@@ -118,6 +118,12 @@ def test_several_toroidal_modes_have_names_but_no_shape(solve, changes, name):
         assert "symmetry" not in character
         assert weights(character) == pytest.approx(run.fluxes[-1, n].sum(axis=0), abs=1e-6)
     assert n == 2
+
+
+def test_the_files_of_a_released_run_tell_what_its_mode_is(solve):
+    stored = REPOSITORY / "tests/directory/release-0.1.0/relabelled"
+    [mode] = json.loads(solve.again(stored, "--summarize").stdout)["eigenvalues"]
+    assert words(mode["character"]) == ("ITG", "ion", "ballooning")
 
 
 def test_a_mode_that_has_not_settled_has_no_name(solve):

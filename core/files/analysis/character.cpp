@@ -81,13 +81,13 @@ std::optional<double> uncancelled_share(const FieldLineValues& epar, const Field
                                         const ModeAnswer& mode) {
   if (apar.size() != epar.size()) return std::nullopt;
   const std::complex<double> rate{mode.growth_rate, -mode.frequency};
-  double left = 0;
-  double parts = 0;
+  double uncancelled = 0;
+  double magnitudes = 0;
   for (std::size_t i = 0; i < epar.size(); ++i) {
-    left += std::abs(epar[i]);
-    parts += std::abs(rate * apar[i]) + std::abs(epar[i] + rate * apar[i]);
+    uncancelled += std::abs(epar[i]);
+    magnitudes += std::abs(rate * apar[i]) + std::abs(epar[i] + rate * apar[i]);
   }
-  return ratio_of(left, parts);
+  return ratio_of(uncancelled, magnitudes);
 }
 
 // `fields` are φ, any others, and E∥.
