@@ -9,6 +9,7 @@
 #include "files/output/earlier_output.hpp"
 #include "files/record/earlier_results.hpp"
 #include "problem/input/text.hpp"
+#include "run/sensitivities.hpp"
 
 namespace larmor {
 
@@ -96,7 +97,10 @@ Course CoursePlanner::plan_mode_search() const {
     course.stepping.beginning = start_again;
   }
   const auto& search = earlier.record.mode_search;
-  if (search && earlier.has_ended() && course.changes.empty() && !options_.begins_anew()) {
+  const bool has_modes =
+      search && earlier.has_ended() && course.changes.empty() && !options_.begins_anew();
+  course.sensitivities = keys_to_differentiate(input_, has_modes ? &*search : nullptr);
+  if (has_modes && has_all_sensitivities(input_, *search)) {
     course.stepping.beginning = no_step;
     position.outcome = search->modes.empty() ? Outcome::stable : Outcome::converged;
     position.rows = earlier.rows;

@@ -25,7 +25,8 @@ struct Course {
   Earlier earlier = Earlier::stay;  // what becomes of results that are in the way
   std::string earlier_folder;
   std::vector<KeyChange> changes;
-  RunRecord record;  // once the command has begun
+  std::vector<const Key*> sensitivities;  // that a search is to give
+  RunRecord record;                       // once the command has begun
 };
 
 // Plans a command. Only the root does, and nothing is written.

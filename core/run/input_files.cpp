@@ -34,10 +34,11 @@ Deck InputFiles::deck() const { return parse_deck(deck_text_, settings.overrides
 
 Plasma InputFiles::plasma(const Parameters& parameters) const {
   if (conditions::is_local(parameters)) return make_plasma(parameters);
-  std::string text;
-  on_root(ranks_, [&] { text = read_profiles_text(directory_); });
-  ranks_.broadcast(text);
-  return make_plasma(parameters, parse_radial_profiles(text));
+  if (profiles_text_.empty()) {
+    on_root(ranks_, [&] { profiles_text_ = read_profiles_text(directory_); });
+    ranks_.broadcast(profiles_text_);
+  }
+  return make_plasma(parameters, parse_radial_profiles(profiles_text_));
 }
 
 std::optional<Finding> InputFiles::inherited_settings() const {

@@ -16,7 +16,8 @@ class InputFiles {
  public:
   InputFiles(const Communicator& ranks, const Options& options);
 
-  // With the keys that earlier commands set. Both throw InputError.
+  // With the keys that earlier commands set. Both throw InputError. After the first plasma, a rank
+  // may ask for another by itself.
   Deck deck() const;
   Plasma plasma(const Parameters& parameters) const;
 
@@ -30,6 +31,7 @@ class InputFiles {
   const Communicator& ranks_;
   std::filesystem::path directory_;
   std::string deck_text_;
+  mutable std::string profiles_text_;  // once it has been read
 };
 
 }  // namespace larmor

@@ -7,6 +7,7 @@
 #include "files/output/mode_output.hpp"
 #include "run/bookkeeper.hpp"
 #include "run/ending.hpp"
+#include "run/sensitivities.hpp"
 #include "solvers/eigen/mode_rows.hpp"
 #include "solvers/eigen/mode_search.hpp"
 
@@ -15,12 +16,9 @@ namespace {
 
 struct StopRequested : std::exception {};
 
-// Nothing if it was asked to stop.
-std::optional<FoundModes> find_unless_stopped(ModeSearch& search) {
+const FoundModes& find_or_advise(ModeSearch& search) {
   try {
     return search.find(search.fields.model.parameters.eigen_modes);
-  } catch (const StopRequested&) {
-    return std::nullopt;
   } catch (const NumericalError& error) {
     throw NumericalError(fmt::format(
         "the search for growing modes failed, as {}. Set EIGEN_MODES=0 to step in time instead",
@@ -28,8 +26,8 @@ std::optional<FoundModes> find_unless_stopped(ModeSearch& search) {
   }
 }
 
-ModeSearchRecord record_of_search(const FoundModes& found) {
-  ModeSearchRecord record{{}, found.growth_floor, found.highest_frequency};
+ModeSearchRecord record_of_search(const FoundModes& found, const std::vector<Sensitivity>& slopes) {
+  ModeSearchRecord record{{}, found.growth_floor, found.highest_frequency, slopes};
   for (const Eigenpair& mode : found.modes) {
     record.modes.push_back({mode.rate.real(), -mode.rate.imag(), mode.residual});
   }
@@ -65,25 +63,27 @@ Outcome search_for_modes(const Model& model, Device& device, const Options& opti
   });
   Position position{.timeline = {}, .outcome = Outcome::stopped};
   try {
-    if (const std::optional<FoundModes> found = find_unless_stopped(search)) {
-      position.outcome = found->modes.empty() ? Outcome::stable : Outcome::converged;
-      std::vector<std::vector<PrintStep>> rows;
-      for (const Eigenpair& mode : found->modes) {
-        rows.push_back(rows_of_mode(in_double, device, mode));
-      }
-      write_modes(model, options.directory, rows);
-      if (!rows.empty()) {
-        for (const PrintStep& row : rows[0]) {
-          files.add(row);
-          files.add_timing({});
-          books.note_row(row.measurement.checksum);
-          reporter.events.report(row);
-        }
-      }
-      files.flush();
-      books.finish_rows(files.rows());
-      books.note_modes(record_of_search(*found));
+    const FoundModes& found = find_or_advise(search);
+    const std::vector<Sensitivity> slopes = find_sensitivities(course.sensitivities, input, search);
+    position.outcome = found.modes.empty() ? Outcome::stable : Outcome::converged;
+    std::vector<std::vector<PrintStep>> rows;
+    for (const Eigenpair& mode : found.modes) {
+      rows.push_back(rows_of_mode(in_double, device, mode));
     }
+    write_modes(model, options.directory, rows);
+    if (!rows.empty()) {
+      for (const PrintStep& row : rows[0]) {
+        files.add(row);
+        files.add_timing({});
+        books.note_row(row.measurement.checksum);
+        reporter.events.report(row);
+      }
+    }
+    files.flush();
+    books.finish_rows(files.rows());
+    books.note_modes(record_of_search(found, slopes));
+  } catch (const StopRequested&) {
+    position.outcome = Outcome::stopped;
   } catch (const NumericalError& error) {
     files.fail(error.what());
     throw;

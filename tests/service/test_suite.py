@@ -30,6 +30,7 @@ def test_the_rows_about_modes_take_a_deck_and_fewer_points(larmor, solve):
     race = rows["modes-cpu"]
     assert race["speedup"] == pytest.approx(race["steppingWall"] / race["searchWall"])
     assert race["difference"] < 0.01
+    assert rows["sensitivities"].keys() == {"searchWall", "cost"}
     assert [path.name for path in deck.iterdir()] == ["input.cgyro"]
 
 

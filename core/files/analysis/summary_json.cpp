@@ -99,6 +99,12 @@ std::string summary_json(const RunSummary& summary) {
   if (const auto& search = summary.mode_search) {
     body["modeSearch"] = {{"growthFloor", search->growth_floor},
                           {"highestFrequency", search->highest_frequency}};
+    for (const auto& [key, growth_rates, frequencies] : search->sensitivities) {
+      for (std::size_t mode = 0; mode < growth_rates.size(); ++mode) {
+        body["eigenvalues"][mode]["sensitivities"].push_back(
+            {{"key", key}, {"growthRate", growth_rates[mode]}, {"frequency", frequencies[mode]}});
+      }
+    }
   }
   if (summary.fluxes) body["fluxes"] = json_of(*summary.fluxes, summary.species);
   for (const auto& [code, message, keys] : summary.warnings) {

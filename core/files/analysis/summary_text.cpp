@@ -26,6 +26,18 @@ std::string mode_line(const ModeAnswer& mode, bool is_single) {
                      mode.growth_rate, state);
 }
 
+void add_sensitivity_lines(const ModeSearchRecord& search, std::vector<std::string>& lines) {
+  if (search.sensitivities.empty()) return;
+  for (std::size_t mode = 0; mode < search.modes.size(); ++mode) {
+    lines.push_back(fmt::format("{:<20} {:>12} {:>12}", fmt::format("mode {}, by key", mode + 1),
+                                "d(omega)", "d(gamma)"));
+    for (const auto& [key, growth_rates, frequencies] : search.sensitivities) {
+      lines.push_back(
+          fmt::format("  {:<18} {:>12.5g} {:>12.5g}", key, frequencies[mode], growth_rates[mode]));
+    }
+  }
+}
+
 std::vector<std::string> search_lines(const ModeSearchRecord& search) {
   std::vector<std::string> lines;
   lines.reserve(search.modes.size() + 1);
@@ -36,6 +48,7 @@ std::vector<std::string> search_lines(const ModeSearchRecord& search) {
   lines.push_back(fmt::format("{} mode with |omega| below {:.3g} grows faster than {:.2g} cs/a",
                               lines.empty() ? "stable: no" : "no other", search.highest_frequency,
                               search.growth_floor));
+  add_sensitivity_lines(search, lines);
   return lines;
 }
 

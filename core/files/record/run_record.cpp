@@ -41,7 +41,13 @@ json json_of(const ModeSearchRecord& search) {
     modes.push_back(
         {{"growthRate", growth_rate}, {"frequency", frequency}, {"residual", residual}});
   }
+  json sensitivities = json::array();
+  for (const auto& [key, growth_rates, frequencies] : search.sensitivities) {
+    sensitivities.push_back(
+        {{"key", key}, {"growthRates", growth_rates}, {"frequencies", frequencies}});
+  }
   return {{"modes", modes},
+          {"sensitivities", sensitivities},
           {"growthFloor", search.growth_floor},
           {"highestFrequency", search.highest_frequency}};
 }
@@ -50,6 +56,12 @@ ModeSearchRecord search_of(const json& body) {
   ModeSearchRecord search{{}, body.at("growthFloor"), body.at("highestFrequency")};
   for (const json& mode : body.at("modes")) {
     search.modes.push_back({mode.at("growthRate"), mode.at("frequency"), mode.at("residual")});
+  }
+  for (const json& each : body.value("sensitivities", json::array())) {
+    const Sensitivity found{each.at("key"), each.at("growthRates"), each.at("frequencies")};
+    const std::size_t modes = search.modes.size();
+    if (found.growth_rates.size() != modes || found.frequencies.size() != modes) continue;
+    search.sensitivities.push_back(found);
   }
   return search;
 }

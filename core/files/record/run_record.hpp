@@ -32,6 +32,13 @@ struct Rescaling {
   int exponent = 0;
 };
 
+// The derivatives of each mode's growth rate and frequency with respect to a key.
+struct Sensitivity {
+  std::string key;
+  std::vector<double> growth_rates;
+  std::vector<double> frequencies;
+};
+
 // What a search with EIGEN_MODES found. summary.proto describes the fields.
 struct ModeSearchRecord {
   struct Mode {
@@ -43,6 +50,7 @@ struct ModeSearchRecord {
   std::vector<Mode> modes;
   double growth_floor = 0;
   double highest_frequency = 0;
+  std::vector<Sensitivity> sensitivities = {};
 };
 
 // stretches.json: what made a directory's rows. docs/files.md gives the format.

@@ -9,6 +9,7 @@
 #include "problem/input/former_keys.hpp"
 #include "problem/input/inert_keys.hpp"
 #include "problem/input/review.hpp"
+#include "problem/input/sensitivity_keys.hpp"
 #include "problem/input/spelling.hpp"
 #include "problem/input/text.hpp"
 
@@ -58,7 +59,7 @@ std::vector<Setting> read_values(Review& review) {
   std::vector<Setting> settings;
   for (const Key& key : parameter_table()) {
     const Assignment* given = review[key].assignment;
-    if (given == nullptr) continue;
+    if (given == nullptr || key.type == KeyType::key_list) continue;
     const std::optional<double> value = given->number;
     if (value && (key.type == KeyType::real || *value == std::round(*value))) {
       settings.push_back({&key, *value, given->place});
@@ -116,8 +117,13 @@ Deck parse_deck(std::string_view text, const std::vector<std::string>& overrides
   const Parameters parameters = to_parameters(settings);
   check_ranges(settings, parameters, review);
   check_consistency(parameters, review);
+  const std::vector<const Key*> sensitivities = read_sensitivity_keys(parameters, review);
   review.errors.throw_if_any();
-  Deck deck{parameters, review.warnings.list(), review.notes.list(), settings, {}};
+  Deck deck{parameters, review.warnings.list(), review.notes.list(), settings, {}, sensitivities,
+            {}};
+  if (const Assignment* list = review[*find_key(sensitivities_key)].assignment) {
+    deck.sensitivities_place = list->place;
+  }
   report_inert_keys(
       deck, [&](const Setting& setting) { return judge_by_kind_of_run(setting, parameters); });
   return deck;

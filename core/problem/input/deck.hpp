@@ -22,6 +22,8 @@ struct Deck {
   std::vector<Finding> notes;     // what is harmless but worth knowing
   std::vector<Setting> settings;  // the keys that it gives, in the order of the table
   std::map<std::string, std::string> inert_keys;  // those of them with no effect, and why
+  std::vector<const Key*> sensitivities;          // the keys that SENSITIVITIES names
+  Place sensitivities_place;
 };
 
 // Applies the overrides ("KEY=VALUE") to the text of an input.cgyro, and validates the result.

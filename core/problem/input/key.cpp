@@ -58,6 +58,7 @@ bool Key::has_effect(const Parameters& parameters) const {
 
 std::string Key::allowed_values() const {
   if (type == KeyType::flag) return "0 or 1";
+  if (type == KeyType::key_list) return "keys between commas, or 0 for none";
   if (choices.empty()) return describe(range);
   std::string text;
   for (const Choice& choice : choices) {
@@ -110,7 +111,8 @@ Parameters default_parameters() {
 std::map<std::string, double> resolved_values(const Parameters& parameters) {
   std::map<std::string, double> values;
   for (const Key& key : parameter_table()) {
-    if (key.kind == KeyKind::refused || !key.has_effect(parameters)) continue;
+    if (key.kind == KeyKind::refused || key.type == KeyType::key_list) continue;
+    if (!key.has_effect(parameters)) continue;
     values[key.name] = key.get(parameters);
   }
   return values;

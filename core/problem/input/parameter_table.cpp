@@ -69,6 +69,9 @@ void add_time_stepping(TableBuilder& t) {
   t.real("MAX_TIME", time.max_time, 100, non_negative, "a/cs", "Time to simulate.");
   t.real("FREQ_TOL", time.frequency_tolerance, 0.001, any, "",
          "A single linear mode stops once its frequency varies by less than this fraction.");
+  t.key_list("SENSITIVITIES",
+             "Real keys, such as KY,DLNTDR_1, with respect to which each mode's growth rate and "
+             "frequency are differentiated. Needs EIGEN_MODES. Larmor's own key.");
   t.when(turbulent);
   t.real("FLUX_TOL", time.flux_tolerance, 0, {.low = 0, .high = 1, .excludes_high = true}, "",
          "Stop once the mean energy flux's standard error is below this fraction of it, such as "

@@ -12,7 +12,7 @@
 
 namespace larmor {
 
-enum class KeyType { flag, choice, integer, real };
+enum class KeyType { flag, choice, integer, real, key_list };
 
 enum class KeyKind {
   physics,    // changes the solution or the fluxes
@@ -51,7 +51,8 @@ struct Binding {
   std::ptrdiff_t offset = 0;
 };
 
-// One key of input.cgyro. Values of every type travel as doubles, which hold any int exactly.
+// One key of input.cgyro. Values of every type travel as doubles, which hold any int exactly. A
+// list of keys is the exception: the Deck holds it, and here it is always 0.
 struct Key {
   std::string name;
   std::string_view group;

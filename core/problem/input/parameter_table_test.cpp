@@ -30,6 +30,7 @@ TEST(ParameterTable, DefaultsAreAllowedButForTheDensities) {
 TEST(ParameterTable, EachKeyWithAnEffectHasAMemberOfItsOwn) {
   for (const Key& key : parameter_table()) {
     if (key.kind == KeyKind::no_effect || key.kind == KeyKind::refused) continue;
+    if (key.type == KeyType::key_list) continue;  // the Deck holds it
     Parameters parameters = default_parameters();
     key.set(parameters, key.default_value == 0 ? 1 : 0);
     std::vector<std::string> changed;

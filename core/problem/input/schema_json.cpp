@@ -10,7 +10,7 @@ namespace {
 using Json = nlohmann::json;
 
 // In the order of the enumerations.
-constexpr const char* type_names[] = {"flag", "choice", "integer", "real"};
+constexpr const char* type_names[] = {"flag", "choice", "integer", "real", "key_list"};
 constexpr const char* kind_names[] = {"physics", "control", "no_effect", "refused"};
 
 Json describe(const Key& key) {

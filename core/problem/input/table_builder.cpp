@@ -29,6 +29,10 @@ void TableBuilder::real(Text name, const double& member, double default_value, R
   key.unit = unit;
 }
 
+void TableBuilder::key_list(Text name, Text meaning) {
+  add(name, KeyType::key_list, {}, 0, meaning);
+}
+
 void TableBuilder::unbound(Text name, int default_value, Text meaning) {
   add(name, KeyType::integer, {}, default_value, meaning);
 }

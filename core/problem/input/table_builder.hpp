@@ -28,6 +28,7 @@ class TableBuilder {
   void integer(Text name, const int& member, int default_value, Range range, Text meaning);
   void real(Text name, const double& member, double default_value, Range range, Text unit,
             Text meaning);
+  void key_list(Text name, Text meaning);
   void unbound(Text name, int default_value, Text meaning);
 
   template <class Member>

@@ -8,6 +8,7 @@
 #include "problem/input/assignments.hpp"
 #include "problem/input/conditions.hpp"
 #include "problem/input/inert_keys.hpp"
+#include "problem/input/text.hpp"
 #include "problem/plasma/active_terms.hpp"
 
 namespace larmor {
@@ -77,10 +78,37 @@ void add_departures(Deck& deck, const Plasma& plasma) {
   }
 }
 
+void judge_sensitivities(Deck& deck, const std::map<std::string, Inertness>& inert) {
+  Findings errors;
+  std::vector<std::string> tied;
+  for (const Key* key : deck.sensitivities) {
+    const std::string& name = key->name;
+    if (const auto found = inert.find(name); found != inert.end()) {
+      errors.add(deck.sensitivities_place,
+                 fmt::format("SENSITIVITIES: {} has no effect {}", name, found->second.reason));
+    } else if (name == "MASS_AE" && key->get(deck.parameters) == 0) {
+      errors.add(deck.sensitivities_place,
+                 "SENSITIVITIES: MASS_AE has no derivative at 0, as collisions go with its root");
+    } else if (key->species > 0 && !deck.parameters.adiabatic_electrons &&
+               (name.starts_with("DENS_") || name.starts_with("DLNNDR_") ||
+                name.starts_with("Z_"))) {
+      tied.push_back(name);
+    }
+  }
+  errors.throw_if_any();
+  if (tied.empty()) return;
+  insert_in_order(deck.notes,
+                  {deck.sensitivities_place,
+                   fmt::format("the sensitivity to {} holds the other species fixed: for a change "
+                               "that keeps the plasma neutral, add those of all the keys that move",
+                               join(tied, " or "))});
+}
+
 }  // namespace
 
 void add_remarks(Deck& deck, const Plasma& plasma) {
   const std::map<std::string, Inertness> inert = inert_keys(deck.parameters, plasma);
+  judge_sensitivities(deck, inert);
   report_inert_keys(deck, [&](const Setting& setting) {
     const auto found = inert.find(setting.key->name);
     if (found == inert.end()) return Inertness{};

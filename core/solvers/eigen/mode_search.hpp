@@ -41,7 +41,7 @@ class ModeSearch {
   const FoundModes& find(int count);
 
   // What the last search found, and what it used.
-  const FoundModes& found() const { return found_; }
+  FoundModes& found() { return found_; }
   const Effort& effort() const { return effort_; }
   ShiftedInverse& inverse() { return *inverse_; }
   ShiftedOperator shifted();

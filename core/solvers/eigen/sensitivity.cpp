@@ -71,7 +71,7 @@ const Eigenpair& left_mode_of(const Eigenpair& right, const std::vector<Eigenpai
 std::vector<std::vector<Amplitude>> rate_changes(
     ModeSearch& search, const std::vector<std::function<Model()>>& nearby) {
   std::vector<std::vector<Amplitude>> changes(nearby.size());
-  std::vector<Eigenpair> rights = search.found().modes;
+  std::vector<Eigenpair>& rights = search.found().modes;
   if (rights.empty() || nearby.empty()) return changes;
   const LineFields& fields = search.fields;
   const ShiftedOperator forward = search.shifted();
@@ -90,11 +90,12 @@ std::vector<std::vector<Amplitude>> rate_changes(
     Amplitude overlap;
   };
   std::vector<Pairing> pairings;
-  for (const Eigenpair& mode : rights) {
+  for (Eigenpair& mode : rights) {
     Distribution left = fields.pool.upload(left_mode_of(mode, lefts).h);
     Distribution right = fields.pool.upload(mode.h);
     const Amplitude overlap = fields.product(left, right);
     Distribution slope = forward.apply(right);
+    mode.rate = fields.product(left, slope) / overlap;
     pairings.push_back({std::move(left), std::move(right), std::move(slope), overlap});
   }
   for (std::size_t i = 0; i < nearby.size(); ++i) {

@@ -9,7 +9,8 @@ namespace larmor {
 //
 //     ⟨left, (L′ − L)·right⟩/⟨left, right⟩.
 //
-// The models must have the search's grid. Throws NumericalError if a left mode is not found.
+// The models must have the search's grid. The search's own rates become ⟨left, L·right⟩/⟨left,
+// right⟩, which has twice the digits. Throws NumericalError if a left mode is not found.
 std::vector<std::vector<Amplitude>> rate_changes(ModeSearch& search,
                                                  const std::vector<std::function<Model()>>& nearby);
 

@@ -50,7 +50,7 @@ func (s *Suite) overDecks(result *Result, key, label, unit string, measure func(
 	}
 	var values []float64
 	for _, each := range decks {
-		value, err := measure(LinearDeck{each.name, each.deck.with("EIGEN_MODES=0")})
+		value, err := measure(LinearDeck{each.name, each.deck.with("EIGEN_MODES=0 SENSITIVITIES=0")})
 		if err != nil {
 			return fmt.Errorf("%s: %w", each.name, err)
 		}
@@ -170,4 +170,24 @@ func wholeScan(changes string) measurement {
 			return ended.seconds / float64(counts.GetTotal()), nil
 		})
 	}
+}
+
+func costOfSensitivities(ctx context.Context, s *Suite, _ deck, result *Result) error {
+	const tenKeys = "SENSITIVITIES=KY,Q,S,RMAJ,KAPPA,BETAE_UNIT,NU_EE,TEMP_1,DLNNDR_1,DLNTDR_1"
+	return s.overDecks(result, "cost", "with ten sensitivities, over one solve", "times", func(d LinearDeck) (float64, error) {
+		search := d.deck.with("EIGEN_MODES=2")
+		seconds := [2]float64{math.Inf(1), math.Inf(1)}
+		// The first start on a device is slow, so each is the better of two.
+		for pair := range 2 * s.Repeats {
+			for _, which := range inTurn(pair) {
+				ended, _, err := s.solveOnce(ctx, []deck{search, search.with(tenKeys)}[which], s.Layout)
+				if err != nil {
+					return 0, err
+				}
+				seconds[which] = min(seconds[which], ended.seconds)
+			}
+		}
+		result.addOf(d, "searchWall", "the search for two modes", seconds[0], "s")
+		return seconds[1] / seconds[0], nil
+	})
 }

@@ -49,6 +49,7 @@ func rows() []Row {
 
 		row("scan-modes", "gpu modes", "a scan in KY and a gradient, with two modes at each point", linear, wholeScan("EIGEN_MODES=2")),
 		row("scan-stepping", "gpu modes", "the same scan by time stepping", linear, wholeScan("")),
+		row("sensitivities", "gpu modes", "two modes with ten sensitivities, and with none", linear, costOfSensitivities),
 		row("modes-cpu", "cpu modes", "two modes on one core, against time stepping to FREQ_TOL=1e-4", linear, searchAgainstStepping),
 
 		row("cpu-simple", "cpu cgyro", "nl03 at a low resolution, beside CGYRO", cpuSimple, stepsBesideCGYRO),

@@ -42,6 +42,7 @@ The exit status is the solver's. With --json, its last event's outcome and summa
 	resources, findSolver, asJSON := addResourceFlags(command), addSolverFlag(command), addJSONFlag(command)
 	course := addCourseFlags(command)
 	overrides := command.Flags().StringArray("set", nil, "override a key of the deck, as `KEY=VALUE`; may be repeated")
+	addSensitivitiesFlag(command)
 	launcher := addLauncherFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		program, err := findSolver()

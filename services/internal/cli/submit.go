@@ -35,6 +35,7 @@ With --vary or --points it is a scan, with a job for each point, and the id is t
 	until := addUntilFlag(command, "end at this simulated `TIME` (default MAX_TIME)")
 	wait, axes := addWaitFlag(command), addAxisFlags(command)
 	overrides := command.Flags().StringArray("set", nil, "change a key of the deck that is sent, as `KEY=VALUE`; may be repeated")
+	addSensitivitiesFlag(command)
 	command.Flags().StringVar(&request.DisplayName, "name", "", "a name for it (default the directory's)")
 	command.Flags().StringVar(&request.RequestId, "request-id", "", "a `KEY` with which repeating this command makes no second job")
 	command.RunE = func(command *cobra.Command, args []string) error {

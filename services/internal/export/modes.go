@@ -48,6 +48,7 @@ func (c *contents) gatherAnswers(species dimension) {
 		return
 	}
 	each := dimension{"mode", len(modes)}
+	c.sensitivities([]*v1.ScanPoint{{Answer: c.answer.RunSummary}}, each)
 	add := func(q quantity, field func(*v1.ModeAnswer) float64) {
 		var values []float64
 		for _, mode := range modes {

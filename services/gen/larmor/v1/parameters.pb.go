@@ -85,7 +85,7 @@ type Parameter struct {
 	Group string `protobuf:"bytes,2,opt,name=group,proto3" json:"group,omitempty"`
 	// "physics", "control", "no_effect" (accepted for CGYRO's sake) or "refused".
 	Kind string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
-	// "flag" (0 or 1), "choice", "integer" or "real".
+	// "flag" (0 or 1), "choice", "integer", "real" or "key_list" (keys between commas, or 0 for none).
 	Type string `protobuf:"bytes,4,opt,name=type,proto3" json:"type,omitempty"`
 	// Its value in a deck that does not set it.
 	Default float64 `protobuf:"fixed64,5,opt,name=default,proto3" json:"default,omitempty"`

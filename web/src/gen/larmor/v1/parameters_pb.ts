@@ -68,7 +68,7 @@ export type Parameter = Message<"larmor.v1.Parameter"> & {
   kind: string;
 
   /**
-   * "flag" (0 or 1), "choice", "integer" or "real".
+   * "flag" (0 or 1), "choice", "integer", "real" or "key_list" (keys between commas, or 0 for none).
    *
    * @generated from field: string type = 4;
    */
