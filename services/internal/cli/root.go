@@ -68,7 +68,7 @@ func newRoot() *cobra.Command {
 		}
 	}
 	group("alone", "Without a service:",
-		newExampleCommand(), newRunCommand(), newScanCommand(),
+		newExampleCommand(), newRunCommand(), newScanCommand(), newThresholdCommand(),
 		newReportCommand(), newExportCommand(), newCheckCommand(), newPlanCommand(), newBenchCommand(), newManifestCommand(),
 	)
 	group("client", "With a service:",

@@ -48,11 +48,10 @@ some were stopped, and otherwise that of the first that failed.`,
 	request := &v1.CreateScanRequest{Resources: addResourceFlags(command), ContinueEarlier: true}
 	until := addUntilFlag(command, "run each point to this simulated `TIME` at most, in place of MAX_TIME")
 	overrides := flags.StringArray("set", nil, "change a key of the deck for all points, as `KEY=VALUE`; may be repeated")
-	here := localScan{findSolver: addSolverFlag(command)}
-	flags.StringVarP(&here.output, "output", "o", "", "the scan's `DIRECTORY` (default DIR/scan)")
-	flags.BoolVar(&here.overwrite, "overwrite", false, "if the deck has changed, discard the points that had the old one")
+	addSensitivitiesFlag(command)
+	var here localScan
+	here.addFlags(command, "scan")
 	flags.BoolVar(&here.noFolders, "no-folders", false, "keep only each point's answer, and remove its run directory unless it fails")
-	flags.Var(countValue{&here.cores, solver.MaxRanks}, "cores", "the cores that points share (default all)")
 	newClient, asJSON := addServerFlags(command), addJSONFlag(command)
 	flags.Lookup("server").Usage = "have the service at this `URL` run the points, and wait for them"
 	for _, flag := range []string{"output", "overwrite", "cores", "solver"} {
@@ -106,7 +105,33 @@ type localScan struct {
 	cores      uint32
 }
 
-func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, asJSON bool) error {
+func (l *localScan) addFlags(command *cobra.Command, folder string) {
+	flags := command.Flags()
+	l.findSolver = addSolverFlag(command)
+	flags.StringVarP(&l.output, "output", "o", "", "the scan's `DIRECTORY` (default DIR/"+folder+")")
+	flags.BoolVar(&l.overwrite, "overwrite", false, "if the deck has changed, discard the points that had the old one")
+	flags.Var(countValue{&l.cores, solver.MaxRanks}, "cores", "the cores that points share (default all)")
+}
+
+// newRunner returns one for this machine, which has yet to be given its scan and its listeners.
+func (l *localScan) newRunner(command *cobra.Command, deck *v1.Deck) (runner *scanrun.Runner, err error) {
+	runner = &scanrun.Runner{Deck: deck, Overwrite: l.overwrite, NoFolders: l.noFolders}
+	if runner.Solver, err = l.findSolver(); err != nil {
+		return nil, err
+	}
+	if runner.Path, err = filepath.Abs(l.output); err != nil {
+		return nil, err
+	}
+	machine, err := local.Detect(command.Context(), runner.Solver)
+	if err != nil {
+		return nil, err
+	}
+	machine.Cores = cmp.Or(l.cores, machine.Cores)
+	runner.NewExecutor = func(lock *os.File) executor.Executor { return local.NewTied(runner.Solver, machine, lock) }
+	return runner, nil
+}
+
+func (l *localScan) run(command *cobra.Command, request *v1.CreateScanRequest, asJSON bool) error {
 	stderr := command.ErrOrStderr()
 	wanted, err := scan.New(request.GetAxes(), request.Until)
 	if err != nil {
@@ -114,26 +139,15 @@ func (l localScan) run(command *cobra.Command, request *v1.CreateScanRequest, as
 	}
 	wanted.DisplayName, wanted.Resources, wanted.CreateTime = request.GetDisplayName(), request.GetResources(), timestamppb.Now()
 	folder, story := scanFolder{path: l.output}, newScanNarrator(stderr)
-	runner := scanrun.Runner{
-		Scan: wanted, Deck: scan.EndingAt(request.GetDeck(), request.Until), Overwrite: l.overwrite, NoFolders: l.noFolders,
-		Planned:  func(toRun int) { announcePlan(story, wanted, toRun) },
-		SetAside: story.setAside,
-		Ended:    func(point *v1.ScanPoint) { story.ended(wanted, point) },
-		Advanced: func() { story.progress(wanted) },
-		Save:     func() error { return folder.save(wanted) },
-	}
-	if runner.Solver, err = l.findSolver(); err != nil {
-		return err
-	}
-	if runner.Path, err = filepath.Abs(l.output); err != nil {
-		return err
-	}
-	machine, err := local.Detect(command.Context(), runner.Solver)
+	runner, err := l.newRunner(command, scan.EndingAt(request.GetDeck(), request.Until))
 	if err != nil {
 		return err
 	}
-	machine.Cores = cmp.Or(l.cores, machine.Cores)
-	runner.NewExecutor = func(lock *os.File) executor.Executor { return local.NewTied(runner.Solver, machine, lock) }
+	runner.Scan, runner.SetAside = wanted, story.setAside
+	runner.Planned = func(toRun int) { announcePlan(story, wanted, toRun) }
+	runner.Ended = func(point *v1.ScanPoint) { story.ended(wanted, point) }
+	runner.Advanced = func() { story.progress(wanted) }
+	runner.Save = func() error { return folder.save(wanted) }
 
 	ctx, kill, release := stopOnSignals(command.Context(), stderr)
 	defer release()
