@@ -12,7 +12,7 @@ test(
   "a search shows its modes or that it is stable, and no time",
   { tag: "@chromium" },
   async ({ page, service }) => {
-    const id = await service.run("two", search());
+    const id = await service.run("two", `${search()}\nSENSITIVITIES=KY,Q\n`);
     const stable = await service.run("calm", search({ DLNTDR_1: 0.1 }));
     const { eigenvalues } = summaryIn(service.directory(id));
     const main = page.getByRole("main");
@@ -28,6 +28,13 @@ test(
     ]);
     expect(await exportedCells(panel(page, "The complex plane"))).toEqual(
       expect.arrayContaining(eigenvalues.map((mode) => ["Modes", mode.frequency, mode.growthRate])),
+    );
+    const byQ = panel(page, "Sensitivities").getByRole("row", { name: /^Q/ });
+    expect(await numbersIn(byQ)).toEqual(
+      eigenvalues.flatMap(({ sensitivities: [, slope] }) => [
+        expect.closeTo(slope?.growthRate ?? NaN, 4),
+        expect.closeTo(slope?.frequency ?? NaN, 4),
+      ]),
     );
     await expect(panel(page, "Eigenfunction")).toContainText("Of the fastest mode");
     await expect(page.getByRole("group", { name: "Characters" }).locator("tbody tr")).toHaveText([

@@ -73,7 +73,8 @@ func (s *Search) narrow(above, other Sample, outwards float64) (Crossing, error)
 		next, err := s.sample(above.At + width*min(max(share, least), 1-least))
 		if err != nil {
 			return Crossing{}, err
-		} else if s.isAbove(next) {
+		}
+		if s.isAbove(next) {
 			above = next
 		} else {
 			other = next
