@@ -53,6 +53,12 @@ def test_a_range_with_no_crossing_is_said_to_have_none(larmor: Larmor, solve: So
     assert "no threshold: gamma is above 0 cs/a at every value tried" in done.stdout
 
 
+def test_a_value_that_the_deck_refuses_asks_for_a_range(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(IONS | {"RMAJ": 3, "RMIN": 0.5})
+    done = larmor("threshold", directory, "--vary", "RMAJ=0.1:3", "--level", 50, check=False)
+    assert (done.returncode, "Give a range that the deck allows" in done.stderr) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

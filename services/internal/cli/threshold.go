@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/syntax"
@@ -152,6 +153,8 @@ func (f *thresholdFlags) find(command *cobra.Command, path string) error {
 	}
 	if failed, ok := errors.AsType[*threshold.FailedError](err); ok {
 		return withStatus(statusOfScan(failed.Scan), err)
+	} else if saved != nil && errors.As(err, new(*executor.InvalidDeckError)) {
+		return badInput("%w\nGive a range that the deck allows, as in --vary %s=LOW:HIGH", err, keys[0])
 	} else if err != nil && !errors.As(err, new(*threshold.NoCrossingError)) && !errors.Is(err, threshold.ErrUnsure) {
 		return explainScanFailure(ctx, err)
 	}
