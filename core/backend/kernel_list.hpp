@@ -37,7 +37,7 @@
   /* collisions as an implicit step */                                                            \
   DO(FormCollisionSource) DO(SolveShifted) DO(ProjectOntoTerms) DO(InvertCapacitance)             \
   DO(ApplyCapacitance) DO(KeepResponses) DO(AddResponses) DO(ApplyDensePropagator)                \
-  DO(FinishCollisions)                                                                            \
+  DO(SumProjections) DO(FinishCollisions)                                                         \
   /* shear */                                                                                     \
   DO(ShiftRadialModes) DO(DampZonalProfile)                                                       \
   /* diagnostics */                                                                               \
@@ -46,9 +46,8 @@
   DO(FillDistribution) DO(LogNorms)                                                               \
   /* the search for modes */                                                                      \
   DO(CombineDistributions) DO(AddPotential) DO(ConvertBasisVector) DO(ProjectOnBasis)             \
-  DO(TotalShares) DO(AddFromBasis) DO(FactorShells) DO(SubtractResponses) DO(InvertBandPivot)     \
-  DO(EliminateBandRows) DO(SolveBand) DO(CorrectEnergies) DO(TakeShellMoments) DO(TotalMoments)   \
-  DO(FinishShells)                                                                                \
+  DO(TotalShares) DO(AddFromBasis) DO(FactorShells) DO(SubtractResponses) DO(FactorBand)          \
+  DO(SolveBand) DO(CorrectEnergies) DO(TakeShellMoments) DO(TotalMoments) DO(FinishShells)        \
   /* communication */                                                                             \
   DO(CopyBox) DO(AddParts)                                                                        \
   /* ceilings */                                                                                  \

@@ -82,6 +82,16 @@ struct CpuCrew {
       }
     }
 
+    void operator()(const double* scales, const Value* from) const {
+      const auto* source = reinterpret_cast<const Real*>(from);
+      auto* target = reinterpret_cast<Real*>(row);
+#pragma omp simd
+      for (int i = 0; i < columns; ++i) {
+        target[2 * i] += static_cast<Real>(scales[i]) * source[2 * i];
+        target[2 * i + 1] += static_cast<Real>(scales[i]) * source[2 * i + 1];
+      }
+    }
+
     void operator()(Complex factor, const double* scales, const Value* from) const {
       const auto* source = reinterpret_cast<const Real*>(from);
       auto* target = reinterpret_cast<Real*>(row);

@@ -140,6 +140,9 @@ class GpuCrew {
     LARMOR_CREW void operator()(Complex factor, const Value* from) const {
       *total += factor * from[column];
     }
+    LARMOR_CREW void operator()(const double* scales, const Value* from) const {
+      *total += scales[column] * from[column];
+    }
     LARMOR_CREW void operator()(Complex factor, const double* scales, const Value* from) const {
       *total += factor * (scales[column] * from[column]);
     }

@@ -84,6 +84,7 @@ TEST(GpuCrew, SumsEntriesAndRows) {
     const Complex total = crew.sum(rows, columns, [&](int i, int j) { return a(i, j); });
     const auto terms = [&](int row, auto add) {
       add(total, &a(row, 0));
+      add(scales.data(), &a(0, 0));
       if (row > 0) add(Complex{1, 2}, scales.data(), &a(row - 1, 0));
     };
     crew.sum_rows(rows, columns, nullptr, &a(rows, 0), terms);

@@ -24,7 +24,7 @@ namespace larmor {
 //     sum(outer, inner, term)           Σ term(i, j), a Complex
 //     sum_rows(rows, columns, base, to, terms)
 //         Row i of `to` is that of `base`, or zero if that is null, plus what terms(i, add) gives:
-//         add(factor, row) adds factor·row, and add(factor, scales, row) also scales each column.
+//         add(factor, row), add(scales, row) with a scale for each column, or add() of all three.
 //     multiply(Product)                 c = factor·a·b + kept·c
 //     apply(Application)                y = factor·a·x + kept·y, or the same with aᵀ
 //     invert(size, a)                   a ← a⁻¹. A singular one throws, or on a GPU gives NaNs

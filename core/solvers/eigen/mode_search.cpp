@@ -26,8 +26,8 @@ constexpr double margin = 0.8;
 using Effort = ModeSearch::Effort;
 
 // Few decks need the second, which takes several times as long.
-constexpr Effort usual{Precision::float32, 0.04, 12};
-constexpr Effort thorough{Precision::float64, 0.002, 60};
+constexpr Effort usual{Precision::float32, 0.2, 0.04, 12};
+constexpr Effort thorough{Precision::float64, 0.02, 0.002, 60};
 
 // One search of the range.
 class Search {
@@ -192,7 +192,7 @@ const FoundModes& ModeSearch::find(int count) {
 
 void ModeSearch::find_with(const Effort& effort, int count) {
   effort_ = effort;
-  inverse_.emplace(fields, range_.shift, effort.precision, poll);
+  inverse_.emplace(fields, range_.shift, effort.precision, effort.band_error, poll);
   found_ = Search(shifted(), range_, count, effort, poll).run();
 }
 

@@ -26,6 +26,7 @@ class ModeSearch {
  public:
   struct Effort {
     Precision precision;  // of the factors
+    double band_error;
     double map_tolerance;
     int refinement_room;
   };

@@ -125,9 +125,26 @@ TEST(ModeSearch, InvertsExactlyWhereNothingCouplesEnergies) {
       defect.add(1, h);
       return fields.norm(defect) / fields.norm(h);
     };
-    ShiftedInverse inverse(fields, shift, Precision::float64);
+    ShiftedInverse inverse(fields, shift, Precision::float64, 0.02);
     EXPECT_LT(defect_of(LineEquation(rig.space), inverse.apply(h)), 1e-9) << seed;
     EXPECT_LT(defect_of(AdjointEquation(fields), inverse.apply_adjoint(h)), 1e-9) << seed;
+  }
+}
+
+// At low shear the usual band is too narrow, and at high shear it is far short of the line.
+TEST(ModeSearch, InvertsNearlyExactlyOnALongFieldLine) {
+  for (const char* shear : {"S=0.05", "S=0.3", "S=1.5"}) {
+    Keys keys = random_keys(1);
+    keys.insert(keys.end(), {"COLLISION_MODEL=1", "ROTATION_MODEL=1", "N_RADIAL=48", "BOX_SIZE=1",
+                             "N_SPECIES=2", "N_FIELD=2", "NU_EE=0", "KY=0.1", shear});
+    const Rig rig(keys);
+    const LineFields fields(rig.space);
+    const double shift = 0.1;
+    const Distribution x = random_start(fields);
+    const Distribution h = combination(shift, x, -1, LineEquation(rig.space).apply(x));
+    Distribution error = ShiftedInverse(fields, shift, Precision::float64, 0.02).apply(h);
+    error.add(-1, x);
+    EXPECT_LT(fields.norm(error) / fields.norm(x), 0.02) << shear;
   }
 }
 

@@ -10,108 +10,98 @@ struct BandView {
   int order;
   int tile;
   int reach;
-  StatePointer entries;  // each row from its first tile
+  StatePointer entries;  // [row of tiles][tile, from the row's first][row][column]
 
   LARMOR_INLINE int n_tiles() const { return (order + tile - 1) / tile; }
-  LARMOR_INLINE int start(int k) const { return smaller(larger(k, 0) * tile, order); }
-  LARMOR_INLINE int rows(int k) const { return start(k + 1) - start(k); }
-  LARMOR_INLINE int before(int k) const { return start(k) - start(k - reach); }
-  LARMOR_INLINE int after(int k) const { return start(k + reach + 1) - start(k + 1); }
-  LARMOR_INLINE Offset pitch() const { return start(2 * reach + 1); }
+  LARMOR_INLINE int rows(int k) const { return smaller(tile, order - k * tile); }
+  LARMOR_INLINE int tiles_before(int k) const { return smaller(reach, k); }
+  LARMOR_INLINE int tiles_after(int k) const { return smaller(reach, n_tiles() - k - 1); }
+  LARMOR_INLINE Offset width() const { return smaller(2 * reach + 1, n_tiles()); }
+  LARMOR_INLINE Offset size() const { return n_tiles() * width() * tile * tile; }
 
-  // Tile (k, j), and those that follow it in the row.
   template <class Real>
   LARMOR_INLINE Panel<ComplexOf<Real>> at(int k, int j) const {
-    return {entries.as<Real>() + start(k) * pitch() + start(j) - start(k - reach), pitch()};
+    return {entries.as<Real>() + (k * width() + j - k + tiles_before(k)) * tile * tile, tile};
   }
 };
 
-// D ← D⁻¹ for tile (k, k), and then U(k, j) = D⁻¹·A(k, j).
-struct InvertBandPivot {
+// One of the three parts of step k of the elimination.
+struct FactorBand {
+  enum Part {
+    pivot,  // D ← D⁻¹, for tile (k, k)
+    row,    // U(k, j) = D⁻¹·A(k, j)
+    rest    // A(i, j) −= A(i, k)·U(k, j)
+  };
+
   BandView band;
   int k;
-  StatePointer work;  // one row of tiles
+  Part part;
+  StatePointer work;  // `reach` tiles
 
-  static int items() { return 1; }
+  int items() const {
+    if (part == pivot) return 1;
+    return band.tiles_after(k) * (part == row ? 1 : band.tiles_after(k));
+  }
   Precision precision() const { return work.precision(); }
-
-  template <class Crew>
-  LARMOR_CREW void operator()(Crew crew, int /*item*/) const {
-    using Real = typename Crew::Real;
-    const int rows = band.rows(k);
-    const int columns = band.after(k);
-    crew.invert(rows, band.at<Real>(k, k));
-    if (columns == 0) return;
-    const auto upper = band.at<Real>(k, k + 1);
-    const Panel<typename Crew::Value> copy{work.as<Real>(), columns};
-    crew.each(rows, columns, [&](int i, int j) { copy(i, j) = upper(i, j); });
-    crew.multiply({rows, columns, rows, 1, band.at<Real>(k, k), copy, 0, upper});
-  }
-};
-
-// A(i, j) −= A(i, k)·U(k, j), for the rows of tiles below k.
-struct EliminateBandRows {
-  BandView band;
-  int k;
-
-  int items() const { return smaller(band.reach, band.n_tiles() - k - 1); }
-  Precision precision() const { return band.entries.precision(); }
 
   template <class Crew>
   LARMOR_CREW void operator()(Crew crew, int item) const {
     using Real = typename Crew::Real;
-    const int i = k + 1 + item;
-    crew.multiply({band.rows(i), band.after(k), band.rows(k), -1, band.at<Real>(i, k),
-                   band.at<Real>(k, k + 1), 1, band.at<Real>(i, k + 1)});
+    if (part == pivot) return crew.invert(band.rows(k), band.at<Real>(k, k));
+    const int i = part == row ? k : k + 1 + item / band.tiles_after(k);
+    const int j = k + 1 + item % band.tiles_after(k);
+    auto upper = band.at<Real>(k, j);
+    if (part == row) {
+      auto* copy = work.as<Real>() + Offset{item} * band.tile * band.tile;
+      crew.each(band.tile * band.tile, [&](int n) { copy[n] = upper.values[n]; });
+      upper.values = copy;
+    }
+    crew.multiply({band.rows(i), band.rows(j), band.rows(k), part == row ? 1 : -1,
+                   band.at<Real>(i, k), upper, part == rest, band.at<Real>(i, j)});
   }
 };
 
-// x ← (L·U)⁻¹·x, or the same with the transpose.
+// Steps of a solve with L·U, or with its transpose: down the tiles, and then back up. In a step,
+// the unknowns of one tile become final for that way, and the crews take their share from the tiles
+// that are still to come. Several crews can do only one step in a launch.
 struct SolveBand {
   BandView band;
   bool transposed;
+  int first_step;
+  int end_step;
+  int crews;
   StatePointer x;
-  StatePointer work;  // one tile's rows
+  StatePointer work;  // the unknowns between the two ways, and then a tile's for each crew
 
-  static int items() { return 1; }
-  Precision precision() const { return x.precision(); }
+  int items() const { return crews; }
+  Precision precision() const { return work.precision(); }
 
   template <class Crew>
-  LARMOR_CREW void operator()(Crew crew, int /*item*/) const {
-    const int count = band.n_tiles();
-    if (transposed) {
-      for (int k = 0; k < count; ++k) subtract(crew, k, k + 1, band.after(k));
-      for (int k = count - 1; k >= 0; --k) {
-        divide(crew, k);
-        subtract(crew, k, k - band.reach, band.before(k));
+  LARMOR_CREW void operator()(Crew crew, int item) const {
+    using Real = typename Crew::Real;
+    for (int step = first_step; step < end_step; ++step) {
+      const bool is_back = step >= band.n_tiles();
+      const int k = is_back ? 2 * band.n_tiles() - 1 - step : step;
+      const int rows = band.rows(k);
+      auto* from = (is_back ? work : x).as<Real>();
+      auto* to = (is_back ? x : work).as<Real>();
+      auto* known = from + k * band.tile;
+      // The diagonal belongs to L, which comes first unless the factors are transposed.
+      if (is_back == transposed) {
+        auto* divided = work.as<Real>() + band.order + item * band.tile;
+        crew.apply({rows, rows, transposed, 1, band.at<Real>(k, k), known, 0, divided});
+        known = divided;
       }
-      return;
+      if (item == 0) crew.each(rows, [&](int i) { to[k * band.tile + i] = known[i]; });
+      const int to_come = is_back ? band.tiles_before(k) : band.tiles_after(k);
+      for (int distance = 1 + item; distance <= to_come; distance += crews) {
+        const int other = is_back ? k - distance : k + distance;
+        const int i = transposed ? k : other;
+        const int j = transposed ? other : k;
+        crew.apply({band.rows(i), band.rows(j), transposed, -1, band.at<Real>(i, j), known, 1,
+                    from + other * band.tile});
+      }
     }
-    for (int k = 0; k < count; ++k) {
-      subtract(crew, k, k - band.reach, band.before(k));
-      divide(crew, k);
-    }
-    for (int k = count - 1; k >= 0; --k) subtract(crew, k, k + 1, band.after(k));
-  }
-
-  // With so many columns of row k, from tile j on.
-  template <class Crew>
-  LARMOR_CREW void subtract(Crew crew, int k, int j, int columns) const {
-    using Real = typename Crew::Real;
-    if (columns == 0) return;
-    auto* own = x.as<Real>() + band.start(k);
-    auto* others = x.as<Real>() + band.start(j);
-    crew.apply({band.rows(k), columns, transposed, -1, band.at<Real>(k, j),
-                transposed ? own : others, 1, transposed ? others : own});
-  }
-
-  template <class Crew>
-  LARMOR_CREW void divide(Crew crew, int k) const {
-    using Real = typename Crew::Real;
-    auto* own = x.as<Real>() + band.start(k);
-    crew.each(band.rows(k), [&](int i) { work.as<Real>()[i] = own[i]; });
-    crew.apply(
-        {band.rows(k), band.rows(k), transposed, 1, band.at<Real>(k, k), work.as<Real>(), 0, own});
   }
 };
 

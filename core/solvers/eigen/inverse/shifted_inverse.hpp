@@ -3,9 +3,8 @@
 #include <functional>
 #include <optional>
 
-#include "solvers/eigen/inverse/band_kernels.hpp"
 #include "solvers/eigen/inverse/energy_correction.hpp"
-#include "solvers/eigen/inverse/shell_equation.hpp"
+#include "solvers/eigen/inverse/schur_complement.hpp"
 
 namespace larmor {
 
@@ -15,12 +14,13 @@ namespace larmor {
 //
 // L₀ is L without what moves particles between energies, and without most of the collisions'
 // restoring terms. It is inverted shell by shell, with a Schur complement for the moments that
-// couple the shells. On a long field line, that leaves out what a moment does many turns away.
+// couple the shells.
 class ShiftedInverse {
  public:
-  // The factors are kept in this precision. `poll` is called often, and may throw.
+  // The factors are kept in this precision, and `band_error` is the SchurComplement's. `poll` is
+  // called often, and may throw.
   ShiftedInverse(
-      const LineFields& fields, double shift, Precision precision,
+      const LineFields& fields, double shift, Precision precision, double band_error,
       const std::function<void()>& poll = [] {});
 
   Distribution apply(const Distribution& h) const { return solve(correction_.apply(h), false); }
@@ -32,8 +32,6 @@ class ShiftedInverse {
   static double bytes(const Model& model, Precision precision, int concurrency);
 
  private:
-  void factor_shells(const std::function<void()>& poll);
-  void form_complement(const std::function<void()>& poll);
   Distribution solve(Distribution h, bool is_adjoint) const;
 
   const LineFields& fields_;
@@ -45,9 +43,7 @@ class ShiftedInverse {
   EnergyCorrection correction_;
   std::optional<EnergyCorrection> adjoint_correction_;
   StateBuffer inverses_;
-  StateBuffer complement_;
-  StateBuffer band_work_;
-  BandView band_{};
+  SchurComplement complement_;
 };
 
 }  // namespace larmor

@@ -80,6 +80,8 @@ LineFields::LineFields(const PhaseSpace& whole)
   for (int i = 0; i < model.n_points() * n_field; ++i) negations[i * n_field + i % n_field] = -1;
   negations_ = {space.device, negations};
   sums_ = {space.device, space.per_point((n_shells + 1) * AddPotential::most_fields)};
+  // A CPU wants long rows, and a GPU many crews.
+  kernel_.points_per_item = space.device.backend() == "cpu" ? 96 : 16;
   kernel_.n_points = model.n_points();
   kernel_.n_shells = n_shells;
   kernel_.n_xi = grid.n_xi;

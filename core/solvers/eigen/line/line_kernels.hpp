@@ -25,9 +25,9 @@ struct CombineDistributions {
 //
 // at each point, where the second sum is over velocities. `out` may be `in`.
 struct AddPotential {
-  static constexpr int points_per_item = 16;
   static constexpr int most_fields = 3;
 
+  int points_per_item;
   int n_points;
   int n_shells;
   int n_xi;
@@ -38,7 +38,7 @@ struct AddPotential {
   const double* scale;       // [velocity][point], or null for 1
   const Complex* in;
   Complex* out;
-  Complex* sums;            // scratch, [shell, then the total][point][most_fields]
+  Complex* sums;            // scratch for the fields of each shell, and one more, at every point
   const Complex* partner;   // may be null
   Complex* inner_products;  // Σ conj(partner)·out, [item]
 
@@ -46,16 +46,31 @@ struct AddPotential {
 
   template <class Crew>
   LARMOR_CREW void operator()(Crew crew, int item) const {
+    if (n_field == 1) return run<1>(crew, item);
+    if (n_field == 2) return run<2>(crew, item);
+    run<most_fields>(crew, item);
+  }
+
+  template <int Fields, class Crew>
+  LARMOR_CREW void run(Crew crew, int item) const {
     const int first = item * points_per_item;
     const int count = smaller(points_per_item, n_points - first);
-    crew.each(n_shells, count, [&](int shell, int i) { sum_shell(shell, first + i); });
-    crew.each(count, [&](int i) { solve_fields(first + i); });
+    // [shell][field][point of the item]
+    Complex* own = sums + first * (n_shells + 1) * Fields;
+    Complex* fields = own + n_shells * Fields * count;
+    crew.sum_rows(n_shells * Fields, count, nullptr, own, [&](int row, auto add) {
+      for (int xi = 0; xi < n_xi; ++xi) {
+        const int index = (row / Fields * n_xi + xi) * n_points + first;
+        add(weights + shape(row % Fields) + index, in + index);
+      }
+    });
+    crew.each(count, [&](int i) { solve_fields<Fields>(first + i, own + i, count); });
     const Complex product = crew.sum(n_shells * n_xi, count, [&](int velocity, int i) {
       const int index = velocity * n_points + first + i;
       Complex value = in[index];
-      for (int f = 0; f < n_field; ++f) {
-        value += potentials[shape(f) + index] * sums_at(n_shells, first + i)[f];
-      }
+      LARMOR_UNROLL
+      for (int f = 0; f < Fields; ++f)
+        value += potentials[shape(f) + index] * fields[f * count + i];
       if (scale != nullptr) value = scale[index] * value;
       out[index] = value;
       return partner == nullptr ? Complex{} : conj(partner[index]) * value;
@@ -64,36 +79,21 @@ struct AddPotential {
   }
 
   LARMOR_INLINE Offset shape(int field) const { return Offset{field} * n_shells * n_xi * n_points; }
-  LARMOR_INLINE Complex* sums_at(int shell, int point) const {
-    return sums + (shell * n_points + point) * most_fields;
-  }
 
-  LARMOR_INLINE void sum_shell(int shell, int point) const {
-    Complex own[most_fields] = {};
-    for (int velocity = shell * n_xi; velocity < (shell + 1) * n_xi; ++velocity) {
-      const int index = velocity * n_points + point;
-      LARMOR_UNROLL
-      for (int f = 0; f < most_fields; ++f) {
-        if (f < n_field) own[f] += weights[shape(f) + index] * in[index];
-      }
-    }
-    LARMOR_UNROLL
-    for (int f = 0; f < most_fields; ++f) sums_at(shell, point)[f] = own[f];
-  }
-
-  LARMOR_INLINE void solve_fields(int point) const {
-    Complex sources[most_fields] = {};
+  template <int Fields>
+  LARMOR_INLINE void solve_fields(int point, Complex* own, int pitch) const {
+    Complex sources[Fields] = {};
     for (int shell = 0; shell < n_shells; ++shell) {
       LARMOR_UNROLL
-      for (int f = 0; f < most_fields; ++f) sources[f] += sums_at(shell, point)[f];
+      for (int f = 0; f < Fields; ++f) sources[f] += own[(shell * Fields + f) * pitch];
     }
-    for (int f = 0; f < n_field; ++f) {
+    for (int f = 0; f < Fields; ++f) {
       Complex field{};
       LARMOR_UNROLL
-      for (int g = 0; g < most_fields; ++g) {
-        if (g < n_field) field += responses[(point * n_field + f) * n_field + g] * sources[g];
+      for (int g = 0; g < Fields; ++g) {
+        field += responses[(point * Fields + f) * Fields + g] * sources[g];
       }
-      sums_at(n_shells, point)[f] = field;
+      own[(n_shells * Fields + f) * pitch] = field;
     }
   }
 };
