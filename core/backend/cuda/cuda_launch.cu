@@ -4,6 +4,7 @@
 #include "backend/cuda/cuda_check.hpp"
 #include "backend/cuda/cuda_launch.hpp"
 #include "backend/cuda/launch_together.hpp"
+#include "backend/cuda/multiply_narrow.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {
@@ -136,42 +137,6 @@ struct AddRanges {
       sum += OneLaneOf<Stored>::load(values + i);
     sum = Reduction(storage).Sum(sum);
     if (threadIdx.x == 0) sums[blockIdx.x] += sum;
-  }
-};
-
-// The products of a linear run have too few columns for cuBLAS to gain anything, and it would keep
-// their case out of a convoy. A thread has two columns of two rows.
-struct MultiplyNarrow {
-  static constexpr int most_columns = 32;
-
-  MatrixProducts p;
-  int n_sets;
-  Offset a_step;  // between sets
-  Offset step;
-
-  Extent extent() const { return {p.columns / 2, p.size / 2 * p.count, n_sets}; }
-
-  __device__ void operator()(OneLane /*lanes*/, int x, int y, int set) const {
-    const int half = p.size / 2;
-    const int matrix = y / half;
-    const int row = 2 * (y - matrix * half);
-    const auto* a = reinterpret_cast<const Complex*>(p.a + set * a_step + matrix * p.a_stride +
-                                                     Offset{row} * p.size);
-    const Offset first = set * step + matrix * p.stride + 2 * x;
-    const auto* b = reinterpret_cast<const Complex*>(p.b + first);
-    Complex upper{};
-    Complex lower{};
-#pragma unroll 4
-    for (int k = 0; k < half; ++k) {
-      const Complex even = b[k * p.pitch];
-      const Complex odd = b[k * p.pitch + p.pitch / 2];
-      upper += a[k].re * even;
-      upper += a[k].im * odd;
-      lower += a[half + k].re * even;
-      lower += a[half + k].im * odd;
-    }
-    *reinterpret_cast<Complex*>(p.c + first + row * p.pitch) = upper;
-    *reinterpret_cast<Complex*>(p.c + first + (row + 1) * p.pitch) = lower;
   }
 };
 

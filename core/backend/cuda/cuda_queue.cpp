@@ -24,7 +24,12 @@ constexpr std::size_t most_held_for_convoy = 512;
 CudaQueue::CudaQueue()
     : log_(static_cast<unsigned long long*>(allocate((1 + log_capacity) * sizeof *log_))) {
   check_cuda(cudaMemsetAsync(log_, 0, sizeof *log_, stream()), "clearing memory");
-  if (is_shared()) mailbox_ = shared_->take_mailbox();
+  if (!is_shared()) return;
+  cudaEvent_t event = nullptr;
+  check_cuda(cudaEventCreateWithFlags(&event, cudaEventBlockingSync | cudaEventDisableTiming),
+             "creating an event");
+  finished_.reset(event);
+  mailbox_ = shared_->take_mailbox();
 }
 
 CudaQueue::~CudaQueue() {
@@ -46,7 +51,7 @@ void CudaQueue::submit() {
                                held_.size() * sizeof(Kind));
   const auto can_go_together = [](const Kind& kind) { return kind.together != nullptr; };
   try {
-    if (is_shared() && !getenv("NOCONVOY") && held_.size() >= fewest_in_convoy &&
+    if (is_shared() && held_.size() >= fewest_in_convoy &&
         std::ranges::all_of(held_, can_go_together)) {
       go_in_convoy(kinds);
     } else if (held_.size() >= fewest_in_graph) {
@@ -82,7 +87,9 @@ void CudaQueue::go_in_convoy(std::string_view kinds) {
       kind.together(stream_.get(), places);
       for (const char*& place : places) place += kind.size;
     }
-    synchronize();
+    // Only the few leaders spin, which spares all their members the time that waking takes.
+    check_cuda(cudaStreamSynchronize(stream_.get()), "running a kernel");
+    is_busy_ = false;
   });
 }
 
@@ -100,9 +107,12 @@ cudaStream_t CudaQueue::stream_as_it_is() {
 }
 
 void CudaQueue::synchronize() {
-  // Those who were given the stream for good may have used it at any time.
-  if (!std::exchange(is_busy_, false) && is_shared() && holds_) return;
-  check_cuda(cudaStreamSynchronize(stream_.get()), "running a kernel");
+  const char* doing = "running a kernel";
+  if (!is_shared()) return check_cuda(cudaStreamSynchronize(stream_.get()), doing);
+  if (!std::exchange(is_busy_, false)) return;
+  // There are more threads than cores, so they sleep.
+  check_cuda(cudaEventRecord(finished_.get(), stream_.get()), doing);
+  check_cuda(cudaEventSynchronize(finished_.get()), doing);
 }
 
 void CudaQueue::wait() {
@@ -142,7 +152,8 @@ void CudaQueue::release(void* memory) noexcept {
 void CudaQueue::upload(void* to, const void* from, std::size_t bytes) {
   check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_as_it_is()),
              "copying memory");
-  synchronize();
+  // CUDA has taken ordinary memory's bytes by now, and a shared GPU's cases upload no other kind.
+  if (!is_shared()) synchronize();
 }
 
 void CudaQueue::download(void* to, const void* from, std::size_t bytes) {
@@ -155,7 +166,8 @@ void CudaQueue::download(void* to, const void* from, std::size_t bytes) {
   // A copy to ordinary memory spins until the stream is empty, where this wait sleeps.
   if (is_shared()) wait();
   check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream()), "copying memory");
-  synchronize();
+  check_cuda(cudaStreamSynchronize(stream_.get()), "copying memory");
+  is_busy_ = false;
 }
 
 CudaQueue::Stamp CudaQueue::stamp() {

@@ -64,7 +64,7 @@ class CudaQueue {
   void* allocate(std::size_t bytes);
   void release(void* memory) noexcept;
 
-  // These wait.
+  // The host's memory may be used as soon as these return.
   void upload(void* to, const void* from, std::size_t bytes);
   void download(void* to, const void* from, std::size_t bytes);
 
@@ -102,6 +102,7 @@ class CudaQueue {
 
   OwnedStream stream_ = create_stream();
   SharedGpu* shared_ = SharedGpu::get();
+  std::unique_ptr<CUevent_st, decltype(&cudaEventDestroy)> finished_{nullptr, cudaEventDestroy};
   char* mailbox_ = nullptr;
   bool holds_ = true;
   bool is_busy_ = false;  // the stream may have unfinished work

@@ -1,7 +1,6 @@
 #include "backend/cuda/shared_gpu.hpp"
 
 #include <cstdint>
-#include <cstdlib>
 #include <limits>
 
 #include "backend/cuda/cuda_check.hpp"
@@ -10,8 +9,8 @@
 namespace larmor {
 namespace {
 
-// Enough that the GPU has work while one's leader wakes, and few enough that each is large.
-const int convoys_at_once = getenv("LANES") ? atoi(getenv("LANES")) : 4;
+// Enough to hide one another's slow, narrow kernels, and few enough that each is large.
+constexpr int convoys_at_once = 6;
 
 }  // namespace
 
@@ -23,10 +22,7 @@ SharedGpu* SharedGpu::get() {
 
 SharedGpu::SharedGpu() : convoys(convoys_at_once, most_in_convoy) {
   const char* doing = "sharing the GPU among cases";
-  // There are more threads than cores, so they must sleep as they wait.
-  check_cuda(cudaSetDeviceFlags(getenv("YIELD") ? cudaDeviceScheduleYield
-                                                : cudaDeviceScheduleBlockingSync),
-             doing);
+  check_cuda(cudaSetDeviceFlags(cudaDeviceScheduleYield), doing);
   int device = 0;
   check_cuda(cudaGetDevice(&device), doing);
   cudaMemPool_t pool = nullptr;

@@ -33,23 +33,25 @@ struct FormCollisionSource {
   TermTiles responses;
   const Complex* amplitudes;  // [term][point]
   bool implicit_fields;
+  int chunks;  // of each species' velocities
   RowWindow window;
   Complex* out;
 
   Extent extent() const {
     const PhaseSpaceView& space = explicit_part.space;
-    return {space.n_radial, window.n_rows, space.n_species};
+    return {space.n_radial, window.n_rows, space.n_species * chunks};
   }
   Precision precision() const { return explicit_part.precision(); }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int species) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int part) const {
     using Value = typename Lanes::Value;
     struct Amplitudes {
       Value of[TermTiles::slots];
     };
     const PhaseSpaceView& space = explicit_part.space;
     const int row = window.first_row + y;
+    const int species = part / chunks;
     const int tiles = amplitudes == nullptr ? 0 : responses.count;
     for (int tile = 0; tile == 0 || tile < tiles; ++tile) {
       typename Lanes::template Carried<Amplitudes> carried;
@@ -61,8 +63,8 @@ struct FormCollisionSource {
           amplitude.of[slot] = term >= 0 ? read(space.slice(amplitudes, term)) : Value{};
         }
       });
-      const int end = (species + 1) * space.pairs_per_species;
-      for (int pair = species * space.pairs_per_species; pair < end; ++pair) {
+      const int end = (part + 1) * space.pairs_per_species / chunks;
+      for (int pair = part * space.pairs_per_species / chunks; pair < end; ++pair) {
         lanes.each(first_p, carried, [&](int p, const Amplitudes& amplitude) {
           const Contiguous<Lanes> read{row * space.n_radial + p};
           if (!explicit_part.h.is_null() && pair + 2 < end) {
@@ -124,6 +126,7 @@ struct SolveShifted {
   int size;  // of R, of which there is one for each θ and block of velocities
   bool triangular;
   const double* reduced;  // [block][θ][entry]
+  int chunks;             // of each block, and 1 if triangular
   RowWindow window;
   Complex* x;
 
@@ -133,10 +136,13 @@ struct SolveShifted {
     return (size - 1) * pitch(size, triangular) + size;
   }
 
-  Extent extent() const { return {space.n_radial, window.n_rows, 2 * space.n_pairs / size}; }
+  Extent extent() const {
+    return {space.n_radial, window.n_rows, 2 * space.n_pairs / size * chunks};
+  }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int block) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int y, int part) const {
+    const int block = part / chunks;
     using Real = typename Lanes::Real;
     const int row = window.first_row + y;
     const double* matrix = reduced + Offset{block * space.n_theta + row / space.n_toroidal} *
@@ -160,7 +166,10 @@ struct SolveShifted {
       const Real wavenumber = Lanes::load(scaled_wavenumber + row * space.n_radial + p);
       shift.value = wavenumber * wavenumber;
     });
-    for (int i = size - 1; i >= 0;) {
+    // A 2 × 2 block belongs to the chunk that has its second row.
+    const int end = (part % chunks + 1) * size / chunks;
+    const bool is_cut = end < size && entry(end, end - 1) != 0;
+    for (int i = end - (is_cut ? 2 : 1); i >= part % chunks * size / chunks;) {
       const bool alone = i == 0 || entry(i, i - 1) == 0;
       lanes.each(first_p, shifts, [&](int p, const Shift& carried) {
         const Real shift = carried.value;
@@ -191,29 +200,34 @@ struct ProjectOntoTerms {
   bool implicit_fields;
   RowWindow window;
   const Complex* y;
-  Complex* moments;  // [term][point]
+  int rank;
+  int chunks;        // of each species' velocities
+  Complex* moments;  // [chunk][term][point]
 
   Extent extent() const {
-    return {space.n_radial, window.n_rows, tiles.count > 0 ? tiles.count : 1};
+    return {space.n_radial, window.n_rows, (tiles.count > 0 ? tiles.count : 1) * chunks};
   }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int row_in_window, int tile) const {
+  LARMOR_INLINE void operator()(Lanes lanes, int first_p, int row_in_window, int z) const {
+    const int tile = z / chunks;
+    const int chunk = z % chunks;
+    Complex* own = space.slice(moments, chunk * rank);
     const int row = window.first_row + row_in_window;
     const int theta = row / space.n_toroidal;
     typename Lanes::template Carried<Sums<Lanes>> carried;
     lanes.clear(carried);
     for (int s = 0; s < space.n_species; ++s) {
       const double local_density = density[theta * space.n_species + s];
-      for (int pair = s * space.pairs_per_species; pair < (s + 1) * space.pairs_per_species;
-           ++pair) {
+      const int end = (s * chunks + chunk + 1) * space.pairs_per_species / chunks;
+      for (int pair = (s * chunks + chunk) * space.pairs_per_species / chunks; pair < end; ++pair) {
         const double weight = space.pairs[pair].weight * local_density * charge[s];
         lanes.each(first_p, carried, [&](int p, Sums<Lanes>& sums) {
           add_pair(lanes, tile, pair, weight, theta, row, p, sums);
         });
       }
       lanes.each(first_p, carried, [&](int p, Sums<Lanes>& sums) {
-        Complex* point = moments + row * space.n_radial + p;
+        Complex* point = own + row * space.n_radial + p;
         LARMOR_UNROLL
         for (int slot = 0; slot < TermTiles::slots; ++slot) {
           const int term = tile < tiles.count ? tiles.term(space, tile, s, slot) : -1;
@@ -224,7 +238,7 @@ struct ProjectOntoTerms {
     }
     if (!implicit_fields || tile > 0) return;
     lanes.each(first_p, carried, [&](int p, const Sums<Lanes>& sums) {
-      Complex* point = moments + row * space.n_radial + p;
+      Complex* point = own + row * space.n_radial + p;
       LARMOR_UNROLL
       for (int f = 0; f < 3; ++f) {
         if (f < space.n_field) Lanes::store(space.slice(point, f), sums.sources[f]);
@@ -267,6 +281,27 @@ struct ProjectOntoTerms {
     for (int slot = 0; slot < TermTiles::slots; ++slot) {
       sums.terms[slot] += factors[slot] * kinds[slot / TermTiles::partners];
     }
+  }
+};
+
+// moments = the sum of their chunks
+struct SumProjections {
+  PhaseSpaceView space;
+  RowWindow window;
+  int rank;
+  int chunks;
+  const Complex* parts;
+  Complex* moments;
+
+  Extent extent() const { return {space.n_radial, window.n_rows, rank}; }
+
+  template <class Lanes>
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int y, int term) const {
+    const Contiguous<Lanes> read{(window.first_row + y) * space.n_radial + p};
+    typename Lanes::Value sum = {};
+    for (int chunk = 0; chunk < chunks; ++chunk)
+      sum += read(space.slice(parts, chunk * rank + term));
+    Lanes::store(space.slice(moments, term) + read.index, sum);
   }
 };
 

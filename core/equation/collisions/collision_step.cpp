@@ -105,7 +105,10 @@ CollisionBytes::CollisionBytes(const Model& model) : dense(has_dense_collisions(
         count_restoring_terms(model) + (FieldCoupling(model).any_implicit() ? model.n_field() : 0);
     per_point = sizeof(Complex) * rank * (std::ceil(rank / 2) + 2);
     // Two matrices, and room for the Schur form or the kept responses.
-    per_theta = sizeof(double) * 3 * velocities * model.velocity.per_species();
+    const double size = model.velocity.per_species();
+    const double responses = 2 * std::ceil(rank / 2) * model.plane_size();
+    per_theta = sizeof(double) * velocities *
+                (2 * size + std::max(size, responses <= 2 * size ? responses : 0));
   }
 }
 

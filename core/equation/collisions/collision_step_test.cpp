@@ -89,7 +89,7 @@ INSTANTIATE_TEST_SUITE_P(FactoredStep, KeptResponses, ::testing::Bool());
 TEST_P(KeptResponses, IsAccurateFromLongToShortWavelengths) {
   for (const char* wavenumber : {"0.001", "0.01", "0.1", "1", "10", "100"}) {
     Experiment e({std::string("KY=") + wavenumber, "NONLINEAR_FLAG=0", "N_TOROIDAL=1", "N_RADIAL=1",
-                  "BOX_SIZE=1", "N_ENERGY=6", GetParam() ? "N_XI=8" : "N_XI=4", "N_THETA=4"});
+                  "BOX_SIZE=1", "N_ENERGY=6", GetParam() ? "N_XI=8" : "N_XI=2", "N_THETA=4"});
     const Numbers dense = e.after_dense_step();
     FactoredCollisionStep step(e.rig.space, e.terms, e.registers);
     ASSERT_EQ(step.keeps_responses(), GetParam());

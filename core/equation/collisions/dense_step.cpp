@@ -70,7 +70,8 @@ void DenseCollisionStep::advance(StatePointer h, const Complex* fields,
   const int explicit_modes = space_.modes_below(coupling_.explicit_modes());
   const FormNonadiabatic explicit_part{view, h, fields, explicit_modes, h};
   for (const RowWindow& window : scratch.windows(space_)) {
-    device.launch(FormCollisionSource{explicit_part, {}, nullptr, false, window, scratch.source});
+    device.launch(
+        FormCollisionSource{explicit_part, {}, nullptr, false, 1, window, scratch.source});
     device.launch(
         ApplyDensePropagator{view, propagators_.data(), window, scratch.source, scratch.spare});
     device.launch(FinishCollisions{explicit_part, window, scratch.spare, nullptr});

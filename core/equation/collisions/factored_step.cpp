@@ -23,8 +23,9 @@ FactoredCollisionStep::FactoredCollisionStep(const PhaseSpace& space, const Coll
   std::vector<double> charges;
   for (const Species& species : model.plasma.species) charges.push_back(species.charge);
   charge_ = {space.device, charges};
+  if (space.chunks(1) > 1) partial_moments_ = {space.device, space.chunks(1) * moments_.size()};
   const int columns = 2 * divide_up(rank_, 2);
-  if (Offset{columns} * model.plane_size() <= species_.block_size()) {
+  if (Offset{columns} * model.plane_size() <= 2 * Offset{species_.block_size()}) {
     kept_responses_ = {space.device, space.per_point(columns * space.view().n_pairs)};
   }
   if (rank_ > 0) invert_capacitance(terms, CollisionScratch::in(scratch[1], scratch[2]));
@@ -103,14 +104,20 @@ void FactoredCollisionStep::invert_capacitance(const CollisionTerms& terms,
 Complex* FactoredCollisionStep::solve_species(const FormNonadiabatic& explicit_part,
                                               const Complex* amplitudes, const RowWindow& window,
                                               const CollisionScratch& scratch) {
-  space_.device.launch(FormCollisionSource{explicit_part, responses_.view, amplitudes,
-                                           n_field_terms_ > 0, window, scratch.source});
+  space_.device.launch(
+      FormCollisionSource{explicit_part, responses_.view, amplitudes, n_field_terms_ > 0,
+                          space_.chunks(space_.view().n_species), window, scratch.source});
   return species_.solve(window, scratch.source, scratch.spare);
 }
 
 void FactoredCollisionStep::project(const RowWindow& window, const Complex* y, Complex* moments) {
+  const int chunks = space_.chunks(1);
   space_.device.launch(ProjectOntoTerms{space_.view(), moment_tables_.view, density_.data(),
-                                        charge_.data(), n_field_terms_ > 0, window, y, moments});
+                                        charge_.data(), n_field_terms_ > 0, window, y, rank_,
+                                        chunks, chunks > 1 ? partial_moments_.data() : moments});
+  if (chunks == 1) return;
+  space_.device.launch(
+      SumProjections{space_.view(), window, rank_, chunks, partial_moments_.data(), moments});
 }
 
 void FactoredCollisionStep::advance(StatePointer h, const Complex* fields,

@@ -48,10 +48,11 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   Buffer<double> charge_;
   Buffer<Complex> capacitance_;
   Buffer<Complex> moments_;
+  Buffer<Complex> partial_moments_;
   Buffer<Complex> amplitudes_;
 
-  // Where a θ has few points, as in a linear run, −M⁻¹·U takes no more room than one of
-  // SpeciesSolver's matrices, and saves the second solve with M. Otherwise empty.
+  // Where a θ has few points, as in a linear run, −M⁻¹·U takes no more room than
+  // SpeciesSolver's two matrices, and saves the second solve with M. Otherwise empty.
   Buffer<Complex> kept_responses_;
 };
 

@@ -128,8 +128,10 @@ SpeciesSolver::SpeciesSolver(const PhaseSpace& space, const CollisionTerms& term
 Complex* SpeciesSolver::solve(const RowWindow& window, Complex* r, Complex* scratch) const {
   multiply(into_basis_, window, r, scratch);
   if (reduced_.empty()) return scratch;
+  const int chunks =
+      triangular_ ? 1 : std::min(space_.chunks(2 * space_.view().n_pairs / size_), size_);
   space_.device.launch(SolveShifted{space_.view(), space_.scaled_wavenumber(), size_, triangular_,
-                                    reduced_.data(), window, scratch});
+                                    reduced_.data(), chunks, window, scratch});
   multiply(out_of_basis_, window, scratch, r);
   return r;
 }

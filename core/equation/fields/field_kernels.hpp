@@ -191,29 +191,27 @@ struct CombineMoments {
   PartialMoments partial;
   const double* charge_density;
 
-  Extent extent() const { return {space.n_radial, window.n_rows(), 1}; }
+  Extent extent() const {
+    return {space.n_radial, window.n_rows(), space.n_field + space.n_species};
+  }
 
   template <class Lanes>
-  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int /*z*/) const {
+  LARMOR_INLINE void operator()(Lanes /*lanes*/, int p, int row, int moment) const {
     const Contiguous<Lanes> read{window.point(space, row, p)};
-    typename Lanes::Value sources[3] = {};
-    for (int s = 0; s < space.n_species; ++s) {
-      if (space.species_start(s) == space.species_start(s + 1)) continue;
-      const double density = charge_density[window.theta(row) * space.n_species + s];
-      typename Lanes::Value flow = {};
-      for (int part = s * partial.chunks; part < (s + 1) * partial.chunks; ++part) {
-        flow += read(partial.of(space, part, 0));
-        LARMOR_UNROLL
-        for (int f = 0; f < 3; ++f) {
-          if (f < space.n_field) sources[f] += density * read(partial.of(space, part, f + 1));
-        }
+    const bool is_field = moment < space.n_field;
+    const int end = is_field ? space.n_species : moment - space.n_field + 1;
+    typename Lanes::Value sum = {};
+    for (int s = is_field ? 0 : end - 1; s < end; ++s) {
+      if (space.species_start(s) == space.species_start(s + 1)) {
+        if (is_field) continue;
+        return;
       }
-      Lanes::store(window.moment(space, space.n_field + s, row, p), flow);
+      const double weight = is_field ? charge_density[window.theta(row) * space.n_species + s] : 1;
+      for (int part = s * partial.chunks; part < (s + 1) * partial.chunks; ++part) {
+        sum += weight * read(partial.of(space, part, is_field ? moment + 1 : 0));
+      }
     }
-    LARMOR_UNROLL
-    for (int f = 0; f < 3; ++f) {
-      if (f < space.n_field) Lanes::store(window.moment(space, f, row, p), sources[f]);
-    }
+    Lanes::store(window.moment(space, moment, row, p), sum);
   }
 };
 

@@ -1,22 +1,8 @@
 #include "equation/fields/field_solver.hpp"
 
-#include <algorithm>
-
 #include "runtime/support/math.hpp"
 
 namespace larmor {
-namespace {
-
-int chunks_for(const PhaseSpace& space) {
-  const PhaseSpaceView& view = space.view();
-  const auto threads = static_cast<Offset>(view.n_points) * view.n_species;
-  // Summing the parts is serial too, so more than a few cost what they save.
-  constexpr int most = 8;
-  return static_cast<int>(std::clamp<Offset>(space.device.concurrency() / threads, 1,
-                                             std::min(most, view.pairs_per_species)));
-}
-
-}  // namespace
 
 double VacuumTerms::adiabatic_response(int theta) const {
   if (!model_.plasma.adiabatic_electrons()) return 0;
@@ -43,7 +29,8 @@ double VacuumTerms::magnetic_pressure() const {
   return 2 * plasma.electron.density * plasma.electron.temperature / plasma.electron_beta;
 }
 
-FieldSolver::FieldSolver(const PhaseSpace& space) : space_(space), chunks_(chunks_for(space)) {
+FieldSolver::FieldSolver(const PhaseSpace& space)
+    : space_(space), chunks_(space.chunks(space.view().n_species)) {
   const Model& model = space.model;
   Device& device = space.device;
   const VacuumTerms vacuum(model);

@@ -1,5 +1,6 @@
 #include "equation/state/phase_space.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "equation/state/state_kernels.hpp"
@@ -38,6 +39,14 @@ double upwind_speed(const VelocityGrid& grid, VelocityIndex v) {
 double upwind_weight(const Model& model, VelocityIndex v) {
   const double power = model.parameters.dissipation.conservation_weight_power;
   return power < 0.01 ? 1 : std::pow(upwind_speed(model.velocity, v), power);
+}
+
+int PhaseSpace::chunks(int threads_per_point) const {
+  // Summing the parts is serial too, so more than a few cost what they save.
+  constexpr int most = 8;
+  const Offset threads = Offset{view_.n_points} * threads_per_point;
+  return static_cast<int>(std::clamp<Offset>(device.concurrency() / threads, 1,
+                                             std::min(most, view_.pairs_per_species)));
 }
 
 PhaseSpace::PhaseSpace(const Model& host_model, Device& target, Team& ranks)

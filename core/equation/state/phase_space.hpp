@@ -39,6 +39,10 @@ class PhaseSpace {
   StateBuffer state_buffer(std::size_t size) const { return {device, precision(), size}; }
   bool has_zonal_modes() const { return model.spectrum.toroidal_number(block.toroidal.first) == 0; }
 
+  // Into how many parts to cut a walk over a species' velocities, so that a small grid fills a GPU
+  // too. The kernel has so many threads at each point already.
+  int chunks(int threads_per_point) const;
+
   // How many of the block's toroidal modes are among the first `count` of all.
   int modes_below(int count) const { return (block.toroidal & Interval{0, count}).count; }
 

@@ -22,7 +22,7 @@ TEST(Device, AccumulatesShortAndLongSegments) {
 TEST(Device, MultipliesMatricesAndTouchesNothingElse) {
   constexpr int count = 3;
   for (const int size : {2, 6, 16, 70}) {
-    for (const int columns : {2, 8, 10, 12, 16, 22, 64, 66, 1030}) {
+    for (const int columns : {2, 8, 10, 12, 16, 22, 32, 64, 66, 1030}) {
       const int stride = columns + 2;
       const int pitch = count * stride;
       const auto random_reals = [](int length, int seed) {

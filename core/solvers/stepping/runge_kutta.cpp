@@ -44,7 +44,13 @@ RungeKutta::RungeKutta(Device& device, const TimeStepping& options, Communicator
 
 void RungeKutta::advance(Registers& registers, const Slope& slope,
                          const std::function<double()>& state_size, Complex* norms) {
-  if (tableau_.adaptive) return advance_adaptively(registers, slope, state_size(), norms);
+  if (tableau_.adaptive) {
+    // An estimate that leaves out the last stage can be dwarfed by that stage's explosion, and is
+    // then compared with the state. Asking for its size makes a GPU wait.
+    const bool may_miss_explosion = tableau_.error.back() == 0;
+    return advance_adaptively(registers, slope, may_miss_explosion ? state_size() : HUGE_VAL,
+                              norms);
+  }
   attempt(registers, slope, options_.step, true, norms);
   accept(registers);
 }
@@ -98,8 +104,8 @@ void RungeKutta::advance_adaptively(Registers& registers, const Slope& slope, do
     ranks_.sum({&sums, 1});
     device_.set_communicating(false);
     const double relative = sums.re / (sums.im + floor);
-    // An estimate that leaves out the last stage can be dwarfed by that stage's explosion. Growth
-    // alone is no sign of one: electrons that start from nothing soon outweigh the seed.
+    // Growth alone is no sign of an explosion: electrons that start from nothing soon outweigh the
+    // seed.
     const bool exploded =
         !std::isfinite(sums.im) || (tableau_.error.back() == 0 && sums.re > state_size);
     if (!exploded && std::sqrt(squared_error + relative * relative) < tolerance) {

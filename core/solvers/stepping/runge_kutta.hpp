@@ -24,7 +24,7 @@ class RungeKutta {
 
   // Leaves Σ|error| + i·Σ|solution| of the last sub-step in *norms, which is on the device. Throws
   // NumericalError if the tolerance cannot be met.
-  // `state_size` gives Σ|h| at the start, and is called only by an adaptive method.
+  // `state_size` gives Σ|h| at the start, and is called only by some adaptive methods.
   void advance(Registers& registers, const Slope& slope, const std::function<double()>& state_size,
                Complex* norms);
 

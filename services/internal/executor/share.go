@@ -12,7 +12,7 @@ const (
 	// Up to this many grid points, starting a run is a large part of its cost.
 	smallGrid = 1_000_000
 	// The most small points on one GPU: linear ones in one process, and nonlinear ones each in its own.
-	mostLinearPerGPU    = 32
+	mostLinearPerGPU    = 128
 	mostNonlinearPerGPU = 4
 	// processBytes allows for what CUDA and its libraries take of a GPU in each process.
 	processBytes = 1 << 30
@@ -20,7 +20,7 @@ const (
 	contextBytes = 512 << 20
 	caseBytes    = 32 << 20
 	// SharersPerCore is how many of a GPU's linear points one core serves. They mostly wait for the GPU.
-	SharersPerCore = 4
+	SharersPerCore = 8
 )
 
 // GridPoints returns the size of the distribution.
