@@ -25,13 +25,16 @@ constexpr std::chrono::seconds lock_patience{5};
 Plan fitting_plan(const Model& model, const Site& site, const GridRequest& request) {
   const Plan plan = make_plan(model, site.machine, request);
   if (plan.fits) return plan;
-  const std::optional<int> enough = fewest_ranks(model, site.machine);
-  throw ResourceError(fmt::format(
-      "this run needs {} of memory for each rank, and the {} back end ({}) has {}: {}",
-      format_bytes(plan.memory_per_rank), site.chosen.device->backend(),
-      site.chosen.device->description(), format_bytes(site.machine.memory),
-      enough ? fmt::format("it would fit on {} ranks with that much each", *enough)
-             : "no number of ranks with that much each is enough, so lower the resolution"));
+  std::string remedy = "no number of ranks with that much each is enough, so lower the resolution";
+  if (model.parameters.eigen_modes > 0) {
+    remedy = "lower N_RADIAL or N_XI, or set EIGEN_MODES=0 to step in time";
+  } else if (const std::optional<int> enough = fewest_ranks(model, site.machine)) {
+    remedy = fmt::format("it would fit on {} ranks with that much each", *enough);
+  }
+  throw ResourceError(
+      fmt::format("this run needs {} of memory for each rank, and the {} back end ({}) has {}: {}",
+                  format_bytes(plan.memory_per_rank), site.chosen.device->backend(),
+                  site.chosen.device->description(), format_bytes(site.machine.memory), remedy));
 }
 
 ExitStatus run(const World& world, const Options& options, const Reporter& reporter,

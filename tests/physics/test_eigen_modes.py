@@ -85,10 +85,16 @@ def test_a_deck_of_another_kind_is_refused(solve, deck):
     assert "EIGEN_MODES finds the modes of one ky" in run.stderr
 
 
+def test_too_many_pitch_angles_are_refused(solve):
+    refused = solve(SEARCH | {"N_XI": 150}, check=False)
+    assert refused.returncode == 2
+    assert "N_XI of at most 149" in refused.stderr
+
+
 def test_a_search_that_cannot_fit_is_refused_before_anything_is_moved(solve):
     run = solve(SEARCH)
     before = run.summary
-    refused = solve.again(run.directory, "--set", "N_RADIAL=16384", check=False)
+    refused = solve.again(run.directory, "--set", "N_RADIAL=32768", check=False)
     assert refused.returncode == 4
     assert "lower N_RADIAL" in refused.stderr
     assert summary_in(run.directory) == before
