@@ -34,6 +34,8 @@ def random_deck(seed):
         "BTCCW": draw.choice([-1, 1]),
         "IPCCW": draw.choice([-1, 1]),
         "N_SPECIES": 2,
+        "DENS_1": 1,
+        "DENS_2": 1,
         "TEMP_1": draw.uniform(0.6, 1.6),
         "Z_2": -1,
         "MASS_2": 2.724e-4,
