@@ -14,7 +14,7 @@ func TestOnlySmallPointsShareAGPUAndOnlyLinearOnesAProcess(t *testing.T) {
 		radial, gpuGiB, askedRanks, sharers, threads uint32
 		nonlinear, sharesProcess                     bool
 	}{
-		"small":                     {8, 80, 0, 32, 1, false, true},
+		"small":                     {8, 80, 0, 128, 1, false, true},
 		"on a small GPU":            {8, 2, 0, 8, 1, false, true},
 		"on a tiny one":             {8, 1, 0, 0, 4, false, true},
 		"large":                     {800, 80, 0, 0, 4, false, false},

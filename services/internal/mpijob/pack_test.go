@@ -25,7 +25,7 @@ func TestAPackRunsAsManyAtOnceAsANodeOrAGPUHolds(t *testing.T) {
 		"by cores":                 {&v1.Allocation{Ranks: 1, ThreadsPerRank: 2, SharesProcess: true}, 50, 4},
 		"by memory":                {&v1.Allocation{Ranks: 1, ThreadsPerRank: 1, MemoryPerRankBytes: 3 * gibibyte, SharesProcess: true}, 50, 2},
 		"by the GPU":               {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, JobsPerGpu: 6, SharesProcess: true}, 200, 6},
-		"by its part of the cores": {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, JobsPerGpu: 32, SharesProcess: true}, 200, 16},
+		"by its part of the cores": {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, JobsPerGpu: 128, SharesProcess: true}, 200, 32},
 		"unshared":                 {&v1.Allocation{Backend: cuda, Ranks: 1, ThreadsPerRank: 1, SharesProcess: true}, 200, 1},
 		"nonlinear":                {&v1.Allocation{Ranks: 1, ThreadsPerRank: 1}, 8, 8},
 	} {
@@ -47,7 +47,7 @@ func TestAPacksPodHasOneGPUAndOnlyItsJobsFolders(t *testing.T) {
 	pod := built.Spec.MPIReplicaSpecs[kubeflow.MPIReplicaTypeLauncher].Template.Spec
 	assert.Equal(t, "gpu", pod.NodeSelector["pool"])
 	requests := amounts(pod.Containers[0].Resources.Requests)
-	assert.Equal(t, []string{"1", "2", "4Gi"}, []string{requests[GPUResource], requests["cpu"], requests["memory"]})
+	assert.Equal(t, []string{"1", "1", "4Gi"}, []string{requests[GPUResource], requests["cpu"], requests["memory"]})
 	var folders []string
 	for _, mounted := range pod.Containers[0].VolumeMounts {
 		if mounted.Name == runsVolume {

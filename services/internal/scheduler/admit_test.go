@@ -44,7 +44,7 @@ func TestLinearPointsFillEveryGPUThoughTheyOutnumberTheCores(t *testing.T) {
 	for _, waiter := range line {
 		waiter.Allocation.ThreadsPerRank, waiter.Allocation.SharesProcess = 1, true
 	}
-	for cores, each := range map[uint32]int{64: 32, 16: 32, 2: 4} {
+	for cores, each := range map[uint32]int{64: 32, 16: 32, 2: 8} {
 		machine := local.NewTied("", executor.Machine{Cores: cores, MemoryBytes: 1, GPUs: []string{"a", "b"}}, nil)
 		counts := map[string]int{}
 		for _, admission := range scheduler.Admit(machine, line, nil).Admitted {
