@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from physics.decks import ADIABATIC, EXPERIMENTAL, FLOWS, KINETIC
+from support import REPOSITORY
 
 SEARCH = {"EIGEN_MODES": 2}
 ROTATING = KINETIC | FLOWS | SEARCH | {"NU_EE": 0.05, "ROTATION_MODEL": 2, "SHIFT": -0.1}
@@ -66,6 +67,13 @@ def test_at_the_edge_of_a_range_they_are_the_differences_inwards(solve, deck, ke
     runs = [solve(deck | {key: deck[key] + n * step, "SENSITIVITIES": key}) for n in range(3)]
     difference = np.dot([-1.5, 2, -0.5], [eigenvalues(run) for run in runs]) / step
     assert slopes(runs[0])[key] == pytest.approx(difference, rel=1e-4)
+
+
+def test_a_mode_near_its_threshold_has_them(solve):
+    cyclone = (REPOSITORY / "examples/linear-itg/input.cgyro").read_text()
+    run = solve(f"{cyclone}\nEIGEN_MODES=1\nSENSITIVITIES=DLNTDR_1", "--set", "DLNTDR_1=1.175")
+    # Searches at 1.17 and 1.18 give 0.00593 and 0.00812.
+    assert slopes(run)["DLNTDR_1"][0].imag == pytest.approx(0.219, abs=0.002)
 
 
 def test_other_sensitivities_are_added_and_nothing_is_lost(solve):

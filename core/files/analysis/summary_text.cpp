@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "files/analysis/eigenvalues.hpp"
+#include "solvers/evolution/step_trial.hpp"
 
 namespace larmor {
 namespace {

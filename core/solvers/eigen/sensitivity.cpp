@@ -51,6 +51,17 @@ std::vector<Eigenpair> estimate_left_modes(const ShiftedOperator& adjoint,
   }
 }
 
+// A weak mode lies close to the damped ones, and restarts in a small space forget how it differs.
+// The memory of Arnoldi's vectors is free by now.
+void refine_surely(const ShiftedOperator& equation, const ModeSearch& search,
+                   std::vector<Eigenpair>& modes) {
+  for (const int room : {search.effort().refinement_room, ModeSearch::most_steps / 5}) {
+    refine(equation, vector_tolerance, room, search.poll, modes);
+    const auto is_done = [](const Eigenpair& mode) { return mode.residual <= vector_tolerance; };
+    if (std::ranges::all_of(modes, is_done)) return;
+  }
+}
+
 // The one whose rate is the conjugate. Refining may have swapped two that are close.
 const Eigenpair& left_mode_of(const Eigenpair& right, const std::vector<Eigenpair>& lefts) {
   const auto distance = [&](const Eigenpair& left) {
@@ -80,8 +91,8 @@ std::vector<std::vector<Amplitude>> rate_changes(
       fields, forward.shift, [&](const Distribution& h) { return equation.apply(h); },
       [&](const Distribution& h) { return search.inverse().apply_adjoint(h); }};
   std::vector<Eigenpair> lefts = estimate_left_modes(adjoint, rights, search);
-  refine(forward, vector_tolerance, search.effort().refinement_room, search.poll, rights);
-  refine(adjoint, vector_tolerance, search.effort().refinement_room, search.poll, lefts);
+  refine_surely(forward, search, rights);
+  refine_surely(adjoint, search, lefts);
 
   struct Pairing {
     Distribution left;
