@@ -44,17 +44,19 @@ def random_deck(seed):
         "DLNTDR_1": draw.uniform(0, 5),
         "DLNTDR_2": draw.uniform(0, 5),
     }
+    if collisions >= 6:
+        # The Landau operators take minutes to set up where the line reaches a high k⊥.
+        deck |= {"N_RADIAL": 4, "KY": min(deck["KY"], 0.3 / abs(deck["S"]))}
     step = 0.001 if is_electron_scale else 0.02
     stepping = {"DELTA_T": step, "PRINT_STEP": 50, "MAX_TIME": 12000 * step}
     return deck | stepping | {"DELTA_T_METHOD": 1, "FREQ_TOL": 1e-4}
 
 
 @pytest.mark.parametrize("seed", range(COUNT))
-def test_time_stepping_finds_no_faster_mode(solve, seed, record_property):
+def test_time_stepping_finds_no_faster_mode(solve, seed):
     deck = random_deck(seed)
     search = solve(deck | {"EIGEN_MODES": 1}).summary
     (stepped,) = solve(deck).summary["eigenvalues"]
-    record_property("modes", {"stepped": stepped, "search": search})
 
     rates = [mode["growthRate"] for mode in search.get("eigenvalues", [])]
     fastest = rates[0] if rates else search["modeSearch"]["growthFloor"]
