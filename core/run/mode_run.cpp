@@ -27,7 +27,8 @@ const FoundModes& find_or_advise(ModeSearch& search) {
 }
 
 ModeSearchRecord record_of_search(const FoundModes& found, const std::vector<Sensitivity>& slopes) {
-  ModeSearchRecord record{{}, found.growth_floor, found.highest_frequency, slopes};
+  ModeSearchRecord record{
+      {}, found.growth_floor, found.highest_frequency, found.stable_floor, slopes};
   for (const Eigenpair& mode : found.modes) {
     record.modes.push_back({mode.rate.real(), -mode.rate.imag(), mode.residual});
   }

@@ -98,7 +98,8 @@ std::string summary_json(const RunSummary& summary) {
     body["eigenvalues"].push_back(json_of(mode, summary.species));
   if (const auto& search = summary.mode_search) {
     body["modeSearch"] = {{"growthFloor", search->growth_floor},
-                          {"highestFrequency", search->highest_frequency}};
+                          {"highestFrequency", search->highest_frequency},
+                          {"stableFloor", search->stable_floor}};
     for (const auto& [key, growth_rates, frequencies] : search->sensitivities) {
       for (std::size_t mode = 0; mode < growth_rates.size(); ++mode) {
         body["eigenvalues"][mode]["sensitivities"].push_back(

@@ -49,11 +49,13 @@ json json_of(const ModeSearchRecord& search) {
   return {{"modes", modes},
           {"sensitivities", sensitivities},
           {"growthFloor", search.growth_floor},
-          {"highestFrequency", search.highest_frequency}};
+          {"highestFrequency", search.highest_frequency},
+          {"stableFloor", search.stable_floor}};
 }
 
 ModeSearchRecord search_of(const json& body) {
-  ModeSearchRecord search{{}, body.at("growthFloor"), body.at("highestFrequency")};
+  ModeSearchRecord search{
+      {}, body.at("growthFloor"), body.at("highestFrequency"), body.at("stableFloor")};
   for (const json& mode : body.at("modes")) {
     search.modes.push_back({mode.at("growthRate"), mode.at("frequency"), mode.at("residual")});
   }

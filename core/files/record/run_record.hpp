@@ -50,6 +50,7 @@ struct ModeSearchRecord {
   std::vector<Mode> modes;
   double growth_floor = 0;
   double highest_frequency = 0;
+  double stable_floor = 0;
   std::vector<Sensitivity> sensitivities = {};
 };
 

@@ -46,7 +46,7 @@ class Search {
 
   FoundModes run() {
     const double level = explore();
-    FoundModes found{{}, level, range_.highest_frequency};
+    FoundModes found{{}, level, range_.highest_frequency, range_.slowest_growth};
     std::vector<Amplitude> estimates;
     for (const Estimate& estimate : estimates_) {
       if (estimate.rate.real() <= level) break;

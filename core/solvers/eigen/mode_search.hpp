@@ -10,6 +10,7 @@ struct FoundModes {
   std::vector<Eigenpair> modes;  // fastest first, and all growing
   double growth_floor = 0;       // no other mode grows faster,
   double highest_frequency = 0;  // unless its |ω| is above this
+  double stable_floor = 0;       // the growth floor, if there were no mode
 };
 
 // The largest residual of a mode that is found.

@@ -103,6 +103,9 @@ std::vector<Amplitude> follow(const Eigenpairs& ritz, std::vector<Coordinates>& 
 void refine(const ShiftedOperator& equation, double tolerance, int room,
             const std::function<void()>& poll, std::vector<Eigenpair>& pairs) {
   constexpr int most_iterations = 400;
+  // People subtract the eigenvalues of nearby decks, so they get more digits where those are cheap.
+  constexpr double polished = 1e-7;
+  constexpr int most_polishing = 30;
   Subspace space(equation, static_cast<int>(pairs.size()) + room);
   std::vector<Coordinates> places(pairs.size());
   std::vector<Distribution> vectors;
@@ -117,14 +120,17 @@ void refine(const ShiftedOperator& equation, double tolerance, int room,
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     Eigenpair& pair = pairs[k];
     restart();
-    for (int iteration = 0;; ++iteration) {
+    for (int iteration = 0, polishing = 0;; ++iteration) {
       poll();
       pair.rate = follow(space.ritz_pairs(), places)[k];
       const Distribution residual = space.residual_at(places[k], pair.rate);
       pair.residual = equation.fields.norm(residual) / std::abs(pair.rate);
-      if (pair.residual <= tolerance || space.is_full()) vectors[k] = space.vector_at(places[k]);
-      if (pair.residual <= tolerance) break;
-      if (iteration == most_iterations) return;
+      if (pair.residual <= tolerance || polishing > 0) ++polishing;
+      const bool is_done =
+          pair.residual <= tolerance && (pair.residual <= polished || polishing > most_polishing);
+      if (is_done || space.is_full()) vectors[k] = space.vector_at(places[k]);
+      if (is_done) break;
+      if ((polishing > 0 ? polishing : iteration) == most_iterations) return;
       if (space.is_full()) restart();
       space.add(equation.inverse(residual));
     }

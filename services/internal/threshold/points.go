@@ -107,15 +107,8 @@ func (p *Points) Fastest(at float64) *v1.ScanPoint {
 	return fastestOf(points)
 }
 
-// floorAt is the growth rate under which a mode may be missed: 1% of the diamagnetic frequency, of which the
-// search covers 1.5 times. The floor that it reports follows the fastest mode, if there is one.
-func floorAt(point *v1.ScanPoint) float64 {
-	search := point.GetAnswer().GetModeSearch()
-	if scan.LeadingMode(point.GetAnswer()) == nil {
-		return search.GetGrowthFloor()
-	}
-	return search.GetHighestFrequency() / 150
-}
+// floorAt is the growth rate under which a mode may be missed.
+func floorAt(point *v1.ScanPoint) float64 { return point.GetAnswer().GetModeSearch().GetStableFloor() }
 
 // surestMode passes over a mode under the search's floor. Whether one is met is chance, and most are a coarse
 // grid's own, which grow faintly far into the stable range.

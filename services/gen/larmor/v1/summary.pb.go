@@ -235,8 +235,10 @@ type ModeSearch struct {
 	GrowthFloor float64 `protobuf:"fixed64,1,opt,name=growth_floor,json=growthFloor,proto3" json:"growth_floor,omitempty"`
 	// unless its |ω| is above this.
 	HighestFrequency float64 `protobuf:"fixed64,2,opt,name=highest_frequency,json=highestFrequency,proto3" json:"highest_frequency,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The floor that this plasma would have if no mode were found. A weaker mode is met only by chance.
+	StableFloor   float64 `protobuf:"fixed64,3,opt,name=stable_floor,json=stableFloor,proto3" json:"stable_floor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ModeSearch) Reset() {
@@ -279,6 +281,13 @@ func (x *ModeSearch) GetGrowthFloor() float64 {
 func (x *ModeSearch) GetHighestFrequency() float64 {
 	if x != nil {
 		return x.HighestFrequency
+	}
+	return 0
+}
+
+func (x *ModeSearch) GetStableFloor() float64 {
+	if x != nil {
+		return x.StableFloor
 	}
 	return 0
 }
@@ -1284,11 +1293,12 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a?\n" +
 	"\x11KeptSettingsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\\\n" +
+	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\"\x7f\n" +
 	"\n" +
 	"ModeSearch\x12!\n" +
 	"\fgrowth_floor\x18\x01 \x01(\x01R\vgrowthFloor\x12+\n" +
-	"\x11highest_frequency\x18\x02 \x01(\x01R\x10highestFrequency\"\xae\x01\n" +
+	"\x11highest_frequency\x18\x02 \x01(\x01R\x10highestFrequency\x12!\n" +
+	"\fstable_floor\x18\x03 \x01(\x01R\vstableFloor\"\xae\x01\n" +
 	"\aStretch\x12\x1b\n" +
 	"\tfirst_row\x18\x01 \x01(\rR\bfirstRow\x12\x12\n" +
 	"\x04rows\x18\x02 \x01(\rR\x04rows\x12\x1d\n" +
