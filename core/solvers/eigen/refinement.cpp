@@ -1,6 +1,7 @@
 #include "solvers/eigen/refinement.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 #include "runtime/support/complex_algebra.hpp"
@@ -120,20 +121,27 @@ void refine(const ShiftedOperator& equation, double tolerance, int room,
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     Eigenpair& pair = pairs[k];
     restart();
-    for (int iteration = 0, polishing = 0;; ++iteration) {
+    std::optional<Distribution> best;
+    for (int left = most_iterations; left > 0; --left) {
       poll();
-      pair.rate = follow(space.ritz_pairs(), places)[k];
-      const Distribution residual = space.residual_at(places[k], pair.rate);
-      pair.residual = equation.fields.norm(residual) / std::abs(pair.rate);
-      if (pair.residual <= tolerance || polishing > 0) ++polishing;
-      const bool is_done =
-          pair.residual <= tolerance && (pair.residual <= polished || polishing > most_polishing);
-      if (is_done || space.is_full()) vectors[k] = space.vector_at(places[k]);
-      if (is_done) break;
-      if ((polishing > 0 ? polishing : iteration) == most_iterations) return;
-      if (space.is_full()) restart();
+      const Amplitude rate = follow(space.ritz_pairs(), places)[k];
+      const Distribution residual = space.residual_at(places[k], rate);
+      const double size = equation.fields.norm(residual) / std::abs(rate);
+      if (size <= (best ? pair.residual : tolerance)) {
+        if (!best) left = most_polishing;
+        best = space.vector_at(places[k]);
+        pair.rate = rate;
+        pair.residual = size;
+        if (size <= polished) break;
+      }
+      if (space.is_full()) {
+        vectors[k] = space.vector_at(places[k]);
+        restart();
+      }
       space.add(equation.inverse(residual));
     }
+    if (!best) return;
+    vectors[k] = std::move(*best);
     pair.h = vectors[k].download();
   }
 }
