@@ -71,7 +71,8 @@ struct CpuCrew {
     void operator()(Complex factor, const Value* from) const {
       const auto* source = reinterpret_cast<const Real*>(from);
       auto* target = reinterpret_cast<Real*>(row);
-      const auto [re, im] = complex_cast<Real>(factor);
+      const auto re = static_cast<Real>(factor.re);
+      const auto im = static_cast<Real>(factor.im);
 #pragma omp simd
       for (int i = 0; i < 2 * columns; ++i) target[i] += re * source[i];
       if (im == 0) return;

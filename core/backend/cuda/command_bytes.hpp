@@ -17,6 +17,7 @@ auto members_of(const T& whole) {
     return std::tie(__VA_ARGS__);                              \
   } else
 #define LARMOR_UNWRAP(...) __VA_ARGS__
+  // NOLINTBEGIN(misc-misplaced-const): a member may be a handle
   // clang-format off
   LARMOR_IF_IT_HAS(({},{},{},{},{},{},{},{},{},{},{},{},{},{}), a, b, c, d, e, f, g, h, i, j, k, l, m, n)
   LARMOR_IF_IT_HAS(({},{},{},{},{},{},{},{},{},{},{},{},{}), a, b, c, d, e, f, g, h, i, j, k, l, m)
@@ -34,6 +35,7 @@ auto members_of(const T& whole) {
   LARMOR_IF_IT_HAS(({}), a)
   return std::tie();
   // clang-format on
+  // NOLINTEND(misc-misplaced-const)
 #undef LARMOR_UNWRAP
 #undef LARMOR_IF_IT_HAS
 }
@@ -45,7 +47,7 @@ void copy_values(const T& from, char* to) {
                 to + (reinterpret_cast<const char*>(&part) - reinterpret_cast<const char*>(&from)));
   };
   if constexpr (std::is_scalar_v<T> || std::has_unique_object_representations_v<T>) {
-    std::memcpy(to, &from, sizeof(T));
+    std::memcpy(to, &from, sizeof(T));  // NOLINT(bugprone-sizeof-expression): it may be a pointer
   } else if constexpr (std::is_array_v<T>) {
     for (const auto& element : from) copy_part(element);
   } else {

@@ -44,6 +44,7 @@ std::vector<Eigenpair> estimate_left_modes(const ShiftedOperator& adjoint,
     }
     if (!are_settled && space.can_step()) continue;
     std::vector<Eigenpair> lefts;
+    lefts.reserve(nearest.size());
     for (const Arnoldi::RitzPair& pair : nearest) {
       lefts.push_back({map.rate_of(pair.value), HUGE_VAL, space.vector_of(pair).download()});
     }

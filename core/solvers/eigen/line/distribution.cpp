@@ -26,6 +26,7 @@ std::vector<Amplitude> Distribution::download() const {
   return values;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the values on the device
 void Distribution::add(Amplitude factor, const Distribution& other) {
   pool().device.launch(
       CombineDistributions{pool().size, {1, 0}, data(), plain(factor), other.data(), data()});
