@@ -54,6 +54,7 @@ struct ShellView {
   LARMOR_INLINE int n_kinds(int shell) const { return kinds[shell / n_energy].count; }
 
   LARMOR_INLINE int block_places() const { return 2 * reach; }
+  // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the reach is at least 1
   LARMOR_INLINE int n_blocks() const { return (n_places + block_places() - 1) / block_places(); }
   LARMOR_INLINE int block_start(int block) const {
     return smaller(block * block_places(), n_places);
