@@ -45,12 +45,12 @@ struct CpuCrew {
     }
   }
 
-  static void multiply(const Product<Value>& p) {
+  static void multiply(const CrewProduct<Value>& p) {
     multiply_complex<Real>(p.rows, p.columns, p.inner, static_cast<Real>(p.factor), blas(p.a),
                            blas(p.b), static_cast<Real>(p.kept), blas(p.c));
   }
 
-  static void apply(const Application<Value>& p) {
+  static void apply(const CrewApplication<Value>& p) {
     apply_complex<Real>(p.rows, p.columns, p.transposed, static_cast<Real>(p.factor), blas(p.a),
                         reinterpret_cast<const std::complex<Real>*>(p.x), static_cast<Real>(p.kept),
                         reinterpret_cast<std::complex<Real>*>(p.y));

@@ -54,7 +54,7 @@ class GpuCrew {
     });
   }
 
-  LARMOR_CREW void multiply(const Product<Value>& p) const {
+  LARMOR_CREW void multiply(const CrewProduct<Value>& p) const {
     for (int row = 0; row < p.rows; row += tile_rows) {
       for (int column = 0; column < p.columns; column += tile_columns) {
         multiply_tile(p, row, column);
@@ -64,7 +64,7 @@ class GpuCrew {
   }
 
   // Several threads share an entry of y, and neighbouring threads read neighbouring entries of a.
-  LARMOR_CREW void apply(const Application<Value>& p) const {
+  LARMOR_CREW void apply(const CrewApplication<Value>& p) const {
     const int outputs = p.transposed ? p.columns : p.rows;
     const int inner = p.transposed ? p.rows : p.columns;
     int sharers = p.transposed ? 1 : 4;
@@ -177,7 +177,8 @@ class GpuCrew {
     return total;
   }
 
-  LARMOR_CREW void multiply_tile(const Product<Value>& p, int first_row, int first_column) const {
+  LARMOR_CREW void multiply_tile(const CrewProduct<Value>& p, int first_row,
+                                 int first_column) const {
     auto* a = static_cast<Value*>(block_.shared);
     Value* b = a + tile_rows * tile_depth;
     const int row = block_.thread / across;

@@ -25,8 +25,8 @@ namespace larmor {
 //     sum_rows(rows, columns, base, to, terms)
 //         Row i of `to` is that of `base`, or zero if that is null, plus what terms(i, add) gives:
 //         add(factor, row), add(scales, row) with a scale for each column, or add() of all three.
-//     multiply(Product)                 c = factor·a·b + kept·c
-//     apply(Application)                y = factor·a·x + kept·y, or the same with aᵀ
+//     multiply(CrewProduct)             c = factor·a·b + kept·c
+//     apply(CrewApplication)            y = factor·a·x + kept·y, or the same with aᵀ
 //     invert(size, a)                   a ← a⁻¹. A singular one throws, or on a GPU gives NaNs
 template <class Kernel>
 concept CrewKernel = requires(const Kernel& kernel) {
@@ -48,7 +48,7 @@ struct Panel {
 
 // In both, `kept` is 0 or 1, and the result overlaps nothing that it is made from.
 template <class Value>
-struct Product {
+struct CrewProduct {
   int rows;
   int columns;
   int inner;
@@ -60,7 +60,7 @@ struct Product {
 };
 
 template <class Value>
-struct Application {
+struct CrewApplication {
   int rows;  // of a, whether or not it is transposed
   int columns;
   bool transposed;
