@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "backend/cpu/plane_bracket.hpp"
+#include "runtime/support/parallel.hpp"
 
 namespace larmor {
 namespace {
@@ -32,11 +33,13 @@ class CpuBracket final : public Bracket {
     const int count = task.n_pairs * task.n_theta;
     norms_.resize(count);
     // Each thread takes the pairs whose linear terms it has just formed.
-#pragma omp parallel for schedule(static) num_threads(planes_.size())
-    for (int i = 0; i < count; ++i) {
-      norms_[i] = planes_[omp_get_thread_num()]->advance(
-          task, {i / task.n_theta, task.first_theta + i % task.n_theta});
-    }
+    on_threads(static_cast<int>(planes_.size()), [&](int thread, int threads) {
+      for (int i = Offset{count} * thread / threads; i < Offset{count} * (thread + 1) / threads;
+           ++i) {
+        norms_[i] =
+            planes_[thread]->advance(task, {i / task.n_theta, task.first_theta + i % task.n_theta});
+      }
+    });
     if (!task.update.is_last) return;
     for (const Complex& share : norms_) *norms += share;
   }

@@ -63,10 +63,11 @@ class CpuDevice final : public TimedDevice<HostClock> {
   // In parallel, so that first touch spreads large arrays over the memory nodes.
   void zero(void* memory, std::size_t bytes) override {
     constexpr std::size_t piece = 1 << 20;
-#pragma omp parallel for if (bytes > piece)
-    for (std::size_t first = 0; first < bytes; first += piece) {
-      std::memset(static_cast<char*>(memory) + first, 0, std::min(piece, bytes - first));
-    }
+    share_among_threads(static_cast<Offset>(divide_up(bytes, piece)),
+                        [&](Offset first, Offset end) {
+                          std::memset(static_cast<char*>(memory) + first * piece, 0,
+                                      std::min<std::size_t>(end * piece, bytes) - first * piece);
+                        });
   }
 
   void upload(void* to, const void* from, std::size_t bytes) override {

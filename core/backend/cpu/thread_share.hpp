@@ -1,8 +1,7 @@
 #pragma once
 
-#include <omp.h>
-
 #include "runtime/device/complex.hpp"
+#include "runtime/support/parallel.hpp"
 
 namespace larmor {
 
@@ -10,12 +9,12 @@ namespace larmor {
 // same share in every call, so it finds its data in its own cache.
 template <class Body>
 void share_among_threads(Offset count, const Body& body) {
-#pragma omp parallel if (count > 1)
-  {
-    const Offset first = count * omp_get_thread_num() / omp_get_num_threads();
-    const Offset end = count * (omp_get_thread_num() + 1) / omp_get_num_threads();
+  // OpenMP would end and restart its threads whenever a loop asked for another number.
+  on_threads(count > 1 ? omp_get_max_threads() : 1, [&](int thread, int threads) {
+    const Offset first = count * thread / threads;
+    const Offset end = count * (thread + 1) / threads;
     if (first < end) body(first, end);
-  }
+  });
 }
 
 }  // namespace larmor
