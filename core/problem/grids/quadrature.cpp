@@ -85,6 +85,19 @@ Quadrature gauss_maxwell(int count, double limit, double power) {
   return gauss_rule(maxwell_recurrence(count, limit, power));
 }
 
+Matrix interpolation_matrix(const std::vector<double>& nodes, const std::vector<double>& places) {
+  Matrix weights(static_cast<int>(places.size()), static_cast<int>(nodes.size()));
+  for (int i = 0; i < weights.rows(); ++i) {
+    for (int j = 0; j < weights.columns(); ++j) {
+      weights(i, j) = 1;
+      for (int k = 0; k < weights.columns(); ++k) {
+        if (k != j) weights(i, j) *= (places[i] - nodes[k]) / (nodes[j] - nodes[k]);
+      }
+    }
+  }
+  return weights;
+}
+
 Matrix differentiation_matrix(const std::vector<double>& nodes) {
   const int count = static_cast<int>(nodes.size());
   std::vector<double> product(count, 1.0);

@@ -29,6 +29,9 @@ Recurrence maxwell_recurrence(int count, double limit, double power);
 // Gauss's rule for that weight.
 Quadrature gauss_maxwell(int count, double limit, double power);
 
+// Takes the values of a polynomial at the nodes to its values at other places.
+Matrix interpolation_matrix(const std::vector<double>& nodes, const std::vector<double>& places);
+
 // Takes the values of a polynomial at the nodes to the values of its derivative.
 Matrix differentiation_matrix(const std::vector<double>& nodes);
 
