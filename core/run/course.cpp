@@ -6,6 +6,7 @@
 
 #include "files/checkpoint/state_io.hpp"
 #include "files/layout/names.hpp"
+#include "files/origin/saved_state.hpp"
 #include "files/output/earlier_output.hpp"
 #include "files/record/earlier_results.hpp"
 #include "problem/input/text.hpp"
@@ -30,11 +31,16 @@ void require_same_kind_of_start(const std::vector<KeyChange>& changes, const Mod
   }
 }
 
+bool takes_turbulence(const Model& model) {
+  return model.parameters.nonlinear && model.parameters.initial.zonal_test == ZonalTest::none;
+}
+
 }  // namespace
 
 Survey CoursePlanner::survey(const CheckpointStore& store) const {
+  check_origin(store);
   if (model_.parameters.eigen_modes > 0) return {};
-  if (options_.begins_anew() && std::filesystem::exists(store.current.tag)) return {};
+  if (begins_anew() && std::filesystem::exists(store.current.tag)) return {};
   Survey survey = survey_checkpoints(store, shape_of(model_));
   if (survey.is_fresh_start() || !survey.candidates.front().tag) return survey;
   std::optional<bool> had_exchange;
@@ -43,6 +49,56 @@ Survey CoursePlanner::survey(const CheckpointStore& store) const {
   }
   require_same_records(model_, options_.directory, had_exchange);
   return survey;
+}
+
+void CoursePlanner::check_origin(const CheckpointStore& store) const {
+  if (!options_.from) return;
+  const OriginRecord origin = OriginRecord::between(options_.directory, *options_.from);
+  std::error_code absent;
+  if (std::filesystem::equivalent(options_.directory, origin.directory, absent)) {
+    refuse_origin(origin.directory,
+                  "it is this run's own directory. To go on, leave out --from. For another grid, "
+                  "put the deck in a new directory, and run that");
+  }
+  if (!takes_turbulence(model_)) {
+    refuse_origin(origin.directory, "--from is for nonlinear runs, and this deck is linear");
+  }
+  if (std::filesystem::exists(store.current.restart) &&
+      !std::filesystem::exists(store.current.tag)) {
+    refuse_origin(origin.directory,
+                  fmt::format("this run has a state of its own to start from, a {} with no tag. "
+                              "Move that file away, or leave out --from",
+                              checkpoint_file));
+  }
+}
+
+bool CoursePlanner::has_new_origin() const {
+  const std::optional<OriginRecord>& recorded = input_.earlier.record.origin;
+  return options_.from && !(recorded && recorded->is_same_run(OriginRecord::between(
+                                            options_.directory, *options_.from)));
+}
+
+// For a run with no checkpoint. If it was killed before its first, it must not start from noise.
+std::optional<OriginRecord> CoursePlanner::origin_to_carry() const {
+  const std::optional<OriginRecord>& recorded = input_.earlier.record.origin;
+  std::optional<std::filesystem::path> other = options_.from;
+  if (!other && recorded && !options_.begins_anew() && takes_turbulence(model_)) {
+    other = recorded->place_from(options_.directory);
+  }
+  if (!other) return std::nullopt;
+  OriginRecord origin = OriginRecord::between(options_.directory, *other);
+  try {
+    const SavedStates found = find_saved_states(origin.directory);
+    origin.solver = found.solver;
+    origin.time = found.states.front().time;
+  } catch (const InputError& error) {
+    if (options_.from) throw;
+    throw InputError(fmt::format(
+        "{}\nThis run began there, and has no checkpoint of its own. Name that run with --from, or "
+        "give --start-again to start from the initial condition",
+        error.what()));
+  }
+  return origin;
 }
 
 Course CoursePlanner::plan(const Candidate* candidate) const {
@@ -54,6 +110,8 @@ Course CoursePlanner::plan(const Candidate* candidate) const {
 
   Course course;
   course.record = record_until(from, goes_on ? candidate->tag->rows : 0);
+  if (goes_on) course.record.origin = earlier.record.origin;
+  if (candidate == nullptr) course.record.origin = origin_to_carry();
   std::vector<Stretch>& stretches = course.record.stretches;
   const bool undoes_a_stretch = from > 0 && stretches.size() < earlier.record.stretches.size();
   if (has_results) {
@@ -67,8 +125,9 @@ Course CoursePlanner::plan(const Candidate* candidate) const {
 
   course.stepping = stepping_from(candidate, from, stretches);
   course.stepping.beginning = from > 0 ? go_on : has_results ? start_again : start;
+  course.stepping.is_carried = !goes_on && course.record.origin;
   Position& position = course.stepping.from.position;
-  if (has_results && !options_.begins_anew() && has_reached_end(position, candidate)) {
+  if (has_results && !begins_anew() && has_reached_end(position, candidate)) {
     // The rows of a killed attempt with other physics must not pass for this command's answer.
     const bool must_rewind = undoes_a_stretch && !earlier.has_ended();
     if (!must_rewind) course.changes = changes_between(last_physics(), physics_);
@@ -178,7 +237,7 @@ Course::Earlier CoursePlanner::fate_of_earlier(const Position& position, bool go
   using enum Course::Earlier;
   const Provenance& earlier = input_.earlier;
   if (options_.overwrite) return remove;
-  if (options_.start_again || model_.parameters.eigen_modes > 0) {
+  if (begins_anew() || model_.parameters.eigen_modes > 0) {
     const bool has_checkpoint = std::filesystem::exists(options_.directory / tag_file);
     return earlier.has_results() || has_checkpoint ? move : stay;
   }
@@ -206,6 +265,10 @@ std::vector<std::string> remarks_on(const Course& course) {
   const std::vector<Stretch>& stretches = course.record.stretches;
   const double from = course.stepping.from.position.time();
   if (course.stepping.beginning == no_step) return remarks;
+  if (const auto& origin = course.record.origin; origin && course.stepping.is_carried) {
+    remarks.push_back(
+        fmt::format("the state comes from {}, at its t = {:g}", origin->directory, origin->time));
+  }
   if (course.stepping.beginning == go_on && !course.changes.empty()) {
     remarks.push_back(fmt::format(
         "the physics has changed ({}), so the answer comes from the rows after t = {:g}",

@@ -19,6 +19,7 @@ struct Course {
     bool has_new_physics = false;  // that the state has yet to feel
     bool seeks_modes = false;      // with EIGEN_MODES, and so has no time and no checkpoint
     bool was_interrupted = false;  // at the state that it goes on from
+    bool is_carried = false;       // from the record's origin
   };
 
   Stepping stepping;
@@ -41,12 +42,16 @@ class CoursePlanner {
   // The checkpoints that the command may use. Throws InputError if it must refuse them.
   Survey survey(const CheckpointStore& store) const;
 
-  // From one of them, or with null from the initial condition. Throws InputError if the physics has
-  // changed and there is no step to take.
+  // From one of them, or with null from the initial condition or another run. Throws InputError if
+  // that run cannot be used, or if the physics has changed and there is no step to take.
   Course plan(const Candidate* candidate) const;
 
  private:
   Course plan_mode_search() const;
+  void check_origin(const CheckpointStore& store) const;
+  bool has_new_origin() const;
+  std::optional<OriginRecord> origin_to_carry() const;
+  bool begins_anew() const { return options_.begins_anew() || has_new_origin(); }
   const Physics& last_physics() const;
   RunRecord record_until(double time, Offset rows) const;
   Course::Stepping stepping_from(const Candidate* candidate, double time,

@@ -34,6 +34,12 @@ void add_run_options(CLI::App& app, Options& options) {
       ->allow_extra_args(false);
   app.add_option("--until", options.until, "Runs to this simulated time, whatever MAX_TIME is")
       ->type_name("TIME");
+  app.add_option_function<std::string>(
+         "--from", [&](const std::string& other) { options.from = other; },
+         "Starts from the state of the nonlinear run in this directory, on any grid. A run that "
+         "began so goes on")
+      ->type_name("OTHER")
+      ->check([](const std::string& other) { return other.empty() ? "takes a directory" : ""; });
   app.add_flag("--start-again", options.start_again,
                "Starts from t = 0, and moves the earlier results to a numbered sub-folder");
   app.add_flag("--overwrite", options.overwrite,
@@ -99,7 +105,7 @@ CLI::Option* add_summary_options(CLI::App& app, Options& options, CLI::Option* c
   CLI::Option* flag =
       app.add_flag("--summarize")
           ->description("Prints the summary of the run in DIR, Larmor's or CGYRO's, as JSON")
-          ->excludes(checking, "--until", "--start-again", "--overwrite");
+          ->excludes(checking, "--until", "--from", "--start-again", "--overwrite");
   const auto set_window = [&](const std::string& text) {
     options.window = parse_time_window(text);
     if (options.window) return;
@@ -166,7 +172,7 @@ ExitStatus run(const World& world, std::vector<std::string> words) {
   CLI::Option* describing =
       app.add_flag("--describe")
           ->description("Prints the grids, species and records of the files in DIR, as JSON")
-          ->excludes(checking, summarizing, "--until", "--start-again", "--overwrite")
+          ->excludes(checking, summarizing, "--until", "--from", "--start-again", "--overwrite")
           ->needs(directory);
   app.add_option("--at-once", options.at_once,
                  "How many of the directories run together (one for each core)")

@@ -21,6 +21,7 @@ struct Options {
   std::string backend = "auto";
   std::vector<std::string> overrides;  // KEY=VALUE
   std::optional<double> until;
+  std::optional<std::filesystem::path> from;  // the run whose state is carried over
   bool start_again = false;
   bool overwrite = false;
   GridRequest grid;

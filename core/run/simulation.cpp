@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "files/analysis/summarize.hpp"
+#include "files/origin/carry.hpp"
 #include "run/ending.hpp"
 #include "runtime/parallel/failure.hpp"
 
@@ -59,7 +60,8 @@ Outcome Simulation::run(const Survey& survey, const Layout& layout) {
   }
 
   // The initial condition is not worth a checkpoint, which would outlive the deck that it is of.
-  const bool is_worth_saving = position.step > 0 || !survey.is_fresh_start();
+  const bool is_worth_saving =
+      position.step > 0 || !survey.is_fresh_start() || course.stepping.is_carried;
   if (evolution_.is_under_way() || (is_worth_saving && rows_between_checkpoints > 0)) {
     if (!checkpointer_.holds(position)) reporter_.console.last_checkpoint(save());
   } else {
@@ -83,6 +85,12 @@ Course Simulation::restore(const Survey& survey) {
     return course.stepping.from;
   };
   const Resumption from = checkpointer_.restore(survey, plan, notify());
+  if (course.stepping.is_carried) {
+    course.record.origin =
+        carry_state(course.record.origin.value_or(OriginRecord{}), evolution_.state, notify());
+    evolution_.state.start();
+    evolution_.diagnostics.start();
+  }
   evolution_.resume({.position = from.position,
                      .keeps_history = from.keeps_history,
                      .has_new_physics = course.stepping.has_new_physics,
@@ -103,11 +111,15 @@ void Simulation::begin(const Course& course, const Layout& layout) {
     books_.begin(course, files_, notify());
     files_.start(setup_seconds);
     recall_energy_flux();
+    if (course.record.origin && books_.stretch().first_row == 0) {
+      evolution_.stop_rule.onset = Onset::carried;
+    }
   });
   checkpointer_.drop_unused();
-  const Start start{device_.backend(), device_.description(),
-                    position.time(),   position.timeline.time_at(position.last_step()),
-                    setup_seconds,     layout};
+  Start start{device_.backend(), device_.description(),
+              position.time(),   position.timeline.time_at(position.last_step()),
+              setup_seconds,     layout};
+  if (course.stepping.is_carried) start.origin = course.record.origin;
   reporter_.events.started(model_, start);
   reporter_.console.started(model_, start);
 }

@@ -2,7 +2,16 @@
 
 import numpy as np
 import pytest
-from directory_support import MODE, as_left_by_cgyro, changed_keys, edit, snapshot, summarize
+from directory_support import (
+    MODE,
+    PROFILED_MODE,
+    as_left_by_cgyro,
+    changed_keys,
+    edit,
+    snapshot,
+    summarize,
+    write_profiles,
+)
 
 from support import LINEAR, NONLINEAR, Run
 
@@ -101,3 +110,22 @@ def test_the_answer_says_how_cgyro_ended(solve, tmp_path):
 def test_an_absent_file_is_named(solve, tmp_path, name):
     (as_left_by_cgyro(solve(LINEAR), tmp_path, CONVERGED) / name).unlink()
     assert summarize(solve, tmp_path)["answer"] == [f"no answer: {name} is absent"]
+
+
+@pytest.mark.parametrize("generated", [False, True])
+@pytest.mark.parametrize("profiled", [False, True])
+def test_a_run_starts_from_the_state_of_cgyros(solve, tmp_path, generated, profiled):
+    deck = (PROFILED_MODE if profiled else MODE) | {"NONLINEAR_FLAG": 1, "N_TOROIDAL": 3}
+    deck |= {"E_MAX": 7, "MAX_TIME": 2}
+    first, second = solve.prepare(deck), solve.prepare(deck)
+    for directory in (first, second, tmp_path):
+        write_profiles(directory, 2.5)
+    other = as_left_by_cgyro(solve.again(first), tmp_path, "EXIT: (CGYRO) Normal", generated)
+    edit(other, "KY", 0.5)
+    assert solve.again(second, "--from", other, "--until", 0).summary["origin"]["solver"] == "cgyro"
+    found, expected = (np.fromfile(d / "bin.cgyro.restart", offset=16384) for d in (second, first))
+    np.testing.assert_allclose(found, expected, atol=1e-4 * np.abs(expected).max())
+
+    edit(other, "E_MAX", 8)
+    again = solve.again(second, "--from", other, "--start-again", check=False)
+    assert (again.returncode, "E_MAX" in again.stderr) == ((0, False) if generated else (2, True))

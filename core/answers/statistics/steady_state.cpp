@@ -105,7 +105,7 @@ Verdict judge(const Series& whole, const Series& kept, const TimeAverage& averag
 
 }  // namespace
 
-SteadyState find_steady_state(const Series& series) {
+SteadyState find_steady_state(const Series& series, Onset onset) {
   if (series.rows() < fewest_rows || series.duration() == 0) {
     const std::size_t half = series.rows() / 2;
     return {Verdict::few_rows, half, time_average(series.from(half))};
@@ -118,10 +118,13 @@ SteadyState find_steady_state(const Series& series) {
   const double with_tail = transient + std::min(transient, (1 - transient) / 4);
   // After a small change of the plasma the fluctuations hide all of it, but it still takes time.
   const double memory = 2 / correlation_times_in(series.from(row_at(series, with_tail)));
-  const std::size_t first = row_at(series, std::max(with_tail, std::min(memory, 0.1)));
+  // New modes must grow from their seeds as well, so a carried state takes five correlation times.
+  const double adjustment = onset == Onset::carried ? std::min(2.5 * memory, 0.5) : 0;
+  const std::size_t first =
+      row_at(series, std::max({with_tail, std::min(memory, 0.1), adjustment}));
   const Series kept = series.from(first);
   const TimeAverage average = time_average(kept);
-  return {judge(series, kept, average, transient), first, average};
+  return {judge(series, kept, average, std::max(transient, adjustment)), first, average};
 }
 
 SteadyState steady_state_from(const Series& series, std::size_t first_row) {
@@ -136,9 +139,9 @@ bool is_time_to_decide(std::size_t rows) {
   return rows >= fewest_rows_to_stop && rows % interval == 0;
 }
 
-bool is_known_within(const Series& series, double relative_error) {
+bool is_known_within(const Series& series, double relative_error, Onset onset) {
   if (series.rows() < fewest_rows_to_stop) return false;
-  const SteadyState state = find_steady_state(series);
+  const SteadyState state = find_steady_state(series, onset);
   const TimeAverage& average = state.average;
   const Series kept = series.from(state.first_row);
 

@@ -28,7 +28,11 @@ struct SteadyState {
 inline constexpr std::size_t fewest_rows = 32;
 inline constexpr double fewest_correlation_times = 8;
 
-SteadyState find_steady_state(const Series& series);
+// A state that was carried from another run keeps that run's flux for a while, and so looks steady
+// before it has adjusted.
+enum class Onset { own, carried };
+
+SteadyState find_steady_state(const Series& series, Onset onset = Onset::own);
 
 // For a transient that the user has found.
 SteadyState steady_state_from(const Series& series, std::size_t first_row);
@@ -37,6 +41,6 @@ SteadyState steady_state_from(const Series& series, std::size_t first_row);
 
 // Whether to ask at so many rows. The times between grow with the run, to bound the cost.
 bool is_time_to_decide(std::size_t rows);
-bool is_known_within(const Series& series, double relative_error);
+bool is_known_within(const Series& series, double relative_error, Onset onset = Onset::own);
 
 }  // namespace larmor

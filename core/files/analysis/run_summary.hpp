@@ -82,6 +82,7 @@ struct RunSummary {
   Physics physics;
   std::vector<StretchAnswer> stretches;
   KeyValues kept_settings;
+  std::optional<OriginRecord> origin;
 };
 
 struct FluxKindName {

@@ -70,7 +70,7 @@ Selection select_rows(const std::vector<Stretch>& stretches, const RunSummary& s
 
 // Empty if no row is in the window.
 std::optional<FluxAnswer> average_fluxes(const History& history, std::size_t n_species,
-                                         const std::optional<TimeWindow>& window) {
+                                         const std::optional<TimeWindow>& window, Onset onset) {
   const auto [start, end] = window.value_or(TimeWindow{});
   const std::vector<double>& time = history.time;
   const std::size_t rows = std::ranges::upper_bound(time, end) - time.begin();
@@ -80,7 +80,7 @@ std::optional<FluxAnswer> average_fluxes(const History& history, std::size_t n_s
   const std::vector<double> energy = history.total_energy(n_species);
   const Series total = Series{time, energy}.first(rows);
   FluxAnswer answer;
-  answer.total_energy = window ? steady_state_from(total, first) : find_steady_state(total);
+  answer.total_energy = window ? steady_state_from(total, first) : find_steady_state(total, onset);
   first = answer.total_energy.first_row;
   answer.is_central = history.is_central;
   answer.start_time = time[first];
@@ -145,6 +145,7 @@ void Summarizer::summarize() {
   if (log.solver == "larmor" && log.solver_version.empty())
     summary_.solver_version = LARMOR_VERSION;
   summary_.ending = log.ending;
+  summary_.origin = run_.record.origin;
   summary_.why_no_answer = "there is no row of output";
   for (const auto& [key, setting] : run_.record.kept) summary_.kept_settings[key] = setting.value;
   try {
@@ -266,7 +267,8 @@ void Summarizer::add_answer(const History& all, const RunSetup& setup) {
   } else if (history.time.empty()) {
     if (!all.time.empty()) summary_.why_no_answer = "there is no row of output since the change";
   } else if (summary_.nonlinear) {
-    summary_.fluxes = average_fluxes(history, setup.species.size(), request_.window);
+    const Onset onset = run_.record.origin && selection_.first == 0 ? Onset::carried : Onset::own;
+    summary_.fluxes = average_fluxes(history, setup.species.size(), request_.window, onset);
     summary_.why_no_answer = "no row lies in the window";
     if (summary_.fluxes) summary_.fluxes->total_energy.first_row += selection_.first;
   } else if (setup.is_zonal_test) {

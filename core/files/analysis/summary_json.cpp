@@ -118,6 +118,7 @@ std::string summary_json(const RunSummary& summary) {
   body["parameters"] = summary.physics.parameters;
   body["localValues"] = summary.physics.local_values;
   body["keptSettings"] = summary.kept_settings;
+  if (summary.origin) body["origin"] = json_of(*summary.origin);
   return text_of(body, 2);
 }
 

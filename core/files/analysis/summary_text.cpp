@@ -147,6 +147,10 @@ std::string why_not_estimated(const FluxAnswer& fluxes) {
 std::vector<std::string> answer_lines(const RunSummary& summary) {
   if (summary.mode_search) return search_lines(*summary.mode_search);
   std::vector<std::string> lines;
+  if (const auto& origin = summary.origin) {
+    lines = {
+        fmt::format("after a start from {} at its t = {:g}:", origin->directory, origin->time)};
+  }
   for (const StretchAnswer& stretch : summary.stretches) {
     const bool is_used = !summary.fluxes || stretch.start_time < summary.fluxes->end_time;
     if (stretch.changes.empty() || !is_used) continue;

@@ -19,17 +19,6 @@ namespace {
 // NFS keeps a name for up to 60 s, unless it is mounted with a longer acdirmax.
 constexpr std::chrono::seconds name_patience{75};
 
-Checksum hash_samples(const SharedFile& file, Offset length) {
-  constexpr Offset gaps = 32;
-  std::string sample(std::min<Offset>(length, 4096), '\0');
-  Checksum sum = 0;
-  for (Offset i = 0; i <= gaps; ++i) {
-    file.read((length - std::ssize(sample)) * i / gaps, sample);
-    sum += hash_bytes(sample, i);
-  }
-  return sum;
-}
-
 bool matches(const SharedFile& file, const Fingerprint& fingerprint) {
   try {
     return hash_samples(file, fingerprint.length) == fingerprint.samples;
@@ -58,6 +47,17 @@ std::string name_of_client(const Communicator& ranks, const std::filesystem::pat
 }
 
 }  // namespace
+
+Checksum hash_samples(const SharedFile& file, Offset length) {
+  constexpr Offset gaps = 32;
+  std::string sample(std::min<Offset>(length, 4096), '\0');
+  Checksum sum = 0;
+  for (Offset i = 0; i <= gaps; ++i) {
+    file.read((length - std::ssize(sample)) * i / gaps, sample);
+    sum += hash_bytes(sample, i);
+  }
+  return sum;
+}
 
 Fingerprint fingerprint_on_root(const Communicator& ranks, const std::filesystem::path& path) {
   Fingerprint fingerprint;

@@ -17,6 +17,9 @@ struct Fingerprint {
   Checksum samples = 0;
 };
 
+// Throws Damage if the file is shorter.
+Checksum hash_samples(const SharedFile& file, Offset length);
+
 // Of the whole file as the root sees it now. Every rank calls this.
 Fingerprint fingerprint_on_root(const Communicator& ranks, const std::filesystem::path& path);
 

@@ -12,19 +12,23 @@ GridShape shape_of(const Model& model) {
           model.velocity.n_xi, model.velocity.n_energy, model.spectrum.n_toroidal};
 }
 
-StateIo::StateIo(PlasmaState& state, FluxMeter& flux_meter)
-    : state_(state), flux_meter_(flux_meter), space_(state.space), model_(space_.model) {}
-
-// This and per_point() are where an array's indices become the file's.
-Records StateIo::per_velocity(StatePointer array, int n_modes, const RestartHeader& header,
-                              Offset first_byte) const {
-  const VelocityGrid& grid = model_.velocity;
+std::vector<int> velocity_places(const VelocityGrid& grid, const RestartHeader& header) {
   std::vector<int> places(grid.size());
   for (int i = 0; i < grid.size(); ++i) {
     const auto [species, energy, xi] = grid.unpack(i);
     places[grid.index(species, energy, grid.pitch_in_ascending_order(xi))] =
         header.velocity_place(species, energy, xi);
   }
+  return places;
+}
+
+StateIo::StateIo(PlasmaState& state, FluxMeter& flux_meter)
+    : state_(state), flux_meter_(flux_meter), space_(state.space), model_(space_.model) {}
+
+// This and per_point() are where an array's indices become the file's.
+Records StateIo::per_velocity(StatePointer array, int n_modes, const RestartHeader& header,
+                              Offset first_byte) const {
+  const std::vector<int> places = velocity_places(model_.velocity, header);
   return {space_.device,
           array,
           space_.block.slices.count,

@@ -49,4 +49,7 @@ class StateIo {
 
 GridShape shape_of(const Model& model);
 
+// Where a restart file has each of the grid's velocities.
+std::vector<int> velocity_places(const VelocityGrid& grid, const RestartHeader& header);
+
 }  // namespace larmor

@@ -48,7 +48,8 @@ bool infer_blocks_from(const fs::path& path, RestartHeader& header) {
   });
 }
 
-void read_restart_header(const fs::path& path, const GridShape& grid, Candidate& candidate) {
+void read_restart_header(const fs::path& path, const std::optional<GridShape>& grid,
+                         Candidate& candidate) {
   RestartHeader& header = candidate.header;
   header = parse_file(path, RestartHeader::size, parse_restart_header);
   if (candidate.tag && candidate.tag->checksum &&
@@ -57,19 +58,20 @@ void read_restart_header(const fs::path& path, const GridShape& grid, Candidate&
     damaged(path, "its header is not the one that was written");
   }
   require_size(path, header.file_size());
-  if (header.grid != grid) {
+  if (grid && header.grid != *grid) {
     throw InputError(
         fmt::format("{} is for another grid: {}. Restore the deck, or {} to start again",
-                    path.filename().string(), describe_difference(header.grid, grid),
+                    path.filename().string(), describe_difference(header.grid, *grid),
                     candidate.tag ? "give --start-again" : "remove that file"));
   }
-  if (header.version == 2 && grid.n_toroidal > 1) {
+  if (header.version == 2 && header.grid.n_toroidal > 1) {
     candidate.has_known_layout = infer_blocks_from(path, header);
   }
 }
 
 // A sidecar belongs to the tag that names its checksum. Any other is stale.
-Candidate inspect(const CheckpointFiles& files, const Tag& tag, const GridShape& grid) {
+Candidate inspect(const CheckpointFiles& files, const Tag& tag,
+                  const std::optional<GridShape>& grid) {
   Candidate candidate;
   candidate.tag = tag;
   if (tag.checksum && fs::exists(files.sidecar)) {
@@ -81,7 +83,7 @@ Candidate inspect(const CheckpointFiles& files, const Tag& tag, const GridShape&
 }
 
 // The sidecar says all that the tag does, and its checksum will show whether it is stale.
-Candidate inspect_without_tag(const CheckpointFiles& files, const GridShape& grid) {
+Candidate inspect_without_tag(const CheckpointFiles& files, const std::optional<GridShape>& grid) {
   const Sidecar sidecar = read_sidecar(files.sidecar);
   const Position& position = sidecar.position;
   Candidate candidate = inspect(
@@ -104,7 +106,7 @@ void Survey::refuse() const {
       join(damage, "\n  ")));
 }
 
-Survey survey_checkpoints(const CheckpointStore& store, const GridShape& grid) {
+Survey find_checkpoints(const CheckpointStore& store, const std::optional<GridShape>& grid) {
   Survey survey;
   const auto consider = [&](const auto& find) {
     try {
@@ -139,6 +141,11 @@ Survey survey_checkpoints(const CheckpointStore& store, const GridShape& grid) {
       return candidate;
     });
   }
+  return survey;
+}
+
+Survey survey_checkpoints(const CheckpointStore& store, const GridShape& grid) {
+  Survey survey = find_checkpoints(store, grid);
   if (survey.candidates.empty() && !survey.damage.empty()) survey.refuse();
   return survey;
 }

@@ -34,8 +34,11 @@ struct Survey {
   [[noreturn]] void refuse() const;
 };
 
-// One process does this, and it changes nothing. Throws InputError if there are checkpoints but
-// none can be used, or if the grid is another.
+// One process does this, and it changes nothing. Throws InputError if a grid is given, and the
+// checkpoint's is another.
+Survey find_checkpoints(const CheckpointStore& store, const std::optional<GridShape>& grid);
+
+// The same for a run's own directory. It also throws if there are checkpoints but none can be used.
 Survey survey_checkpoints(const CheckpointStore& store, const GridShape& grid);
 
 // Gives every rank the root's survey, so that all act on one view of the directory.

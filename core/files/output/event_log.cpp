@@ -92,6 +92,7 @@ void EventLog::started(const Model& model, const Start& start) {
                {"setupSeconds", to_microsecond(start.setup_seconds)},
                {"processGrid", json_of(layout_.grid)}};
   body.update(json_of(layout_));
+  if (start.origin) body["origin"] = json_of(*start.origin);
   write(event_field::started, body);
   write(event_field::resolved, {{event_field::parameters, resolved_values(model.parameters)}});
 }

@@ -64,6 +64,11 @@ inline Json json_of(const std::vector<KeyChange>& changes) {
   return list;
 }
 
+inline Json json_of(const OriginRecord& origin) {
+  return {
+      {"directory", origin.directory}, {"solver", origin.solver}, {"simulatedTime", origin.time}};
+}
+
 // A message may quote bytes of a deck that are not UTF-8.
 inline std::string text_of(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';

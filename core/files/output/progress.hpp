@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "files/record/run_record.hpp"
 #include "runtime/device/complex.hpp"
 #include "runtime/parallel/process_grid.hpp"
 #include "runtime/parallel/world.hpp"
@@ -31,6 +32,7 @@ struct Start {
   double end_time;
   double setup_seconds;
   Layout layout;
+  std::optional<OriginRecord> origin = {};  // if this attempt has carried its state from there
 };
 
 struct SavedCheckpoint {

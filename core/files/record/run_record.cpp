@@ -83,7 +83,17 @@ RunRecord record_of(const json& body) {
   }
   if (body.contains("stepErrors")) body.at("stepErrors").get_to(record.step_errors.emplace());
   if (body.contains("modeSearch")) record.mode_search = search_of(body.at("modeSearch"));
+  if (body.contains("origin")) {
+    const json& origin = body.at("origin");
+    record.origin = OriginRecord{origin.at("directory"), origin.at("relativeDirectory"),
+                                 origin.at("solver"), origin.at("time")};
+  }
   return record;
+}
+
+// A path need not be UTF-8.
+std::string recorded_text(const json& body) {
+  return body.dump(1, ' ', false, json::error_handler_t::replace);
 }
 
 bool is_plausible(const RunRecord& record) {
@@ -93,6 +103,28 @@ bool is_plausible(const RunRecord& record) {
 }
 
 }  // namespace
+
+OriginRecord OriginRecord::between(const std::filesystem::path& own,
+                                   const std::filesystem::path& other) {
+  const auto resolved = [](const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::path full = std::filesystem::absolute(path) / "";
+    const std::filesystem::path found = std::filesystem::weakly_canonical(full, error);
+    return ((error ? full : found) / "").parent_path();
+  };
+  return {resolved(other), resolved(other).lexically_relative(resolved(own))};
+}
+
+bool OriginRecord::is_same_run(const OriginRecord& other) const {
+  return recorded_text(directory) == recorded_text(other.directory) ||
+         recorded_text(relative_directory) == recorded_text(other.relative_directory);
+}
+
+std::filesystem::path OriginRecord::place_from(const std::filesystem::path& own) const {
+  std::error_code absent;
+  if (std::filesystem::is_directory(directory, absent)) return directory;
+  return own / relative_directory;
+}
 
 void RunRecord::rewind(double time, Offset rows) {
   mode_search.reset();
@@ -136,7 +168,13 @@ void write_record(const RunRecord& record, const std::filesystem::path& director
   }
   if (record.step_errors) body["stepErrors"] = *record.step_errors;
   if (record.mode_search) body["modeSearch"] = json_of(*record.mode_search);
-  replace_file_durably(directory / stretches_file, body.dump(1) + '\n');
+  if (const auto& origin = record.origin) {
+    body["origin"] = {{"directory", origin->directory},
+                      {"relativeDirectory", origin->relative_directory},
+                      {"solver", origin->solver},
+                      {"time", origin->time}};
+  }
+  replace_file_durably(directory / stretches_file, recorded_text(body) + '\n');
 }
 
 }  // namespace larmor

@@ -54,10 +54,26 @@ struct ModeSearchRecord {
   std::vector<Sensitivity> sensitivities = {};
 };
 
+// The other run whose state a run began with.
+struct OriginRecord {
+  // Of the run in `other`, for the one in `own`.
+  static OriginRecord between(const std::filesystem::path& own, const std::filesystem::path& other);
+
+  // The second path still holds once a folder with both runs has been moved.
+  bool is_same_run(const OriginRecord& other) const;
+  std::filesystem::path place_from(const std::filesystem::path& own) const;
+
+  std::string directory;
+  std::string relative_directory;
+  std::string solver = {};
+  double time = 0;  // of that state, in that run
+};
+
 // stretches.json: what made a directory's rows. docs/files.md gives the format.
 struct RunRecord {
   std::vector<Stretch> stretches;  // oldest first
   KeptSettings kept;
+  std::optional<OriginRecord> origin;
 
   // The rows up to the last checkpoint, or all once the run has ended. The last one's entry in
   // out.cgyro.prec shows whether another program has replaced them.

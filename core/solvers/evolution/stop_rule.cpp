@@ -5,8 +5,6 @@
 #include <cmath>
 #include <string>
 
-#include "answers/statistics/steady_state.hpp"
-
 namespace larmor {
 namespace {
 
@@ -46,7 +44,8 @@ std::optional<Outcome> StopRule::verdict_after(const PrintStep& row) {
 
   const double tolerance = model_.parameters.time.flux_tolerance;
   const Series series = energy_flux->series();
-  if (tolerance > 0 && is_time_to_decide(series.rows()) && is_known_within(series, tolerance)) {
+  if (tolerance > 0 && is_time_to_decide(series.rows()) &&
+      is_known_within(series, tolerance, onset)) {
     return Outcome::converged;
   }
   return std::nullopt;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "answers/statistics/series.hpp"
+#include "answers/statistics/steady_state.hpp"
 #include "solvers/evolution/position.hpp"
 #include "solvers/evolution/print_step.hpp"
 
@@ -32,6 +32,7 @@ class StopRule {
   // Of a nonlinear run. One that goes on is given its earlier rows here. If some are lost or not
   // finite there are none, and the run never meets FLUX_TOL.
   std::optional<EnergyFluxRows> energy_flux = EnergyFluxRows{};
+  Onset onset = Onset::own;  // of those rows
 
  private:
   const Model& model_;

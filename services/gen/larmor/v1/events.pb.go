@@ -344,8 +344,10 @@ type Started struct {
 	Network string `protobuf:"bytes,15,opt,name=network,proto3" json:"network,omitempty"`
 	// Whether the distribution is stored in single precision.
 	SinglePrecision bool `protobuf:"varint,16,opt,name=single_precision,json=singlePrecision,proto3" json:"single_precision,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// Present if this attempt starts with another run's state.
+	Origin        *Origin `protobuf:"bytes,17,opt,name=origin,proto3" json:"origin,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Started) Reset() {
@@ -490,6 +492,77 @@ func (x *Started) GetSinglePrecision() bool {
 	return false
 }
 
+func (x *Started) GetOrigin() *Origin {
+	if x != nil {
+		return x.Origin
+	}
+	return nil
+}
+
+// The run whose state another run began with.
+type Origin struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its absolute path at that time, as the solver saw it.
+	Directory string `protobuf:"bytes,1,opt,name=directory,proto3" json:"directory,omitempty"`
+	// "larmor" or "cgyro". Empty if the directory had only a deck and a restart file.
+	Solver string `protobuf:"bytes,2,opt,name=solver,proto3" json:"solver,omitempty"`
+	// The time of that state, in that run.
+	SimulatedTime float64 `protobuf:"fixed64,3,opt,name=simulated_time,json=simulatedTime,proto3" json:"simulated_time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Origin) Reset() {
+	*x = Origin{}
+	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Origin) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Origin) ProtoMessage() {}
+
+func (x *Origin) ProtoReflect() protoreflect.Message {
+	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Origin.ProtoReflect.Descriptor instead.
+func (*Origin) Descriptor() ([]byte, []int) {
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Origin) GetDirectory() string {
+	if x != nil {
+		return x.Directory
+	}
+	return ""
+}
+
+func (x *Origin) GetSolver() string {
+	if x != nil {
+		return x.Solver
+	}
+	return ""
+}
+
+func (x *Origin) GetSimulatedTime() float64 {
+	if x != nil {
+		return x.SimulatedTime
+	}
+	return 0
+}
+
 // An attempt's input.
 type Resolved struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -501,7 +574,7 @@ type Resolved struct {
 
 func (x *Resolved) Reset() {
 	*x = Resolved{}
-	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	mi := &file_larmor_v1_events_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -513,7 +586,7 @@ func (x *Resolved) String() string {
 func (*Resolved) ProtoMessage() {}
 
 func (x *Resolved) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[2]
+	mi := &file_larmor_v1_events_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -526,7 +599,7 @@ func (x *Resolved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Resolved.ProtoReflect.Descriptor instead.
 func (*Resolved) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{2}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Resolved) GetParameters() map[string]float64 {
@@ -551,7 +624,7 @@ type ProcessGrid struct {
 
 func (x *ProcessGrid) Reset() {
 	*x = ProcessGrid{}
-	mi := &file_larmor_v1_events_proto_msgTypes[3]
+	mi := &file_larmor_v1_events_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -563,7 +636,7 @@ func (x *ProcessGrid) String() string {
 func (*ProcessGrid) ProtoMessage() {}
 
 func (x *ProcessGrid) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[3]
+	mi := &file_larmor_v1_events_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -576,7 +649,7 @@ func (x *ProcessGrid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ProcessGrid.ProtoReflect.Descriptor instead.
 func (*ProcessGrid) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{3}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ProcessGrid) GetVelocity() uint32 {
@@ -623,7 +696,7 @@ type Grid struct {
 
 func (x *Grid) Reset() {
 	*x = Grid{}
-	mi := &file_larmor_v1_events_proto_msgTypes[4]
+	mi := &file_larmor_v1_events_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -635,7 +708,7 @@ func (x *Grid) String() string {
 func (*Grid) ProtoMessage() {}
 
 func (x *Grid) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[4]
+	mi := &file_larmor_v1_events_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -648,7 +721,7 @@ func (x *Grid) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Grid.ProtoReflect.Descriptor instead.
 func (*Grid) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{4}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Grid) GetRadial() uint32 {
@@ -735,7 +808,7 @@ type Steps struct {
 
 func (x *Steps) Reset() {
 	*x = Steps{}
-	mi := &file_larmor_v1_events_proto_msgTypes[5]
+	mi := &file_larmor_v1_events_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -747,7 +820,7 @@ func (x *Steps) String() string {
 func (*Steps) ProtoMessage() {}
 
 func (x *Steps) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[5]
+	mi := &file_larmor_v1_events_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -760,7 +833,7 @@ func (x *Steps) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Steps.ProtoReflect.Descriptor instead.
 func (*Steps) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{5}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Steps) GetFirstStep() uint64 {
@@ -864,7 +937,7 @@ type Traffic struct {
 
 func (x *Traffic) Reset() {
 	*x = Traffic{}
-	mi := &file_larmor_v1_events_proto_msgTypes[6]
+	mi := &file_larmor_v1_events_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -876,7 +949,7 @@ func (x *Traffic) String() string {
 func (*Traffic) ProtoMessage() {}
 
 func (x *Traffic) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[6]
+	mi := &file_larmor_v1_events_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -889,7 +962,7 @@ func (x *Traffic) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Traffic.ProtoReflect.Descriptor instead.
 func (*Traffic) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{6}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Traffic) GetCommunicator() string {
@@ -941,7 +1014,7 @@ type PhaseTime struct {
 
 func (x *PhaseTime) Reset() {
 	*x = PhaseTime{}
-	mi := &file_larmor_v1_events_proto_msgTypes[7]
+	mi := &file_larmor_v1_events_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -953,7 +1026,7 @@ func (x *PhaseTime) String() string {
 func (*PhaseTime) ProtoMessage() {}
 
 func (x *PhaseTime) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[7]
+	mi := &file_larmor_v1_events_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -966,7 +1039,7 @@ func (x *PhaseTime) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PhaseTime.ProtoReflect.Descriptor instead.
 func (*PhaseTime) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{7}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *PhaseTime) GetPhase() string {
@@ -1034,7 +1107,7 @@ type Report struct {
 
 func (x *Report) Reset() {
 	*x = Report{}
-	mi := &file_larmor_v1_events_proto_msgTypes[8]
+	mi := &file_larmor_v1_events_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1046,7 +1119,7 @@ func (x *Report) String() string {
 func (*Report) ProtoMessage() {}
 
 func (x *Report) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[8]
+	mi := &file_larmor_v1_events_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1059,7 +1132,7 @@ func (x *Report) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Report.ProtoReflect.Descriptor instead.
 func (*Report) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{8}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Report) GetStep() uint64 {
@@ -1126,7 +1199,7 @@ type SpeciesFlux struct {
 
 func (x *SpeciesFlux) Reset() {
 	*x = SpeciesFlux{}
-	mi := &file_larmor_v1_events_proto_msgTypes[9]
+	mi := &file_larmor_v1_events_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1138,7 +1211,7 @@ func (x *SpeciesFlux) String() string {
 func (*SpeciesFlux) ProtoMessage() {}
 
 func (x *SpeciesFlux) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[9]
+	mi := &file_larmor_v1_events_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1151,7 +1224,7 @@ func (x *SpeciesFlux) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SpeciesFlux.ProtoReflect.Descriptor instead.
 func (*SpeciesFlux) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{9}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SpeciesFlux) GetParticle() float64 {
@@ -1190,7 +1263,7 @@ type Eigenvalue struct {
 
 func (x *Eigenvalue) Reset() {
 	*x = Eigenvalue{}
-	mi := &file_larmor_v1_events_proto_msgTypes[10]
+	mi := &file_larmor_v1_events_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1202,7 +1275,7 @@ func (x *Eigenvalue) String() string {
 func (*Eigenvalue) ProtoMessage() {}
 
 func (x *Eigenvalue) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[10]
+	mi := &file_larmor_v1_events_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1215,7 +1288,7 @@ func (x *Eigenvalue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Eigenvalue.ProtoReflect.Descriptor instead.
 func (*Eigenvalue) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{10}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Eigenvalue) GetFrequency() float64 {
@@ -1258,7 +1331,7 @@ type Checkpoint struct {
 
 func (x *Checkpoint) Reset() {
 	*x = Checkpoint{}
-	mi := &file_larmor_v1_events_proto_msgTypes[11]
+	mi := &file_larmor_v1_events_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1270,7 +1343,7 @@ func (x *Checkpoint) String() string {
 func (*Checkpoint) ProtoMessage() {}
 
 func (x *Checkpoint) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[11]
+	mi := &file_larmor_v1_events_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1283,7 +1356,7 @@ func (x *Checkpoint) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Checkpoint.ProtoReflect.Descriptor instead.
 func (*Checkpoint) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{11}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Checkpoint) GetStep() uint64 {
@@ -1327,7 +1400,7 @@ type Notice struct {
 
 func (x *Notice) Reset() {
 	*x = Notice{}
-	mi := &file_larmor_v1_events_proto_msgTypes[12]
+	mi := &file_larmor_v1_events_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1339,7 +1412,7 @@ func (x *Notice) String() string {
 func (*Notice) ProtoMessage() {}
 
 func (x *Notice) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[12]
+	mi := &file_larmor_v1_events_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1352,7 +1425,7 @@ func (x *Notice) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Notice.ProtoReflect.Descriptor instead.
 func (*Notice) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{12}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Notice) GetWarning() bool {
@@ -1386,7 +1459,7 @@ type Finished struct {
 
 func (x *Finished) Reset() {
 	*x = Finished{}
-	mi := &file_larmor_v1_events_proto_msgTypes[13]
+	mi := &file_larmor_v1_events_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1398,7 +1471,7 @@ func (x *Finished) String() string {
 func (*Finished) ProtoMessage() {}
 
 func (x *Finished) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[13]
+	mi := &file_larmor_v1_events_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1411,7 +1484,7 @@ func (x *Finished) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finished.ProtoReflect.Descriptor instead.
 func (*Finished) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{13}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Finished) GetOutcome() Outcome {
@@ -1465,7 +1538,7 @@ type Summary struct {
 
 func (x *Summary) Reset() {
 	*x = Summary{}
-	mi := &file_larmor_v1_events_proto_msgTypes[14]
+	mi := &file_larmor_v1_events_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1477,7 +1550,7 @@ func (x *Summary) String() string {
 func (*Summary) ProtoMessage() {}
 
 func (x *Summary) ProtoReflect() protoreflect.Message {
-	mi := &file_larmor_v1_events_proto_msgTypes[14]
+	mi := &file_larmor_v1_events_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1490,7 +1563,7 @@ func (x *Summary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Summary.ProtoReflect.Descriptor instead.
 func (*Summary) Descriptor() ([]byte, []int) {
-	return file_larmor_v1_events_proto_rawDescGZIP(), []int{14}
+	return file_larmor_v1_events_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Summary) GetSteps() uint64 {
@@ -1562,7 +1635,7 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	" \x01(\v2\x15.larmor.v1.CheckpointH\x00R\n" +
 	"checkpoint\x121\n" +
 	"\bresolved\x18\v \x01(\v2\x13.larmor.v1.ResolvedH\x00R\bresolvedB\x06\n" +
-	"\x04kind\"\x91\x04\n" +
+	"\x04kind\"\xbc\x04\n" +
 	"\aStarted\x12%\n" +
 	"\x0esolver_version\x18\x01 \x01(\tR\rsolverVersion\x12\x18\n" +
 	"\abackend\x18\x02 \x01(\tR\abackend\x12\x16\n" +
@@ -1581,7 +1654,12 @@ const file_larmor_v1_events_proto_rawDesc = "" +
 	"\x05hosts\x18\r \x03(\tR\x05hosts\x12$\n" +
 	"\x0eranks_per_host\x18\x0e \x03(\rR\franksPerHost\x12\x18\n" +
 	"\anetwork\x18\x0f \x01(\tR\anetwork\x12)\n" +
-	"\x10single_precision\x18\x10 \x01(\bR\x0fsinglePrecision\"\x8e\x01\n" +
+	"\x10single_precision\x18\x10 \x01(\bR\x0fsinglePrecision\x12)\n" +
+	"\x06origin\x18\x11 \x01(\v2\x11.larmor.v1.OriginR\x06origin\"e\n" +
+	"\x06Origin\x12\x1c\n" +
+	"\tdirectory\x18\x01 \x01(\tR\tdirectory\x12\x16\n" +
+	"\x06solver\x18\x02 \x01(\tR\x06solver\x12%\n" +
+	"\x0esimulated_time\x18\x03 \x01(\x01R\rsimulatedTime\"\x8e\x01\n" +
 	"\bResolved\x12C\n" +
 	"\n" +
 	"parameters\x18\x01 \x03(\v2#.larmor.v1.Resolved.ParametersEntryR\n" +
@@ -1697,50 +1775,52 @@ func file_larmor_v1_events_proto_rawDescGZIP() []byte {
 }
 
 var file_larmor_v1_events_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_larmor_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_larmor_v1_events_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_larmor_v1_events_proto_goTypes = []any{
 	(Outcome)(0),                  // 0: larmor.v1.Outcome
 	(*Event)(nil),                 // 1: larmor.v1.Event
 	(*Started)(nil),               // 2: larmor.v1.Started
-	(*Resolved)(nil),              // 3: larmor.v1.Resolved
-	(*ProcessGrid)(nil),           // 4: larmor.v1.ProcessGrid
-	(*Grid)(nil),                  // 5: larmor.v1.Grid
-	(*Steps)(nil),                 // 6: larmor.v1.Steps
-	(*Traffic)(nil),               // 7: larmor.v1.Traffic
-	(*PhaseTime)(nil),             // 8: larmor.v1.PhaseTime
-	(*Report)(nil),                // 9: larmor.v1.Report
-	(*SpeciesFlux)(nil),           // 10: larmor.v1.SpeciesFlux
-	(*Eigenvalue)(nil),            // 11: larmor.v1.Eigenvalue
-	(*Checkpoint)(nil),            // 12: larmor.v1.Checkpoint
-	(*Notice)(nil),                // 13: larmor.v1.Notice
-	(*Finished)(nil),              // 14: larmor.v1.Finished
-	(*Summary)(nil),               // 15: larmor.v1.Summary
-	nil,                           // 16: larmor.v1.Resolved.ParametersEntry
-	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
+	(*Origin)(nil),                // 3: larmor.v1.Origin
+	(*Resolved)(nil),              // 4: larmor.v1.Resolved
+	(*ProcessGrid)(nil),           // 5: larmor.v1.ProcessGrid
+	(*Grid)(nil),                  // 6: larmor.v1.Grid
+	(*Steps)(nil),                 // 7: larmor.v1.Steps
+	(*Traffic)(nil),               // 8: larmor.v1.Traffic
+	(*PhaseTime)(nil),             // 9: larmor.v1.PhaseTime
+	(*Report)(nil),                // 10: larmor.v1.Report
+	(*SpeciesFlux)(nil),           // 11: larmor.v1.SpeciesFlux
+	(*Eigenvalue)(nil),            // 12: larmor.v1.Eigenvalue
+	(*Checkpoint)(nil),            // 13: larmor.v1.Checkpoint
+	(*Notice)(nil),                // 14: larmor.v1.Notice
+	(*Finished)(nil),              // 15: larmor.v1.Finished
+	(*Summary)(nil),               // 16: larmor.v1.Summary
+	nil,                           // 17: larmor.v1.Resolved.ParametersEntry
+	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
 }
 var file_larmor_v1_events_proto_depIdxs = []int32{
-	17, // 0: larmor.v1.Event.time:type_name -> google.protobuf.Timestamp
+	18, // 0: larmor.v1.Event.time:type_name -> google.protobuf.Timestamp
 	2,  // 1: larmor.v1.Event.started:type_name -> larmor.v1.Started
-	6,  // 2: larmor.v1.Event.steps:type_name -> larmor.v1.Steps
-	9,  // 3: larmor.v1.Event.report:type_name -> larmor.v1.Report
-	13, // 4: larmor.v1.Event.notice:type_name -> larmor.v1.Notice
-	14, // 5: larmor.v1.Event.finished:type_name -> larmor.v1.Finished
-	12, // 6: larmor.v1.Event.checkpoint:type_name -> larmor.v1.Checkpoint
-	3,  // 7: larmor.v1.Event.resolved:type_name -> larmor.v1.Resolved
-	5,  // 8: larmor.v1.Started.grid:type_name -> larmor.v1.Grid
-	4,  // 9: larmor.v1.Started.process_grid:type_name -> larmor.v1.ProcessGrid
-	16, // 10: larmor.v1.Resolved.parameters:type_name -> larmor.v1.Resolved.ParametersEntry
-	8,  // 11: larmor.v1.Steps.phases:type_name -> larmor.v1.PhaseTime
-	7,  // 12: larmor.v1.Steps.traffic:type_name -> larmor.v1.Traffic
-	10, // 13: larmor.v1.Report.fluxes:type_name -> larmor.v1.SpeciesFlux
-	11, // 14: larmor.v1.Report.eigenvalue:type_name -> larmor.v1.Eigenvalue
-	0,  // 15: larmor.v1.Finished.outcome:type_name -> larmor.v1.Outcome
-	15, // 16: larmor.v1.Finished.summary:type_name -> larmor.v1.Summary
-	17, // [17:17] is the sub-list for method output_type
-	17, // [17:17] is the sub-list for method input_type
-	17, // [17:17] is the sub-list for extension type_name
-	17, // [17:17] is the sub-list for extension extendee
-	0,  // [0:17] is the sub-list for field type_name
+	7,  // 2: larmor.v1.Event.steps:type_name -> larmor.v1.Steps
+	10, // 3: larmor.v1.Event.report:type_name -> larmor.v1.Report
+	14, // 4: larmor.v1.Event.notice:type_name -> larmor.v1.Notice
+	15, // 5: larmor.v1.Event.finished:type_name -> larmor.v1.Finished
+	13, // 6: larmor.v1.Event.checkpoint:type_name -> larmor.v1.Checkpoint
+	4,  // 7: larmor.v1.Event.resolved:type_name -> larmor.v1.Resolved
+	6,  // 8: larmor.v1.Started.grid:type_name -> larmor.v1.Grid
+	5,  // 9: larmor.v1.Started.process_grid:type_name -> larmor.v1.ProcessGrid
+	3,  // 10: larmor.v1.Started.origin:type_name -> larmor.v1.Origin
+	17, // 11: larmor.v1.Resolved.parameters:type_name -> larmor.v1.Resolved.ParametersEntry
+	9,  // 12: larmor.v1.Steps.phases:type_name -> larmor.v1.PhaseTime
+	8,  // 13: larmor.v1.Steps.traffic:type_name -> larmor.v1.Traffic
+	11, // 14: larmor.v1.Report.fluxes:type_name -> larmor.v1.SpeciesFlux
+	12, // 15: larmor.v1.Report.eigenvalue:type_name -> larmor.v1.Eigenvalue
+	0,  // 16: larmor.v1.Finished.outcome:type_name -> larmor.v1.Outcome
+	16, // 17: larmor.v1.Finished.summary:type_name -> larmor.v1.Summary
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_events_proto_init() }
@@ -1763,7 +1843,7 @@ func file_larmor_v1_events_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_events_proto_rawDesc), len(file_larmor_v1_events_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   16,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

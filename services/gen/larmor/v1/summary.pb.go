@@ -67,7 +67,9 @@ type RunSummary struct {
 	// The keys that an earlier --set gave, and that hold for later commands in place of the deck's.
 	KeptSettings map[string]float64 `protobuf:"bytes,17,rep,name=kept_settings,json=keptSettings,proto3" json:"kept_settings,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
 	// Present once a search with EIGEN_MODES has ended. If it has no `eigenvalues`, the plasma is stable.
-	ModeSearch    *ModeSearch `protobuf:"bytes,18,opt,name=mode_search,json=modeSearch,proto3" json:"mode_search,omitempty"`
+	ModeSearch *ModeSearch `protobuf:"bytes,18,opt,name=mode_search,json=modeSearch,proto3" json:"mode_search,omitempty"`
+	// Present if the run began with another run's state, and not with the initial condition.
+	Origin        *Origin `protobuf:"bytes,19,opt,name=origin,proto3" json:"origin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -224,6 +226,13 @@ func (x *RunSummary) GetKeptSettings() map[string]float64 {
 func (x *RunSummary) GetModeSearch() *ModeSearch {
 	if x != nil {
 		return x.ModeSearch
+	}
+	return nil
+}
+
+func (x *RunSummary) GetOrigin() *Origin {
+	if x != nil {
+		return x.Origin
 	}
 	return nil
 }
@@ -1260,7 +1269,7 @@ var File_larmor_v1_summary_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\n" +
-	"\x17larmor/v1/summary.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\xf0\a\n" +
+	"\x17larmor/v1/summary.proto\x12\tlarmor.v1\x1a\x16larmor/v1/events.proto\"\x9b\b\n" +
 	"\n" +
 	"RunSummary\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x16\n" +
@@ -1284,7 +1293,8 @@ const file_larmor_v1_summary_proto_rawDesc = "" +
 	"\flocal_values\x18\x10 \x03(\v2&.larmor.v1.RunSummary.LocalValuesEntryR\vlocalValues\x12L\n" +
 	"\rkept_settings\x18\x11 \x03(\v2'.larmor.v1.RunSummary.KeptSettingsEntryR\fkeptSettings\x126\n" +
 	"\vmode_search\x18\x12 \x01(\v2\x15.larmor.v1.ModeSearchR\n" +
-	"modeSearch\x1a=\n" +
+	"modeSearch\x12)\n" +
+	"\x06origin\x18\x13 \x01(\v2\x11.larmor.v1.OriginR\x06origin\x1a=\n" +
 	"\x0fParametersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1a>\n" +
@@ -1427,6 +1437,7 @@ var file_larmor_v1_summary_proto_goTypes = []any{
 	nil,                        // 14: larmor.v1.RunSummary.LocalValuesEntry
 	nil,                        // 15: larmor.v1.RunSummary.KeptSettingsEntry
 	(Outcome)(0),               // 16: larmor.v1.Outcome
+	(*Origin)(nil),             // 17: larmor.v1.Origin
 }
 var file_larmor_v1_summary_proto_depIdxs = []int32{
 	16, // 0: larmor.v1.RunSummary.outcome:type_name -> larmor.v1.Outcome
@@ -1439,21 +1450,22 @@ var file_larmor_v1_summary_proto_depIdxs = []int32{
 	14, // 7: larmor.v1.RunSummary.local_values:type_name -> larmor.v1.RunSummary.LocalValuesEntry
 	15, // 8: larmor.v1.RunSummary.kept_settings:type_name -> larmor.v1.RunSummary.KeptSettingsEntry
 	1,  // 9: larmor.v1.RunSummary.mode_search:type_name -> larmor.v1.ModeSearch
-	3,  // 10: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
-	7,  // 11: larmor.v1.ModeAnswer.character:type_name -> larmor.v1.ModeCharacter
-	6,  // 12: larmor.v1.ModeAnswer.sensitivities:type_name -> larmor.v1.Sensitivity
-	8,  // 13: larmor.v1.ModeCharacter.weights:type_name -> larmor.v1.QuasilinearWeights
-	11, // 14: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
-	10, // 15: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
-	11, // 16: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
-	11, // 17: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
-	11, // 18: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
-	11, // 19: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	17, // 10: larmor.v1.RunSummary.origin:type_name -> larmor.v1.Origin
+	3,  // 11: larmor.v1.Stretch.changes:type_name -> larmor.v1.KeyChange
+	7,  // 12: larmor.v1.ModeAnswer.character:type_name -> larmor.v1.ModeCharacter
+	6,  // 13: larmor.v1.ModeAnswer.sensitivities:type_name -> larmor.v1.Sensitivity
+	8,  // 14: larmor.v1.ModeCharacter.weights:type_name -> larmor.v1.QuasilinearWeights
+	11, // 15: larmor.v1.FluxAnswer.total_energy:type_name -> larmor.v1.MeanFlux
+	10, // 16: larmor.v1.FluxAnswer.species:type_name -> larmor.v1.SpeciesMeans
+	11, // 17: larmor.v1.SpeciesMeans.particle:type_name -> larmor.v1.MeanFlux
+	11, // 18: larmor.v1.SpeciesMeans.energy:type_name -> larmor.v1.MeanFlux
+	11, // 19: larmor.v1.SpeciesMeans.momentum:type_name -> larmor.v1.MeanFlux
+	11, // 20: larmor.v1.SpeciesMeans.exchange:type_name -> larmor.v1.MeanFlux
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_summary_proto_init() }

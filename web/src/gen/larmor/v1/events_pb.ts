@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file larmor/v1/events.proto.
  */
 export const file_larmor_v1_events: GenFile = /*@__PURE__*/
-  fileDesc("ChZsYXJtb3IvdjEvZXZlbnRzLnByb3RvEglsYXJtb3IudjEigAMKBUV2ZW50Eg8KB3ZlcnNpb24YASABKA0SDwoHYXR0ZW1wdBgCIAEoDRIQCghzZXF1ZW5jZRgDIAEoBBIoCgR0aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgdzdGFydGVkGAUgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWRIABIhCgVzdGVwcxgGIAEoCzIQLmxhcm1vci52MS5TdGVwc0gAEiMKBnJlcG9ydBgHIAEoCzIRLmxhcm1vci52MS5SZXBvcnRIABIjCgZub3RpY2UYCCABKAsyES5sYXJtb3IudjEuTm90aWNlSAASJwoIZmluaXNoZWQYCSABKAsyEy5sYXJtb3IudjEuRmluaXNoZWRIABIrCgpjaGVja3BvaW50GAogASgLMhUubGFybW9yLnYxLkNoZWNrcG9pbnRIABInCghyZXNvbHZlZBgLIAEoCzITLmxhcm1vci52MS5SZXNvbHZlZEgAQgYKBGtpbmQi5gIKB1N0YXJ0ZWQSFgoOc29sdmVyX3ZlcnNpb24YASABKAkSDwoHYmFja2VuZBgCIAEoCRIOCgZkZXZpY2UYAyABKAkSHQoEZ3JpZBgEIAEoCzIPLmxhcm1vci52MS5HcmlkEhEKCW5vbmxpbmVhchgFIAEoCBIRCgl0aW1lX3N0ZXAYBiABKAESEgoKc3RhcnRfdGltZRgHIAEoARIQCghlbmRfdGltZRgIIAEoARIVCg1zZXR1cF9zZWNvbmRzGAkgASgBEiwKDHByb2Nlc3NfZ3JpZBgKIAEoCzIWLmxhcm1vci52MS5Qcm9jZXNzR3JpZBINCgVub2RlcxgLIAEoDRIRCgl0cmFuc3BvcnQYDCABKAkSDQoFaG9zdHMYDSADKAkSFgoOcmFua3NfcGVyX2hvc3QYDiADKA0SDwoHbmV0d29yaxgPIAEoCRIYChBzaW5nbGVfcHJlY2lzaW9uGBAgASgIInYKCFJlc29sdmVkEjcKCnBhcmFtZXRlcnMYASADKAsyIy5sYXJtb3IudjEuUmVzb2x2ZWQuUGFyYW1ldGVyc0VudHJ5GjEKD1BhcmFtZXRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAE6AjgBIkQKC1Byb2Nlc3NHcmlkEhAKCHZlbG9jaXR5GAEgASgNEhAKCHRvcm9pZGFsGAIgASgNEhEKCXBsYWNlbWVudBgDIAEoCSJ0CgRHcmlkEg4KBnJhZGlhbBgBIAEoDRIQCgh0b3JvaWRhbBgCIAEoDRINCgV0aGV0YRgDIAEoDRIOCgZlbmVyZ3kYBCABKA0SCgoCeGkYBSABKA0SDwoHc3BlY2llcxgGIAEoDRIOCgZmaWVsZHMYByABKA0iqQIKBVN0ZXBzEhIKCmZpcnN0X3N0ZXAYASABKAQSDQoFY291bnQYAiABKAQSFgoOc2ltdWxhdGVkX3RpbWUYAyABKAESEAoIcHJvZ3Jlc3MYBCABKAESGQoRcmVtYWluaW5nX3NlY29uZHMYBSABKAESDwoHc2Vjb25kcxgGIAEoARIXCg9zbG93ZXN0X3NlY29uZHMYByABKAESJAoGcGhhc2VzGAggAygLMhQubGFybW9yLnYxLlBoYXNlVGltZRIZChFwZWFrX21lbW9yeV9ieXRlcxgJIAEoBBIjCgd0cmFmZmljGAogAygLMhIubGFybW9yLnYxLlRyYWZmaWMSFgoObWF4X3JhbmtfYnl0ZXMYCyABKAQSEAoIc3Vic3RlcHMYDCABKAQiYQoHVHJhZmZpYxIUCgxjb21tdW5pY2F0b3IYASABKAkSEQoJb3BlcmF0aW9uGAIgASgJEhUKDW9uX25vZGVfYnl0ZXMYAyABKAQSFgoOb2ZmX25vZGVfYnl0ZXMYBCABKAQiowEKCVBoYXNlVGltZRINCgVwaGFzZRgBIAEoCRIPCgdzZWNvbmRzGAIgASgBEhcKD2NvbXB1dGVfc2Vjb25kcxgDIAEoARIbChNtYXhfY29tcHV0ZV9zZWNvbmRzGAQgASgBEh0KFWNvbW11bmljYXRpb25fc2Vjb25kcxgFIAEoARIhChltYXhfY29tbXVuaWNhdGlvbl9zZWNvbmRzGAYgASgBIsMBCgZSZXBvcnQSDAoEc3RlcBgBIAEoBBIWCg5zaW11bGF0ZWRfdGltZRgCIAEoARIQCghjaGVja3N1bRgDIAEoARITCgtmaWVsZF9lcnJvchgEIAEoARIZChFpbnRlZ3JhdGlvbl9lcnJvchgFIAEoARImCgZmbHV4ZXMYBiADKAsyFi5sYXJtb3IudjEuU3BlY2llc0ZsdXgSKQoKZWlnZW52YWx1ZRgHIAEoCzIVLmxhcm1vci52MS5FaWdlbnZhbHVlIkEKC1NwZWNpZXNGbHV4EhAKCHBhcnRpY2xlGAEgASgBEg4KBmVuZXJneRgCIAEoARIQCghtb21lbnR1bRgDIAEoASJECgpFaWdlbnZhbHVlEhEKCWZyZXF1ZW5jeRgBIAEoARITCgtncm93dGhfcmF0ZRgCIAEoARIOCgZzcHJlYWQYAyABKAEiUgoKQ2hlY2twb2ludBIMCgRzdGVwGAEgASgEEhYKDnNpbXVsYXRlZF90aW1lGAIgASgBEg0KBWJ5dGVzGAMgASgEEg8KB3NlY29uZHMYBCABKAEiKgoGTm90aWNlEg8KB3dhcm5pbmcYASABKAgSDwoHbWVzc2FnZRgCIAEoCSJ6CghGaW5pc2hlZBIjCgdvdXRjb21lGAEgASgOMhIubGFybW9yLnYxLk91dGNvbWUSEwoLZXhpdF9zdGF0dXMYAiABKA0SDwoHbWVzc2FnZRgDIAEoCRIjCgdzdW1tYXJ5GAQgASgLMhIubGFybW9yLnYxLlN1bW1hcnkiswEKB1N1bW1hcnkSDQoFc3RlcHMYASABKAQSFAoMc3RlcF9zZWNvbmRzGAIgASgBEhcKD2NvbXB1dGVfc2Vjb25kcxgDIAEoARIdChVjb21tdW5pY2F0aW9uX3NlY29uZHMYBCABKAESGwoTZnJhY3Rpb25faW5fY29tcHV0ZRgFIAEoARIWCg5ieXRlc19wZXJfcmFuaxgGIAEoARIWCg5ieXRlc19wZXJfbm9kZRgHIAEoASrJAQoHT3V0Y29tZRIXChNPVVRDT01FX1VOU1BFQ0lGSUVEEAASFQoRT1VUQ09NRV9DT01QTEVURUQQARIVChFPVVRDT01FX0NPTlZFUkdFRBACEhIKDk9VVENPTUVfU1RBQkxFEAMSFQoRT1VUQ09NRV9CQURfSU5QVVQQBBIdChlPVVRDT01FX05VTUVSSUNBTF9GQUlMVVJFEAUSGAoUT1VUQ09NRV9OT19SRVNPVVJDRVMQBhITCg9PVVRDT01FX1NUT1BQRUQQB2IGcHJvdG8z", [file_google_protobuf_timestamp]);
+  fileDesc("ChZsYXJtb3IvdjEvZXZlbnRzLnByb3RvEglsYXJtb3IudjEigAMKBUV2ZW50Eg8KB3ZlcnNpb24YASABKA0SDwoHYXR0ZW1wdBgCIAEoDRIQCghzZXF1ZW5jZRgDIAEoBBIoCgR0aW1lGAQgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIlCgdzdGFydGVkGAUgASgLMhIubGFybW9yLnYxLlN0YXJ0ZWRIABIhCgVzdGVwcxgGIAEoCzIQLmxhcm1vci52MS5TdGVwc0gAEiMKBnJlcG9ydBgHIAEoCzIRLmxhcm1vci52MS5SZXBvcnRIABIjCgZub3RpY2UYCCABKAsyES5sYXJtb3IudjEuTm90aWNlSAASJwoIZmluaXNoZWQYCSABKAsyEy5sYXJtb3IudjEuRmluaXNoZWRIABIrCgpjaGVja3BvaW50GAogASgLMhUubGFybW9yLnYxLkNoZWNrcG9pbnRIABInCghyZXNvbHZlZBgLIAEoCzITLmxhcm1vci52MS5SZXNvbHZlZEgAQgYKBGtpbmQiiQMKB1N0YXJ0ZWQSFgoOc29sdmVyX3ZlcnNpb24YASABKAkSDwoHYmFja2VuZBgCIAEoCRIOCgZkZXZpY2UYAyABKAkSHQoEZ3JpZBgEIAEoCzIPLmxhcm1vci52MS5HcmlkEhEKCW5vbmxpbmVhchgFIAEoCBIRCgl0aW1lX3N0ZXAYBiABKAESEgoKc3RhcnRfdGltZRgHIAEoARIQCghlbmRfdGltZRgIIAEoARIVCg1zZXR1cF9zZWNvbmRzGAkgASgBEiwKDHByb2Nlc3NfZ3JpZBgKIAEoCzIWLmxhcm1vci52MS5Qcm9jZXNzR3JpZBINCgVub2RlcxgLIAEoDRIRCgl0cmFuc3BvcnQYDCABKAkSDQoFaG9zdHMYDSADKAkSFgoOcmFua3NfcGVyX2hvc3QYDiADKA0SDwoHbmV0d29yaxgPIAEoCRIYChBzaW5nbGVfcHJlY2lzaW9uGBAgASgIEiEKBm9yaWdpbhgRIAEoCzIRLmxhcm1vci52MS5PcmlnaW4iQwoGT3JpZ2luEhEKCWRpcmVjdG9yeRgBIAEoCRIOCgZzb2x2ZXIYAiABKAkSFgoOc2ltdWxhdGVkX3RpbWUYAyABKAEidgoIUmVzb2x2ZWQSNwoKcGFyYW1ldGVycxgBIAMoCzIjLmxhcm1vci52MS5SZXNvbHZlZC5QYXJhbWV0ZXJzRW50cnkaMQoPUGFyYW1ldGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoAToCOAEiRAoLUHJvY2Vzc0dyaWQSEAoIdmVsb2NpdHkYASABKA0SEAoIdG9yb2lkYWwYAiABKA0SEQoJcGxhY2VtZW50GAMgASgJInQKBEdyaWQSDgoGcmFkaWFsGAEgASgNEhAKCHRvcm9pZGFsGAIgASgNEg0KBXRoZXRhGAMgASgNEg4KBmVuZXJneRgEIAEoDRIKCgJ4aRgFIAEoDRIPCgdzcGVjaWVzGAYgASgNEg4KBmZpZWxkcxgHIAEoDSKpAgoFU3RlcHMSEgoKZmlyc3Rfc3RlcBgBIAEoBBINCgVjb3VudBgCIAEoBBIWCg5zaW11bGF0ZWRfdGltZRgDIAEoARIQCghwcm9ncmVzcxgEIAEoARIZChFyZW1haW5pbmdfc2Vjb25kcxgFIAEoARIPCgdzZWNvbmRzGAYgASgBEhcKD3Nsb3dlc3Rfc2Vjb25kcxgHIAEoARIkCgZwaGFzZXMYCCADKAsyFC5sYXJtb3IudjEuUGhhc2VUaW1lEhkKEXBlYWtfbWVtb3J5X2J5dGVzGAkgASgEEiMKB3RyYWZmaWMYCiADKAsyEi5sYXJtb3IudjEuVHJhZmZpYxIWCg5tYXhfcmFua19ieXRlcxgLIAEoBBIQCghzdWJzdGVwcxgMIAEoBCJhCgdUcmFmZmljEhQKDGNvbW11bmljYXRvchgBIAEoCRIRCglvcGVyYXRpb24YAiABKAkSFQoNb25fbm9kZV9ieXRlcxgDIAEoBBIWCg5vZmZfbm9kZV9ieXRlcxgEIAEoBCKjAQoJUGhhc2VUaW1lEg0KBXBoYXNlGAEgASgJEg8KB3NlY29uZHMYAiABKAESFwoPY29tcHV0ZV9zZWNvbmRzGAMgASgBEhsKE21heF9jb21wdXRlX3NlY29uZHMYBCABKAESHQoVY29tbXVuaWNhdGlvbl9zZWNvbmRzGAUgASgBEiEKGW1heF9jb21tdW5pY2F0aW9uX3NlY29uZHMYBiABKAEiwwEKBlJlcG9ydBIMCgRzdGVwGAEgASgEEhYKDnNpbXVsYXRlZF90aW1lGAIgASgBEhAKCGNoZWNrc3VtGAMgASgBEhMKC2ZpZWxkX2Vycm9yGAQgASgBEhkKEWludGVncmF0aW9uX2Vycm9yGAUgASgBEiYKBmZsdXhlcxgGIAMoCzIWLmxhcm1vci52MS5TcGVjaWVzRmx1eBIpCgplaWdlbnZhbHVlGAcgASgLMhUubGFybW9yLnYxLkVpZ2VudmFsdWUiQQoLU3BlY2llc0ZsdXgSEAoIcGFydGljbGUYASABKAESDgoGZW5lcmd5GAIgASgBEhAKCG1vbWVudHVtGAMgASgBIkQKCkVpZ2VudmFsdWUSEQoJZnJlcXVlbmN5GAEgASgBEhMKC2dyb3d0aF9yYXRlGAIgASgBEg4KBnNwcmVhZBgDIAEoASJSCgpDaGVja3BvaW50EgwKBHN0ZXAYASABKAQSFgoOc2ltdWxhdGVkX3RpbWUYAiABKAESDQoFYnl0ZXMYAyABKAQSDwoHc2Vjb25kcxgEIAEoASIqCgZOb3RpY2USDwoHd2FybmluZxgBIAEoCBIPCgdtZXNzYWdlGAIgASgJInoKCEZpbmlzaGVkEiMKB291dGNvbWUYASABKA4yEi5sYXJtb3IudjEuT3V0Y29tZRITCgtleGl0X3N0YXR1cxgCIAEoDRIPCgdtZXNzYWdlGAMgASgJEiMKB3N1bW1hcnkYBCABKAsyEi5sYXJtb3IudjEuU3VtbWFyeSKzAQoHU3VtbWFyeRINCgVzdGVwcxgBIAEoBBIUCgxzdGVwX3NlY29uZHMYAiABKAESFwoPY29tcHV0ZV9zZWNvbmRzGAMgASgBEh0KFWNvbW11bmljYXRpb25fc2Vjb25kcxgEIAEoARIbChNmcmFjdGlvbl9pbl9jb21wdXRlGAUgASgBEhYKDmJ5dGVzX3Blcl9yYW5rGAYgASgBEhYKDmJ5dGVzX3Blcl9ub2RlGAcgASgBKskBCgdPdXRjb21lEhcKE09VVENPTUVfVU5TUEVDSUZJRUQQABIVChFPVVRDT01FX0NPTVBMRVRFRBABEhUKEU9VVENPTUVfQ09OVkVSR0VEEAISEgoOT1VUQ09NRV9TVEFCTEUQAxIVChFPVVRDT01FX0JBRF9JTlBVVBAEEh0KGU9VVENPTUVfTlVNRVJJQ0FMX0ZBSUxVUkUQBRIYChRPVVRDT01FX05PX1JFU09VUkNFUxAGEhMKD09VVENPTUVfU1RPUFBFRBAHYgZwcm90bzM", [file_google_protobuf_timestamp]);
 
 /**
  * One line of events.jsonl in a run directory, in the Protocol Buffers JSON mapping.
@@ -242,6 +242,13 @@ export type Started = Message<"larmor.v1.Started"> & {
    * @generated from field: bool single_precision = 16;
    */
   singlePrecision: boolean;
+
+  /**
+   * Present if this attempt starts with another run's state.
+   *
+   * @generated from field: larmor.v1.Origin origin = 17;
+   */
+  origin?: Origin | undefined;
 };
 
 /**
@@ -250,6 +257,41 @@ export type Started = Message<"larmor.v1.Started"> & {
  */
 export const StartedSchema: GenMessage<Started> = /*@__PURE__*/
   messageDesc(file_larmor_v1_events, 1);
+
+/**
+ * The run whose state another run began with.
+ *
+ * @generated from message larmor.v1.Origin
+ */
+export type Origin = Message<"larmor.v1.Origin"> & {
+  /**
+   * Its absolute path at that time, as the solver saw it.
+   *
+   * @generated from field: string directory = 1;
+   */
+  directory: string;
+
+  /**
+   * "larmor" or "cgyro". Empty if the directory had only a deck and a restart file.
+   *
+   * @generated from field: string solver = 2;
+   */
+  solver: string;
+
+  /**
+   * The time of that state, in that run.
+   *
+   * @generated from field: double simulated_time = 3;
+   */
+  simulatedTime: number;
+};
+
+/**
+ * Describes the message larmor.v1.Origin.
+ * Use `create(OriginSchema)` to create a new message.
+ */
+export const OriginSchema: GenMessage<Origin> = /*@__PURE__*/
+  messageDesc(file_larmor_v1_events, 2);
 
 /**
  * An attempt's input.
@@ -270,7 +312,7 @@ export type Resolved = Message<"larmor.v1.Resolved"> & {
  * Use `create(ResolvedSchema)` to create a new message.
  */
 export const ResolvedSchema: GenMessage<Resolved> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 2);
+  messageDesc(file_larmor_v1_events, 3);
 
 /**
  * The ranks, as two orthogonal communicators.
@@ -305,7 +347,7 @@ export type ProcessGrid = Message<"larmor.v1.ProcessGrid"> & {
  * Use `create(ProcessGridSchema)` to create a new message.
  */
 export const ProcessGridSchema: GenMessage<ProcessGrid> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 3);
+  messageDesc(file_larmor_v1_events, 4);
 
 /**
  * The number of points in each dimension.
@@ -368,7 +410,7 @@ export type Grid = Message<"larmor.v1.Grid"> & {
  * Use `create(GridSchema)` to create a new message.
  */
 export const GridSchema: GenMessage<Grid> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 4);
+  messageDesc(file_larmor_v1_events, 5);
 
 /**
  * Consecutive time steps. Each step is in exactly one of these: a slow one by itself, and fast ones
@@ -468,7 +510,7 @@ export type Steps = Message<"larmor.v1.Steps"> & {
  * Use `create(StepsSchema)` to create a new message.
  */
 export const StepsSchema: GenMessage<Steps> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 5);
+  messageDesc(file_larmor_v1_events, 6);
 
 /**
  * The bytes of one kind of message.
@@ -510,7 +552,7 @@ export type Traffic = Message<"larmor.v1.Traffic"> & {
  * Use `create(TrafficSchema)` to create a new message.
  */
 export const TrafficSchema: GenMessage<Traffic> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 6);
+  messageDesc(file_larmor_v1_events, 7);
 
 /**
  * The time spent in one part of the step.
@@ -566,7 +608,7 @@ export type PhaseTime = Message<"larmor.v1.PhaseTime"> & {
  * Use `create(PhaseTimeSchema)` to create a new message.
  */
 export const PhaseTimeSchema: GenMessage<PhaseTime> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 7);
+  messageDesc(file_larmor_v1_events, 8);
 
 /**
  * The headline numbers of one print step.
@@ -629,7 +671,7 @@ export type Report = Message<"larmor.v1.Report"> & {
  * Use `create(ReportSchema)` to create a new message.
  */
 export const ReportSchema: GenMessage<Report> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 8);
+  messageDesc(file_larmor_v1_events, 9);
 
 /**
  * In gyroBohm units for a nonlinear run, and over the mean of |φ|² for a linear one.
@@ -664,7 +706,7 @@ export type SpeciesFlux = Message<"larmor.v1.SpeciesFlux"> & {
  * Use `create(SpeciesFluxSchema)` to create a new message.
  */
 export const SpeciesFluxSchema: GenMessage<SpeciesFlux> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 9);
+  messageDesc(file_larmor_v1_events, 10);
 
 /**
  * A mode's complex frequency, in cs/a.
@@ -699,7 +741,7 @@ export type Eigenvalue = Message<"larmor.v1.Eigenvalue"> & {
  * Use `create(EigenvalueSchema)` to create a new message.
  */
 export const EigenvalueSchema: GenMessage<Eigenvalue> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 10);
+  messageDesc(file_larmor_v1_events, 11);
 
 /**
  * A state from which the run can go on. A later attempt takes the steps after it again, so its
@@ -743,7 +785,7 @@ export type Checkpoint = Message<"larmor.v1.Checkpoint"> & {
  * Use `create(CheckpointSchema)` to create a new message.
  */
 export const CheckpointSchema: GenMessage<Checkpoint> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 11);
+  messageDesc(file_larmor_v1_events, 12);
 
 /**
  * A remark on the input or the machine.
@@ -771,7 +813,7 @@ export type Notice = Message<"larmor.v1.Notice"> & {
  * Use `create(NoticeSchema)` to create a new message.
  */
 export const NoticeSchema: GenMessage<Notice> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 12);
+  messageDesc(file_larmor_v1_events, 13);
 
 /**
  * How an attempt ended.
@@ -813,7 +855,7 @@ export type Finished = Message<"larmor.v1.Finished"> & {
  * Use `create(FinishedSchema)` to create a new message.
  */
 export const FinishedSchema: GenMessage<Finished> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 13);
+  messageDesc(file_larmor_v1_events, 14);
 
 /**
  * The cost of an attempt's average step: the figures by which machines are compared.
@@ -876,7 +918,7 @@ export type Summary = Message<"larmor.v1.Summary"> & {
  * Use `create(SummarySchema)` to create a new message.
  */
 export const SummarySchema: GenMessage<Summary> = /*@__PURE__*/
-  messageDesc(file_larmor_v1_events, 14);
+  messageDesc(file_larmor_v1_events, 15);
 
 /**
  * The reasons for an attempt to end.
