@@ -29,6 +29,12 @@ func (s Jobs) SubmitJob(ctx context.Context, request *v1.SubmitJobRequest) (*v1.
 		checkUntil(request.Until), checkLabels(request)); err != nil {
 		return nil, err
 	}
+	// Whoever may submit may also read every job's files.
+	if name := request.GetFromJob(); name != "" {
+		if _, err := findJob(ctx, s.Queue, name); err != nil {
+			return nil, err
+		}
+	}
 	return s.Queue.Submit(ctx, owner, request)
 }
 

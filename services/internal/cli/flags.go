@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -64,10 +66,14 @@ func addCourseFlags(command *cobra.Command) func() []string {
 	until := addUntilFlag(command, "run to this simulated `TIME`, whatever MAX_TIME is")
 	startAgain := command.Flags().Bool("start-again", false, "start from t = 0, and move the earlier results to a numbered sub-folder")
 	overwrite := command.Flags().Bool("overwrite", false, "start from t = 0, and delete the earlier results")
+	from := addFromFlag(command, "start from the state of the nonlinear run in `OTHER`, on any grid")
 	command.MarkFlagsMutuallyExclusive("start-again", "overwrite")
 	return func() (args []string) {
 		if end := until(); end != nil {
 			args = append(args, solver.Until(*end))
+		}
+		if from.path != "" {
+			args = append(args, solver.From(from.path))
 		}
 		if *startAgain {
 			args = append(args, "--start-again")
@@ -77,6 +83,33 @@ func addCourseFlags(command *cobra.Command) func() []string {
 		}
 		return args
 	}
+}
+
+// pathValue is a flag's path, made absolute because the solver may be started in another directory.
+type pathValue struct{ path string }
+
+func (p *pathValue) String() string { return p.path }
+func (p *pathValue) Type() string   { return "string" }
+
+// Set refuses the empty text of a script's unset variable, which would otherwise start a run from noise.
+func (p *pathValue) Set(text string) error {
+	if text == "" {
+		return errors.New("it takes a directory")
+	}
+	if p.path = text; filepath.IsAbs(text) {
+		return nil
+	}
+	// Cleaned, a ".." after a link would lead somewhere else.
+	here, err := os.Getwd()
+	p.path = here + string(filepath.Separator) + text
+	return err
+}
+
+func addFromFlag(command *cobra.Command, usage string) *pathValue {
+	from := new(pathValue)
+	command.Flags().Var(from, "from", usage)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("from", completeDirectory))
+	return from
 }
 
 func completeWith(command *cobra.Command, flag string, choices ...string) {

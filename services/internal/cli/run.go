@@ -25,11 +25,14 @@ func newRunCommand() *cobra.Command {
 		Long: `Run the deck in DIR, and write the output beside it. A run that was stopped goes on from its checkpoint.
 If the physics has changed, it goes on with the new values, and the answer comes from the new rows alone.
 A key given by --set stays with the run, unless it only steers one command, as MAX_TIME does.
+With --from, a nonlinear run starts from the turbulence of another, which may have any grid. The same
+command again goes on from its own checkpoint.
 
 Ctrl-C or SIGTERM writes a checkpoint and exits 75. A second Ctrl-C ends the run at once.
 The exit status is the solver's. With --json, its last event's outcome and summary are printed.`,
 		Example: `  larmor run my-case -n 4
   larmor run my-case --set KY=0.4 --until 200
+  larmor run fine --from coarse --until 300
   larmor run my-case -n 16 --mpirun 'mpirun --hostfile hosts' -- --grid 8x2`,
 		ValidArgsFunction: completeDirectory,
 		Args: func(command *cobra.Command, args []string) error {

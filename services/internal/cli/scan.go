@@ -40,6 +40,7 @@ some were stopped, and otherwise that of the first that failed.`,
 		Example: `  larmor scan my-case --vary KY=0.1:1.0:10
   larmor scan my-case --vary KY=0.1:10:7:log --vary DLNTDR_1=2,2.5,3 --until 1000
   larmor scan my-case --vary DLNNDR_1=0:2:5 --with DLNNDR_2=0:2:5 --output density
+  larmor scan my-case --vary DLNTDR_1=2:4:5 --from saturated --from-neighbour
   larmor scan my-case --points database.csv --no-folders`,
 		Args:              operands("DIR"),
 		ValidArgsFunction: completeDirectory,
@@ -52,9 +53,12 @@ some were stopped, and otherwise that of the first that failed.`,
 	var here localScan
 	here.addFlags(command, "scan")
 	flags.BoolVar(&here.noFolders, "no-folders", false, "keep only each point's answer, and remove its run directory unless it fails")
+	here.from = addFromFlag(command, "start each point from the state of the nonlinear run in `OTHER`")
+	flags.BoolVar(&here.fromNeighbour, "from-neighbour", false, "start each point from the nearest that has ended with turbulence")
+	command.MarkFlagsMutuallyExclusive("from-neighbour", "no-folders")
 	newClient, asJSON := addServerFlags(command), addJSONFlag(command)
 	flags.Lookup("server").Usage = "have the service at this `URL` run the points, and wait for them"
-	for _, flag := range []string{"output", "overwrite", "cores", "solver"} {
+	for _, flag := range []string{"output", "overwrite", "cores", "solver", "from", "from-neighbour"} {
 		command.MarkFlagsMutuallyExclusive("server", flag)
 	}
 	command.MarkFlagsOneRequired("vary", "points")
@@ -103,6 +107,9 @@ type localScan struct {
 	overwrite  bool
 	noFolders  bool
 	cores      uint32
+
+	from          *pathValue
+	fromNeighbour bool
 }
 
 func (l *localScan) addFlags(command *cobra.Command, folder string) {
@@ -144,6 +151,7 @@ func (l *localScan) run(command *cobra.Command, request *v1.CreateScanRequest, a
 		return err
 	}
 	runner.Scan, runner.SetAside = wanted, story.setAside
+	runner.From, runner.FromNeighbour = rundir.Dir(l.from.path), l.fromNeighbour
 	runner.Planned = func(toRun int) { announcePlan(story, wanted, toRun) }
 	runner.Ended = func(point *v1.ScanPoint) { story.ended(wanted, point) }
 	runner.Advanced = func() { story.progress(wanted) }
@@ -198,7 +206,7 @@ func explainScanFailure(ctx context.Context, err error) error {
 	switch {
 	case errors.Is(err, scanrun.ErrDeckChanged):
 		return badInput("%w\nGive --output to keep the new scan apart, or --overwrite to discard the old points", err)
-	case errors.As(err, new(*scan.InvalidError)), errors.As(err, new(*executor.InvalidDeckError)):
+	case errors.As(err, new(*scan.InvalidError)), errors.As(err, new(*executor.InvalidDeckError)), errors.Is(err, scanrun.ErrNoTurbulence):
 		return withStatus(statusBadInput, err)
 	case ctx.Err() != nil:
 		return withStatus(statusStopped, ctx.Err())

@@ -9,10 +9,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/solver"
 )
@@ -22,7 +24,8 @@ func newSubmitCommand() *cobra.Command {
 		Use:   "submit DIR",
 		Short: "Queue the deck in a directory, and print the job's id",
 		Long: `Send DIR/input.cgyro, and input.gacode if it is there, to the service, and print the job's id.
-The job gets a directory of its own, and begins at t = 0.
+The job gets a directory of its own, and begins at t = 0. With --from, it begins with the turbulence of
+another job, which may have any grid.
 
 With --vary or --points it is a scan, with a job for each point, and the id is the scan's.
 ` + valuesHelp,
@@ -38,11 +41,21 @@ With --vary or --points it is a scan, with a job for each point, and the id is t
 	addSensitivitiesFlag(command)
 	command.Flags().StringVar(&request.DisplayName, "name", "", "a name for it (default the directory's)")
 	command.Flags().StringVar(&request.RequestId, "request-id", "", "a `KEY` with which repeating this command makes no second job")
+	from := command.Flags().String("from", "", "start from the latest checkpoint of the nonlinear job with this `ID`")
+	for _, flag := range []string{"vary", "points"} {
+		command.MarkFlagsMutuallyExclusive("from", flag)
+	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if *wait {
 			outliveReaders(command)
 		}
 		ctx, stdout, stderr := command.Context(), command.OutOrStdout(), command.ErrOrStderr()
+		if command.Flags().Changed("from") {
+			request.FromJob = job.Name(strings.TrimPrefix(*from, job.Name("")))
+			if _, err := job.ParseName(request.GetFromJob()); err != nil {
+				return badInput("--from takes a job of the service, and not a directory: %w", err)
+			}
+		}
 		service, err := newClient()
 		if err != nil {
 			return err

@@ -74,7 +74,7 @@ type Machine struct {
 	GPUMemoryBytes uint64
 }
 
-// Launch is one start of a job. It holds no text of a user's.
+// Launch is one start of a job. In the service, it holds no text of a user's.
 type Launch struct {
 	JobID string
 	// Number counts the job's launches from 1. Each is removed before the next is started.
@@ -86,6 +86,8 @@ type Launch struct {
 	Allocation      *v1.Allocation
 	// GPUs are the launch's share of Machine.GPUs.
 	GPUs []string
+	// From is the run whose state it begins with. In the service, it is a sub-folder of Directory.
+	From rundir.Dir
 	// Pack is set only for a Packer.
 	Pack *job.Pack
 }

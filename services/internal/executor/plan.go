@@ -28,6 +28,20 @@ type Checker interface {
 	Check(ctx context.Context, dir rundir.Dir, target solver.Target) (*v1.Validation, error)
 }
 
+// CheckerFrom checks a deck as one that starts from the state in Origin, unless that is empty.
+type CheckerFrom struct {
+	Checker
+	Origin rundir.Dir
+}
+
+// Check implements Checker.
+func (c CheckerFrom) Check(ctx context.Context, dir rundir.Dir, target solver.Target) (*v1.Validation, error) {
+	if c.Origin != "" {
+		target.RunArgs = []string{solver.From(string(c.Origin))}
+	}
+	return c.Checker.Check(ctx, dir, target)
+}
+
 // Plan validates the deck in dir and has the allocator size it. With an InvalidDeckError or a Refusal,
 // it still returns the validation.
 func Plan(ctx context.Context, program Checker, allocator Allocator, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {

@@ -39,6 +39,9 @@ type follower struct {
 func newFollower(q *Queue, record *job.Record) *follower {
 	id := record.GetId()
 	f := &follower{Supervisor: scheduler.Supervise(q.Executor, record, q.Directory(id)), queue: q, id: id, changed: wake.NewSignal()}
+	if origin, err := job.ParseName(record.GetFromJob()); err == nil {
+		f.StartFrom(q.Directory(id).Origin(origin))
+	}
 	f.StopGrace = q.Policy.StopGrace
 	f.Heard = func(from, to int64, batch []*v1.Event) {
 		q.Store.Announce(id, store.Growth{From: from, To: to, Events: batch})

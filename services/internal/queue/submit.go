@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	v1 "larmor/services/gen/larmor/v1"
+	"larmor/services/internal/executor"
 	"larmor/services/internal/job"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/store"
@@ -42,7 +43,11 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 	if err != nil {
 		return nil, err
 	}
-	validation, allocation, err := q.plan(ctx, q.Solver, staged, request.GetResources())
+	origin, err := q.stageOrigin(request.GetFromJob(), staged)
+	if err != nil {
+		return nil, err
+	}
+	validation, allocation, err := q.plan(ctx, executor.CheckerFrom{Checker: q.Solver, Origin: origin}, staged, request.GetResources())
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +55,7 @@ func (q *Queue) Submit(ctx context.Context, owner string, request *v1.SubmitJobR
 		return nil, err
 	}
 	record := newRecord(id, validation.GetProblem(), allocation, request.GetResources())
-	record.DisplayName, record.Owner = request.GetDisplayName(), owner
+	record.DisplayName, record.Owner, record.FromJob = request.GetDisplayName(), owner, request.GetFromJob()
 	if request.Until != nil {
 		record.Until = request.GetUntil()
 	}
@@ -95,6 +100,9 @@ func hashOf(request *v1.SubmitJobRequest) []byte {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%x %x %x %d %d %d %x", deck.GetInputCgyro(), deck.GetInputGacode(), request.GetDisplayName(),
 		resources.GetBackend(), resources.GetRanks(), resources.GetThreadsPerRank(), request.GetUntil())
+	if origin := request.GetFromJob(); origin != "" {
+		fmt.Fprintf(hash, " %x", origin)
+	}
 	return hash.Sum(nil)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/job"
+	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/scheduler"
 )
@@ -124,15 +125,15 @@ func (l *line) launchWhatFits(ctx context.Context) {
 			record.Launch, l.launched[waiter.ID] = admission.LaunchOf(record), record
 			l.tasks[waiter.ID].Point.State = scan.Running
 			scan.Recount(l.Scan, scan.Waiting, scan.Running)
-			go l.follow(ctx, l.tasks[waiter.ID], record)
+			go l.follow(ctx, l.tasks[waiter.ID], record, l.originOf(l.tasks[waiter.ID].Point))
 		}
 		l.waiting = slices.DeleteFunc(l.waiting, func(waiter *scheduler.Waiter) bool { return l.launched[waiter.ID] != nil })
 	}
 }
 
 // follow has a goroutine of its own.
-func (l *line) follow(ctx context.Context, task scan.Task, record *job.Record) {
-	summary := l.solve(ctx, &task, record, func(fraction float64) {
+func (l *line) follow(ctx context.Context, task scan.Task, record *job.Record, origin rundir.Dir) {
+	summary := l.solve(ctx, &task, record, origin, func(fraction float64) {
 		l.news <- func() { task.Point.Fraction = max(task.Point.GetFraction(), fraction) }
 	})
 	l.news <- func() {

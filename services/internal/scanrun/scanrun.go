@@ -39,6 +39,10 @@ type Runner struct {
 	Overwrite bool
 	// NoFolders removes the folder of each point that it brings to an answer.
 	NoFolders bool
+	// From is the run whose state the points start with, if any.
+	From rundir.Dir
+	// FromNeighbour prefers the nearest point that has ended by a point's turn.
+	FromNeighbour bool
 	// Kill ends the solvers at once when it is closed.
 	Kill <-chan struct{}
 
@@ -91,6 +95,9 @@ func (r *Runner) Run(ctx context.Context) error {
 		return err
 	}
 	tasks, unchecked, err := r.planFirst(ctx, missing)
+	if err == nil && r.FromNeighbour && len(tasks) > 0 && !r.Scan.GetNonlinear() {
+		err = ErrNoTurbulence
+	}
 	if err != nil {
 		discardIfEmpty(r.Path)
 		return err
@@ -122,14 +129,14 @@ func (r *Runner) Run(ctx context.Context) error {
 	if len(tasks)+len(unchecked) == 0 && !r.NoFolders {
 		return nil
 	}
-	err = r.runAll(ctx, endsFirst(tasks), unchecked)
+	err = r.runAll(ctx, inTurn(r, tasks), unchecked)
 	return errors.Join(err, r.save())
 }
 
 // planFirst checks the points that are to start first. If none of those can run it checks them all, so that
 // a deck with a mistake is refused before anything is written or discarded.
 func (r *Runner) planFirst(ctx context.Context, missing []*v1.ScanPoint) (tasks []scan.Task, unchecked []*v1.ScanPoint, err error) {
-	first, unchecked := nextBatch(endsFirst(missing))
+	first, unchecked := nextBatch(inTurn(r, missing))
 	inOrder := slices.DeleteFunc(slices.Clone(missing), func(point *v1.ScanPoint) bool { return !slices.Contains(first, point) })
 	tasks, err = scan.Plan(ctx, r.Scan, r.Deck, inOrder, r.plan)
 	if err != nil || len(tasks) > 0 || len(unchecked) == 0 {
@@ -140,7 +147,7 @@ func (r *Runner) planFirst(ctx context.Context, missing []*v1.ScanPoint) (tasks 
 }
 
 func (r *Runner) plan(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
-	return executor.Plan(ctx, r.checker, r.executor, dir, resources)
+	return executor.Plan(ctx, executor.CheckerFrom{Checker: r.checker, Origin: r.From}, r.executor, dir, resources)
 }
 
 // nextBatch is what is checked at one time. A large scan thus starts, and goes on after a stop, without
@@ -148,6 +155,14 @@ func (r *Runner) plan(ctx context.Context, dir rundir.Dir, resources *v1.Resourc
 func nextBatch(points []*v1.ScanPoint) (batch, rest []*v1.ScanPoint) {
 	size := min(len(points), batchSize)
 	return points[:size], points[size:]
+}
+
+// inTurn puts tasks in the order in which they start. Points that start from a neighbour need it to be near.
+func inTurn[Task any](r *Runner, tasks []Task) []Task {
+	if r.FromNeighbour {
+		return tasks
+	}
+	return endsFirst(tasks)
 }
 
 // endsFirst takes the tasks from both ends in turn. A range's ends are its most marginal or stiffest

@@ -18,7 +18,7 @@ import (
 
 // solve runs a point. Unless that gives an answer, the summary has only an outcome and a message. There is
 // none if the task is to join the line again, as when its pack ended before its turn.
-func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record, advance func(fraction float64)) *v1.RunSummary {
+func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record, origin rundir.Dir, advance func(fraction float64)) *v1.RunSummary {
 	dir := scan.PointDir(r.Path, task.Point.GetLabel())
 	supervisor := scheduler.Supervise(r.executor, record, dir)
 	supervisor.StopGrace = math.MaxInt64 // the user is there to end the wait
@@ -32,6 +32,10 @@ func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record,
 	err := r.prepare(ctx, *task, dir)
 	if err != nil {
 		supervisor.Launch.Ending = &job.Ending{Reason: err.Error()}
+	}
+	// A point that has begun goes on, wherever it came from.
+	if task.Problem.GetNonlinear() && !hasCheckpoint(dir) {
+		supervisor.StartFrom(origin)
 	}
 	// A directory whose events cannot be read is for the solver to complain of.
 	supervisor.Offset, _ = dir.Size(rundir.EventsFile)

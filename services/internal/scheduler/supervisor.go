@@ -55,6 +55,9 @@ func Supervise(runner executor.Executor, record *job.Record, dir rundir.Dir) *Su
 	}}
 }
 
+// StartFrom has a nonlinear launch begin with the state of another run.
+func (s *Supervisor) StartFrom(origin rundir.Dir) { s.order.From = origin }
+
 // durationOf is how far a job is to go from the checkpoint at which it converged, and 0 anywhere else.
 // From there, the solver would take no step towards an end time that is short of its earlier one.
 func durationOf(record *job.Record) float64 {

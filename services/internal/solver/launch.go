@@ -24,6 +24,9 @@ type Launch struct {
 // Until returns the solver's flag for a run's end.
 func Until(time float64) string { return "--until=" + formatFloat(time) }
 
+// From returns the flag that starts a run with the state of the one in another directory.
+func From(directory string) string { return "--from=" + directory }
+
 // GoOnFor returns the flag that takes a finished run so much further.
 func GoOnFor(duration float64) string { return "--set=MAX_TIME=" + formatFloat(duration) }
 

@@ -214,7 +214,9 @@ type Job struct {
 	LastAnswer *RunSummary `protobuf:"bytes,23,opt,name=last_answer,json=lastAnswer,proto3" json:"last_answer,omitempty"`
 	// Whether it searches for modes, with EIGEN_MODES. It then takes no time steps and has no checkpoint:
 	// `until` and the times in `progress` mean nothing, and it cannot be extended.
-	SeeksModes    bool `protobuf:"varint,24,opt,name=seeks_modes,json=seeksModes,proto3" json:"seeks_modes,omitempty"`
+	SeeksModes bool `protobuf:"varint,24,opt,name=seeks_modes,json=seeksModes,proto3" json:"seeks_modes,omitempty"`
+	// "jobs/{id}" if it starts from the state of that job, which may have been deleted since.
+	FromJob       string `protobuf:"bytes,25,opt,name=from_job,json=fromJob,proto3" json:"from_job,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -415,6 +417,13 @@ func (x *Job) GetSeeksModes() bool {
 		return x.SeeksModes
 	}
 	return false
+}
+
+func (x *Job) GetFromJob() string {
+	if x != nil {
+		return x.FromJob
+	}
+	return ""
 }
 
 // What a job asks for. The service chooses whatever is left unset.
@@ -721,7 +730,7 @@ var File_larmor_v1_job_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xba\a\n" +
+	"\x13larmor/v1/job.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16larmor/v1/events.proto\x1a\x17larmor/v1/summary.proto\"\xd5\a\n" +
 	"\x03Job\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12!\n" +
@@ -754,7 +763,8 @@ const file_larmor_v1_job_proto_rawDesc = "" +
 	"\vlast_answer\x18\x17 \x01(\v2\x15.larmor.v1.RunSummaryR\n" +
 	"lastAnswer\x12\x1f\n" +
 	"\vseeks_modes\x18\x18 \x01(\bR\n" +
-	"seeksModes\"y\n" +
+	"seeksModes\x12\x19\n" +
+	"\bfrom_job\x18\x19 \x01(\tR\afromJob\"y\n" +
 	"\tResources\x12,\n" +
 	"\abackend\x18\x01 \x01(\x0e2\x12.larmor.v1.BackendR\abackend\x12\x14\n" +
 	"\x05ranks\x18\x02 \x01(\rR\x05ranks\x12(\n" +

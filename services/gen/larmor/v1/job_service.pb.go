@@ -36,7 +36,10 @@ type SubmitJobRequest struct {
 	Until *float64 `protobuf:"fixed64,4,opt,name=until,proto3,oneof" json:"until,omitempty"`
 	// An idempotency key of at most 128 bytes, such as a UUID. While the job exists, the same request from
 	// the same user returns it again, and a different one with this key fails with ALREADY_EXISTS.
-	RequestId     string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	RequestId string `protobuf:"bytes,5,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	// "jobs/{id}" of a nonlinear job, which may have any grid and may be running. The new job gets a copy of
+	// its latest checkpoint, and starts from that turbulence. FAILED_PRECONDITION if it has none.
+	FromJob       string `protobuf:"bytes,6,opt,name=from_job,json=fromJob,proto3" json:"from_job,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -102,6 +105,13 @@ func (x *SubmitJobRequest) GetUntil() float64 {
 func (x *SubmitJobRequest) GetRequestId() string {
 	if x != nil {
 		return x.RequestId
+	}
+	return ""
+}
+
+func (x *SubmitJobRequest) GetFromJob() string {
+	if x != nil {
+		return x.FromJob
 	}
 	return ""
 }
@@ -1135,14 +1145,15 @@ var File_larmor_v1_job_service_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_job_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1blarmor/v1/job_service.proto\x12\tlarmor.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1clarmor/v1/deck_service.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\"\xd2\x01\n" +
+	"\x1blarmor/v1/job_service.proto\x12\tlarmor.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1clarmor/v1/deck_service.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\"\xed\x01\n" +
 	"\x10SubmitJobRequest\x12#\n" +
 	"\x04deck\x18\x01 \x01(\v2\x0f.larmor.v1.DeckR\x04deck\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x122\n" +
 	"\tresources\x18\x03 \x01(\v2\x14.larmor.v1.ResourcesR\tresources\x12\x19\n" +
 	"\x05until\x18\x04 \x01(\x01H\x00R\x05until\x88\x01\x01\x12\x1d\n" +
 	"\n" +
-	"request_id\x18\x05 \x01(\tR\trequestIdB\b\n" +
+	"request_id\x18\x05 \x01(\tR\trequestId\x12\x19\n" +
+	"\bfrom_job\x18\x06 \x01(\tR\afromJobB\b\n" +
 	"\x06_until\"#\n" +
 	"\rGetJobRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\"y\n" +

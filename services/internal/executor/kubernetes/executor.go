@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"path"
 	"sync"
 	"time"
 
@@ -20,6 +21,7 @@ import (
 	"larmor/services/internal/executor"
 	"larmor/services/internal/executor/turn"
 	"larmor/services/internal/mpijob"
+	"larmor/services/internal/solver"
 )
 
 // Executor is an executor.Executor for one namespace. The service's folder of run directories must
@@ -80,11 +82,15 @@ func (e *Executor) Start(ctx context.Context, launch executor.Launch) error {
 	if launch.Pack != nil {
 		return e.startPacked(ctx, launch)
 	}
+	arguments := []string{launch.EndFlag()}
+	if launch.From != "" {
+		arguments = append(arguments, solver.From(path.Join(mpijob.RunDirectory, path.Base(string(launch.From)))))
+	}
 	return e.create(ctx, e.settings.Build(mpijob.Run{
 		Name:       nameOf(launch),
 		ID:         launch.JobID,
 		Allocation: launch.Allocation,
-		Arguments:  []string{launch.EndFlag()},
+		Arguments:  arguments,
 	}))
 }
 

@@ -65,7 +65,11 @@ func commandFor(program solver.Program, launch executor.Launch, args ...string) 
 
 // startAlone has start begin a solver of the launch's own.
 func (p *processes) startAlone(launch executor.Launch, start func(*exec.Cmd) (*child, error)) error {
-	command := commandFor(p.program, launch, string(launch.Directory), launch.EndFlag())
+	args := []string{string(launch.Directory), launch.EndFlag()}
+	if launch.From != "" {
+		args = append(args, solver.From(string(launch.From)))
+	}
+	command := commandFor(p.program, launch, args...)
 	if command.Err != nil {
 		return executor.Refuse("the solver cannot be launched: %v", command.Err)
 	}
