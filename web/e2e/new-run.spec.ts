@@ -99,6 +99,21 @@ test("dropped files are submitted as they are, and a clone keeps them", async ({
   await expect(button(page, "Submit")).toBeDisabled();
 });
 
+test("a clone starts from the turbulence of its original, on another grid", async ({ page }) => {
+  await page.goto("/new");
+  await deckText(page).fill(tiny());
+  await button(page, "Submit").click();
+  await expectState(page, "Not converged");
+  const original = page.url().split("/").at(-1) ?? "";
+
+  await page.getByRole("link", { name: "Clone" }).click();
+  await field(page, "N_RADIAL").fill("12");
+  await page.getByLabel("Start from the original’s turbulence").check();
+  await button(page, "Submit").click();
+  await expectState(page, "Not converged");
+  await expect(fact(page, "Starts from")).toContainText(original);
+});
+
 // In Firefox, Playwright cannot pass on the body of a request that it holds.
 test(
   "a submission whose answer is lost makes one job",

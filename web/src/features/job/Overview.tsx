@@ -51,6 +51,11 @@ export function Overview({ job }: { job: Job }) {
             <Link href={`/scans/${idOf(job.scan)}`}>{idOf(job.scan)}</Link>
           </Fact>
         )}
+        {job.fromJob && (
+          <Fact name="Starts from">
+            <Link href={`/jobs/${idOf(job.fromJob)}`}>{idOf(job.fromJob)}</Link>
+          </Fact>
+        )}
         <Fact name="Id">{job.id}</Fact>
       </dl>
       <ProgressBar job={job} />

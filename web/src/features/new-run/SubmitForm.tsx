@@ -16,6 +16,7 @@ import { Icon } from "@/ui/Icon";
 import { shield } from "@/ui/shield";
 import { Failure, Notice } from "@/ui/states";
 import type { Draft } from "./draft";
+import { OriginField } from "./OriginField";
 import { scanRequestOf, useScanCheck } from "./scanCheck";
 import { ScanFields } from "./ScanFields";
 import { requestOf, warningsOf } from "./validation";
@@ -31,7 +32,11 @@ async function submit(draft: Draft, requestId: string): Promise<string> {
     storeScan(scan);
     return pathOfScan(scan);
   }
-  const job = await jobService.submitJob({ ...requestOf(draft), ...common });
+  const job = await jobService.submitJob({
+    ...requestOf(draft),
+    ...common,
+    fromJob: draft.fromJob,
+  });
   storeJob(job);
   return pathOf(job);
 }
@@ -86,6 +91,9 @@ export function SubmitForm({ draft, parameters, verdict, onChange, onSubmitted }
         />
       </label>
       <ResourceFields typed={draft} onChange={onChange} />
+      {!scanning && (
+        <OriginField fromJob={draft.fromJob} onChange={(fromJob) => onChange({ fromJob })} />
+      )}
       <ScanFields
         axes={draft.axes}
         parameters={parameters}

@@ -18,6 +18,8 @@ export interface Draft extends TypedResources {
   inputGacode: string;
   /** With any, it is a scan. */
   axes: AxisDraft[];
+  /** The name of the job whose state it starts from, or empty. A scan has none. */
+  fromJob: string;
 }
 
 export const blankDraft: Draft = {
@@ -28,6 +30,7 @@ export const blankDraft: Draft = {
   ranks: "",
   threads: "",
   axes: [],
+  fromJob: "",
 };
 
 // A draft is known by its source: the query string of the page that began it.

@@ -9,7 +9,11 @@ import type { Tone } from "@/ui/states";
 import type { Draft } from "./draft";
 
 /** What ValidateDeck and SubmitJob share. */
-export const requestOf = ({ inputCgyro, inputGacode, ...typed }: Omit<Draft, "name" | "axes">) => ({
+export const requestOf = ({
+  inputCgyro,
+  inputGacode,
+  ...typed
+}: Omit<Draft, "name" | "axes" | "fromJob">) => ({
   deck: { inputCgyro, inputGacode },
   resources: resourcesOf(typed),
 });
