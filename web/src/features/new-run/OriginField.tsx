@@ -11,7 +11,8 @@ interface OriginFieldProps {
 /** Lets the copy of a nonlinear job start from that job's state. */
 export function OriginField({ fromJob, onChange }: OriginFieldProps) {
   const id = useParameter("from");
-  const original = useQuery({ ...jobQuery(id), enabled: id !== "" }).data;
+  // The page has asked already. Asking again for a deleted job would put it back to loading.
+  const original = useQuery({ ...jobQuery(id), enabled: false }).data;
   // A choice must stay in sight even if the original has been deleted since.
   if (!fromJob && !(original?.nonlinear && original.progress?.checkpoint)) return null;
   return (
