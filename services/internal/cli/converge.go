@@ -89,12 +89,11 @@ func (f *convergeFlags) readDeck(ctx context.Context, stderr io.Writer, dir rund
 
 // newStudy has all but Solve.
 func (f *convergeFlags) newStudy(ctx context.Context, program solver.Program, deck *v1.Deck) (*converge.Study, error) {
-	scratch, err := rundir.Scratch(deck)
-	if err != nil {
-		return nil, err
-	}
-	defer scratch.Remove() //nolint:errcheck // it is among the temporary files
-	validation, err := program.Check(ctx, scratch, solver.Target{Backend: v1.Backend_BACKEND_CPU})
+	var validation *v1.Validation
+	err := rundir.InScratch(deck, func(dir rundir.Dir) (err error) {
+		validation, err = program.Check(ctx, dir, solver.Target{Backend: v1.Backend_BACKEND_CPU})
+		return err
+	})
 	if err != nil {
 		return nil, err
 	} else if !validation.GetValid() {

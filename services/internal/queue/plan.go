@@ -28,31 +28,28 @@ func (q *Queue) Validate(ctx context.Context, deck *v1.Deck, resources *v1.Resou
 	return answer, nil
 }
 
-func (q *Queue) planDeck(ctx context.Context, deck *v1.Deck, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
-	dir, err := rundir.Scratch(deck)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer dir.Remove() //nolint:errcheck // it is among the temporary files
-	return q.plan(ctx, q.Solver, dir, resources)
+func (q *Queue) planDeck(ctx context.Context, deck *v1.Deck, resources *v1.Resources) (validation *v1.Validation, allocation *v1.Allocation, err error) {
+	err = rundir.InScratch(deck, func(dir rundir.Dir) error {
+		validation, allocation, err = q.plan(ctx, q.Solver, dir, resources)
+		return err
+	})
+	return validation, allocation, err
 }
 
 // Localize is the solver's, in its turn. A solver.ErrRefused says why.
 func (q *Queue) Localize(ctx context.Context, deck *v1.Deck) (*v1.Deck, error) {
-	dir, err := rundir.Scratch(deck)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Remove() //nolint:errcheck // it is among the temporary files
-	var console strings.Builder
 	local := new(v1.Deck)
-	err = q.inTurn(ctx, func(ctx context.Context) (err error) {
-		local.InputCgyro, err = q.Solver.Localize(ctx, dir, nil, &console)
+	err := rundir.InScratch(deck, func(dir rundir.Dir) error {
+		var console strings.Builder
+		err := q.inTurn(ctx, func(ctx context.Context) (err error) {
+			local.InputCgyro, err = q.Solver.Localize(ctx, dir, nil, &console)
+			return err
+		})
+		if errors.Is(err, solver.ErrRefused) {
+			return fmt.Errorf("%w: %s", err, strings.NewReplacer("error: ", "", string(dir)+"/", "").Replace(strings.TrimSpace(console.String())))
+		}
 		return err
 	})
-	if errors.Is(err, solver.ErrRefused) {
-		return nil, fmt.Errorf("%w: %s", err, strings.NewReplacer("error: ", "", string(dir)+"/", "").Replace(strings.TrimSpace(console.String())))
-	}
 	return local, err
 }
 

@@ -82,17 +82,5 @@ func syncPath(path string) error {
 	return errors.Join(file.Sync(), file.Close())
 }
 
-// Scratch makes a temporary directory that holds the deck. The caller removes it.
-func Scratch(deck *v1.Deck) (Dir, error) {
-	path, err := os.MkdirTemp("", "larmor-")
-	if err != nil {
-		return "", err
-	}
-	if err := Dir(path).WriteDeck(deck); err != nil {
-		return "", errors.Join(err, Dir(path).Remove())
-	}
-	return Dir(path), nil
-}
-
 // Remove deletes the directory and all that is in it.
 func (d Dir) Remove() error { return os.RemoveAll(string(d)) }

@@ -21,15 +21,6 @@ const mostWarnings = 20
 // Planner is executor.Plan for a solver and a machine.
 type Planner func(ctx context.Context, dir rundir.Dir, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error)
 
-func (plan Planner) inScratch(ctx context.Context, deck *v1.Deck, resources *v1.Resources) (*v1.Validation, *v1.Allocation, error) {
-	dir, err := rundir.Scratch(deck)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer dir.Remove() //nolint:errcheck // it is among the temporary files
-	return plan(ctx, dir, resources)
-}
-
 func cannotRun(err error) bool {
 	return errors.As(err, new(*executor.InvalidDeckError)) || errors.As(err, new(executor.Refusal))
 }
@@ -107,8 +98,10 @@ func judge(ctx context.Context, scan *v1.Scan, deck *v1.Deck, points []*v1.ScanP
 		checks.Go(func() error {
 			found := &verdicts[i]
 			found.Task = Task{Point: point, varied: deck}
-			var err error
-			found.validation, found.Allocation, err = plan.inScratch(checking, found.Deck(), scan.GetResources())
+			err := rundir.InScratch(found.Deck(), func(dir rundir.Dir) (err error) {
+				found.validation, found.Allocation, err = plan(checking, dir, scan.GetResources())
+				return err
+			})
 			if cannotRun(err) {
 				found.refusal, err = err, nil
 			}
