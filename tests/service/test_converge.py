@@ -88,6 +88,7 @@ def test_turbulence_starts_saturated_goes_on_after_a_stop_and_admits_wide_errors
     ("deck", "flags", "cause"),
     [
         (IONS, "--tolerance 5", "such as 0.05 for 5%"),
+        (IONS, "--tolerance 0", "from 0.01% to below 100%"),
         (IONS, "--tolerance nan", "--tolerance"),
         (IONS, "--refinements 0", "--refinements"),
         (IONS, "--set N_XI=7", "must be even"),

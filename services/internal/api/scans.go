@@ -52,8 +52,8 @@ func (s Scans) CreateStudy(ctx context.Context, request *v1.CreateStudyRequest) 
 	if err := cmp.Or(auth.CheckOwner(ctx, owner), checkResources(request.GetResources()), checkUntil(request.Until), checkLabels(request)); err != nil {
 		return nil, err
 	}
-	if tolerance := request.GetTolerance(); tolerance != 0 && !(tolerance >= converge.LeastTolerance && tolerance < 1) {
-		return nil, invalid("the tolerance is %g%%, and must be from %g%% to below 100%%", 100*tolerance, 100*converge.LeastTolerance)
+	if err := converge.CheckTolerance(request.GetTolerance()); err != nil && request.GetTolerance() != 0 {
+		return nil, invalid("%w", err)
 	} else if request.GetRefinements() > converge.MostRefinements {
 		return nil, invalid("a grid may be refined at most %d times", converge.MostRefinements)
 	}

@@ -57,8 +57,8 @@ The exit status is 0 if it writes a deck, 1 if a grid has not converged, and 3 i
 	f.until = addUntilFlag(command, "take each run to this simulated `TIME` at most, in place of MAX_TIME")
 	f.addFlags(command, "converge")
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if flags.Changed("tolerance") && !(f.tolerance >= converge.LeastTolerance && f.tolerance < 1) {
-			return badInput("--tolerance is a fraction from %g to below 1, such as 0.05 for 5%%", converge.LeastTolerance)
+		if err := converge.CheckTolerance(f.tolerance); err != nil && flags.Changed("tolerance") {
+			return badInput("%w\nGive --tolerance as a fraction, such as 0.05 for 5%%", err)
 		} else if flags.Changed("refinements") && (f.refinements < 1 || f.refinements > converge.MostRefinements) {
 			return badInput("--refinements must be from 1 to %d", converge.MostRefinements)
 		}

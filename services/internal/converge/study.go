@@ -5,6 +5,7 @@ package converge
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -27,9 +28,17 @@ type Study struct {
 
 // The limits of a study's settings.
 const (
-	LeastTolerance  = 1e-4
+	leastTolerance  = 1e-4
 	MostRefinements = 10
 )
+
+// CheckTolerance is for one that a user has given.
+func CheckTolerance(tolerance float64) error {
+	if tolerance >= leastTolerance && tolerance < 1 {
+		return nil
+	}
+	return fmt.Errorf("the tolerance is %g%%, and must be from %g%% to below 100%%", 100*tolerance, 100*leastTolerance)
+}
 
 // New returns a study that has all but Solve. A setting of 0 takes its default.
 func New(grids Grids, tolerance float64, refinements int) (*Study, error) {

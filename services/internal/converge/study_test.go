@@ -45,6 +45,15 @@ func turbulent() *Study {
 
 func growing(rate float64) Answer { return Answer{Value: complex(-0.2, rate)} }
 
+func TestAToleranceMustBeWithinItsRange(t *testing.T) {
+	for _, tolerance := range []float64{1e-4, 0.999} {
+		require.NoError(t, CheckTolerance(tolerance))
+	}
+	for _, tolerance := range []float64{-0.05, 0, 9e-5, 1, math.NaN()} {
+		require.ErrorContains(t, CheckTolerance(tolerance), "must be from 0.01% to below 100%", tolerance)
+	}
+}
+
 func TestTheCoarseGridIsNamedAndTheOthersAreCut(t *testing.T) {
 	result := run(t, linear(Settings{"N_ENERGY": 4}), func(s Settings) Answer {
 		return growing(0.1 * (1 - 20*math.Exp(-s["N_ENERGY"]) - 50/(s["N_THETA"]*s["N_THETA"]*s["N_THETA"])))
