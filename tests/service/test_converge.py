@@ -58,6 +58,14 @@ def test_a_grid_that_has_not_converged_within_the_limit_gives_no_deck(
     assert not (directory / "converge/deck").exists()
 
 
+def test_a_deck_whose_own_grids_fail_has_the_status_of_its_run(
+    larmor: Larmor, solve: Solver
+) -> None:
+    directory = solve.prepare(IONS | {"N_TOROIDAL": 2, "DELTA_T": 5, "MAX_TIME": 5000})
+    done = larmor("converge", directory, check=False)
+    assert (done.returncode, "the deck's own grids give no answer" in done.stderr) == (3, True)
+
+
 def test_a_stable_deck_is_resolved(larmor: Larmor, solve: Solver) -> None:
     deck = IONS | {"DLNTDR_1": 0.5, "N_THETA": 8, "N_XI": 4, "EIGEN_MODES": 1}
     report = json.loads(larmor("converge", solve.prepare(deck), "--json").stdout)

@@ -17,7 +17,6 @@ import (
 	"larmor/services/internal/executor"
 	"larmor/services/internal/rundir"
 	"larmor/services/internal/scan"
-	"larmor/services/internal/scanrun"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/syntax"
 )
@@ -150,14 +149,8 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 	if rounds.isSaved {
 		defer fmt.Fprintln(stderr, "Table:", plain(filepath.Join(f.output, scan.CSVFile)))
 	}
-	if failed, ok := errors.AsType[*scanrun.FailedError](err); ok {
-		status := statusOfScan(failed.Scan)
-		if status == statusStopped {
-			err = errors.New("the study was stopped: run it again to go on")
-		}
-		return withStatus(status, err)
-	} else if err != nil {
-		return explainScanFailure(ctx, err)
+	if err != nil {
+		return err
 	}
 	report := study.Report(result, convergeTerms)
 	if chosen := report.GetDeck(); chosen != nil {
@@ -172,7 +165,7 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 	return printStudy(command.OutOrStdout(), report, tabulateGrids(study, result), *f.asJSON)
 }
 
-// solveInRounds returns a study's Solve, which tells of each run as it ends.
+// solveInRounds returns a study's Solve, which tells of each run as it ends. Its errors have their exit statuses.
 func solveInRounds(ctx context.Context, stderr io.Writer, study *converge.Study, rounds *localRounds) func([]converge.Settings) ([]converge.Answer, error) {
 	var all []converge.Settings
 	var points []*v1.ScanPoint
@@ -198,14 +191,22 @@ func solveInRounds(ctx context.Context, stderr io.Writer, study *converge.Study,
 	}
 	return func(round []converge.Settings) ([]converge.Answer, error) {
 		all = append(all, round...)
-		if err := rounds.Run(ctx, converge.AxesOf(round...), converge.AxesOf(all...), converge.GridFailures...); err != nil {
-			return nil, err
+		ended, err := rounds.Run(ctx, converge.AxesOf(round...), converge.AxesOf(all...))
+		if err != nil {
+			return nil, explainScanFailure(ctx, err)
 		}
-		ended := rounds.Points(converge.AxesOf(round...))
 		answers, err := converge.AnswersOf(ended)
 		if err != nil {
-			return nil, withStatus(statusOfScan(&v1.Scan{Points: ended}), err)
+			return nil, explainFailedRound(ended, err)
 		}
 		return answers, nil
 	}
+}
+
+func explainFailedRound(round *v1.Scan, err error) error {
+	status := statusOfScan(round)
+	if status == statusStopped {
+		err = errors.New("the study was stopped: run it again to go on")
+	}
+	return withStatus(status, err)
 }

@@ -15,7 +15,6 @@ import (
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/scan"
-	"larmor/services/internal/scanrun"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/syntax"
 	"larmor/services/internal/threshold"
@@ -141,7 +140,7 @@ func (f *thresholdFlags) find(command *cobra.Command, path string) error {
 	if rounds.isSaved {
 		defer folder.announce(stderr)
 	}
-	if failed, ok := errors.AsType[*scanrun.FailedError](err); ok {
+	if failed, ok := errors.AsType[*scan.FailedError](err); ok {
 		return withStatus(statusOfScan(failed.Scan), err)
 	} else if rounds.isSaved && errors.As(err, new(*executor.InvalidDeckError)) {
 		return badInput("%w\nGive a range that the deck allows, as in --vary %s=LOW:HIGH", err, keys[0])

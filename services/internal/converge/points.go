@@ -1,7 +1,6 @@
 package converge
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,8 +11,8 @@ import (
 
 // A study's runs are the points of a scan.
 
-// GridFailures are the outcomes that a grid may be to blame for. Such a run only ends that grid's ladder.
-var GridFailures = []v1.Outcome{v1.Outcome_OUTCOME_NUMERICAL_FAILURE, v1.Outcome_OUTCOME_BAD_INPUT, v1.Outcome_OUTCOME_NO_RESOURCES}
+// gridFailures are the outcomes that a grid may be to blame for. Such a run only ends that grid's ladder.
+var gridFailures = []v1.Outcome{v1.Outcome_OUTCOME_NUMERICAL_FAILURE, v1.Outcome_OUTCOME_BAD_INPUT, v1.Outcome_OUTCOME_NO_RESOURCES}
 
 // DeckToVary returns the deck of that scan. A silent run keeps no frequencies of several modes, and no
 // fluxes of the box's centre.
@@ -51,17 +50,16 @@ func (s Settings) Label() string {
 	return made.GetPoints()[0].GetLabel()
 }
 
-// AnswersOf is for the points of a round, which have all ended. The first is the deck's own.
-func AnswersOf(round []*v1.ScanPoint) (answers []Answer, _ error) {
-	for i, point := range round {
-		switch why := cmp.Or(point.GetMessage(), scan.Status(point)); {
-		case scan.HasAnswer(point):
-		case i == 0:
-			return nil, fmt.Errorf("the deck's own grids give no answer: %s", why)
-		case !slices.Contains(GridFailures, point.GetOutcome()):
-			return nil, fmt.Errorf("at %s: %s", point.GetLabel(), why)
-		}
+// AnswersOf is for a round whose points have all ended. The first is the deck's own.
+func AnswersOf(round *v1.Scan) (answers []Answer, _ error) {
+	for _, point := range round.GetPoints() {
 		answers = append(answers, AnswerOf(point))
+	}
+	if !scan.HasAnswer(round.GetPoints()[0]) {
+		return nil, fmt.Errorf("the deck's own grids give no answer: %s", answers[0].Failure)
+	}
+	if err := scan.RequireAnswers(round, gridFailures...); err != nil {
+		return nil, err
 	}
 	return answers, nil
 }
@@ -84,7 +82,7 @@ func (s *Study) Replay(points []*v1.ScanPoint) (result *Result, next []Settings,
 		if len(next) > 0 {
 			return nil, errRoundIsNew
 		}
-		return AnswersOf(ended)
+		return AnswersOf(&v1.Scan{Points: ended})
 	}
 	if result, err = s.Run(); errors.Is(err, errRoundIsNew) {
 		return nil, next, nil

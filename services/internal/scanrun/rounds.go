@@ -1,10 +1,7 @@
 package scanrun
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -24,22 +21,12 @@ type Rounds struct {
 	points map[string]*v1.ScanPoint
 }
 
-// FailedError is for a point that was stopped, or failed in a way that tells nothing of its plasma.
-type FailedError struct {
-	Scan  *v1.Scan
-	Point *v1.ScanPoint
-}
-
-func (e *FailedError) Error() string {
-	return fmt.Sprintf("at %s: %s", e.Point.GetLabel(), cmp.Or(e.Point.GetMessage(), scan.Status(e.Point)))
-}
-
-// Run takes the points of the latest axes to their ends, and saves them among those of all the rounds so far.
-// It returns a FailedError if one has no answer, unless its outcome is among those expected.
-func (r *Rounds) Run(ctx context.Context, latest, all []*v1.ScanAxis, expected ...v1.Outcome) error {
+// Run takes the points of the latest axes to their ends, saves them among those of all the rounds so far, and
+// returns their scan. As for a Runner, a point's failure is no error.
+func (r *Rounds) Run(ctx context.Context, latest, all []*v1.ScanAxis) (*v1.Scan, error) {
 	round, err := r.scanOf(latest)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if r.points == nil {
 		r.points = map[string]*v1.ScanPoint{}
@@ -50,15 +37,7 @@ func (r *Rounds) Run(ctx context.Context, latest, all []*v1.ScanAxis, expected .
 	// The runner has only the new points, or it would try those that failed again in every round.
 	runner := r.Runner
 	runner.Scan, runner.Save = round, func() error { return r.save(round, all) }
-	if err := runner.Run(ctx); err != nil {
-		return err
-	}
-	for _, point := range round.GetPoints() {
-		if !scan.HasAnswer(point) && !slices.Contains(expected, point.GetOutcome()) {
-			return &FailedError{round, point}
-		}
-	}
-	return nil
+	return round, runner.Run(ctx)
 }
 
 // Points returns those of some axes, which have all been run.

@@ -34,11 +34,15 @@ func (p *Points) axesOf(values ...float64) (axes []*v1.ScanAxis) {
 func (p *Points) Solve(ctx context.Context, at float64) (Sample, error) {
 	p.values = append(p.values, at)
 	slices.Sort(p.values)
-	// A search for modes fails where the only one is very weak.
-	if err := p.Run(ctx, p.axesOf(at), p.axesOf(p.values...), v1.Outcome_OUTCOME_NUMERICAL_FAILURE); err != nil {
+	round, err := p.Run(ctx, p.axesOf(at), p.axesOf(p.values...))
+	if err != nil {
 		return Sample{}, err
 	}
-	return p.sampleOf(p.Points(p.axesOf(at))), nil
+	// A search for modes fails where the only one is very weak.
+	if err := scan.RequireAnswers(round, v1.Outcome_OUTCOME_NUMERICAL_FAILURE); err != nil {
+		return Sample{}, err
+	}
+	return p.sampleOf(round.GetPoints()), nil
 }
 
 // Fastest returns the point with the fastest mode among those of a value that was solved.
