@@ -141,7 +141,26 @@ def test_a_service_gives_the_same_deck_or_the_reason(larmor, service, solve, tmp
     deck = {"inputCgyro": (directory / "input.cgyro").read_text(), "inputGacode": input_gacode()}
     local = service.call("DeckService/LocalizeDeck", deck=deck)
     assert local == {"inputCgyro": (tmp_path / "input.cgyro").read_text()}
-    without_profile = deck | {"inputGacode": ""}
-    for given, cause in [(local, "this deck is local"), (without_profile, "input.gacode: No such")]:
-        with pytest.raises(CallError, match=f"invalid_argument: the input was refused: {cause}"):
-            service.call("DeckService/LocalizeDeck", deck=given)
+    with pytest.raises(CallError, match=r"invalid_argument: .*this deck is local already"):
+        service.call("DeckService/LocalizeDeck", deck=local)
+
+
+def test_a_service_refuses_a_bad_deck_as_it_would_a_job(service):
+    for text, profile, cause in [
+        ("PROFILE_MODEL=2", "", "input.gacode: No such"),
+        ("PROFILE_MODEL=2\nN_XI=7\nN_IX=8", input_gacode(), "input.cgyro:2: N_XI=7 must be even"),
+    ]:
+        deck = {"inputCgyro": text, "inputGacode": profile}
+        with pytest.raises(CallError, match=f"invalid_argument: {cause}") as localizing:
+            service.call("DeckService/LocalizeDeck", deck=deck)
+        with pytest.raises(CallError) as submitting:
+            service.call("JobService/SubmitJob", deck=deck)
+        assert str(localizing.value) == str(submitting.value)
+
+
+def test_a_service_makes_local_a_plasma_that_cannot_run(service, solve):
+    directory = measured(solve, LINEAR, ROTATION_MODEL=2, MACH_SCALE=1000)
+    deck = {"inputCgyro": (directory / "input.cgyro").read_text(), "inputGacode": input_gacode()}
+    with pytest.raises(CallError, match="no neutral state"):
+        service.call("JobService/SubmitJob", deck=deck)
+    assert "PROFILE_MODEL=1" in service.call("DeckService/LocalizeDeck", deck=deck)["inputCgyro"]

@@ -3,14 +3,11 @@ package queue
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/executor"
 	"larmor/services/internal/rundir"
-	"larmor/services/internal/solver"
 )
 
 // checkTimeout is far beyond what any deck within the solver's limits takes.
@@ -34,23 +31,6 @@ func (q *Queue) planDeck(ctx context.Context, deck *v1.Deck, resources *v1.Resou
 		return err
 	})
 	return validation, allocation, err
-}
-
-// Localize is the solver's, in its turn. A solver.ErrRefused says why.
-func (q *Queue) Localize(ctx context.Context, deck *v1.Deck) (*v1.Deck, error) {
-	local := new(v1.Deck)
-	err := rundir.InScratch(deck, func(dir rundir.Dir) error {
-		var console strings.Builder
-		err := q.inTurn(ctx, func(ctx context.Context) (err error) {
-			local.InputCgyro, err = q.Solver.Localize(ctx, dir, nil, &console)
-			return err
-		})
-		if errors.Is(err, solver.ErrRefused) {
-			return fmt.Errorf("%w: %s", err, strings.NewReplacer("error: ", "", string(dir)+"/", "").Replace(strings.TrimSpace(console.String())))
-		}
-		return err
-	})
-	return local, err
 }
 
 // plan is executor.Plan, in its turn.
