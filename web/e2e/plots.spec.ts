@@ -2,6 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { create, toJsonString } from "@bufbuild/protobuf";
 import type { Locator } from "@playwright/test";
 import { DoubtSchema, RunSummarySchema } from "@/gen/larmor/v1/summary_pb";
@@ -121,6 +122,57 @@ test(
     await expectRevealed(panel(page, "Eigenfunction"));
   },
 );
+
+offline("a warning in a scan's report leads to its point's plot", async ({ page, terminal }) => {
+  const directory = join(terminal.deck("short", quickMode({ N_RADIAL: 1, N_XI: 4 })), "scan");
+  terminal.larmor("scan", "short", "--vary", "KY=0.2,0.3", "--backend", "cpu");
+  await page.goto(terminal.report(directory));
+  const rowOf = (place: number) => panel(page, "Points").locator("tbody tr").nth(place);
+  const pitch = { name: "See the spectrum in pitch angle" };
+  const spectrum = panel(page, "Spectrum in pitch angle");
+  await rowOf(1).getByRole("link", pitch).click();
+  await expectRevealed(spectrum);
+  await expect(button(page, "Back to the scan")).toBeInViewport();
+  await button(page, "Back to the scan").click();
+  await expect(rowOf(1).locator(".remarks")).toBeFocused();
+
+  await rowOf(0).getByRole("link", { name: "See the eigenfunction" }).click();
+  await expectRevealed(panel(page, "Eigenfunction"));
+  await doubts(page).getByRole("link", pitch).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("KY=0.2");
+  await expectAccessible(page, "a scan's point");
+
+  for (const [place, label] of ["KY=0.2", "KY=0.3"].entries()) {
+    await page.evaluate(() => history.back());
+    await rowOf(place).getByRole("link", pitch).click();
+    const { resolution } = summaryIn(join(directory, "points", label));
+    expect(await column(spectrum, 1)).toEqual(resolution?.pitch);
+  }
+});
+
+for (const flags of [[], ["--no-folders"]]) {
+  offline(
+    `a page without a point's plots says how to get them ${flags.join()} @chromium`,
+    async ({ page, terminal }) => {
+      const directory = join(terminal.deck("short", quickMode()), "scan");
+      const keys = ["--vary", "KY=0.2", "--vary", "Q=1.5", "--set", "N_RADIAL=1"];
+      terminal.larmor("scan", "short", ...keys, "--backend", "cpu", ...flags);
+      await page.goto(pathToFileURL(join(directory, "plot.html")).href);
+      const warnings = await page.locator(".remarks .warning").allInnerTexts();
+      const link = page.getByRole("link", { name: "See the eigenfunction" });
+      await link.click();
+      await expectAccessible(page, "directions");
+
+      const written = terminal.shell(await page.locator("pre").innerText(), directory);
+      await page.goto(pathToFileURL(join(directory, written.trim().split("\n").at(-1) ?? "")).href);
+      await expect(doubts(page).locator("p")).toHaveText(
+        warnings.map((text) => text.replace(/^Warning:\s+/, "")),
+      );
+      await link.click();
+      await expectRevealed(panel(page, "Eigenfunction"));
+    },
+  );
+}
 
 test("a growth rate opens on its convergence", { tag: "@chromium" }, async ({ page, service }) => {
   const id = await service.run("mode", quickMode({ PRINT_STEP: 5 }));

@@ -59,7 +59,13 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 func writeReport(ctx context.Context, dir rundir.Dir, path, title string, findSolver func() (solver.Program, error), stderr io.Writer) error {
 	if found, err := scan.Recover(ctx, string(dir), findSolver); err == nil {
 		found.DisplayName = strings.ToValidUTF8(cmp.Or(title, found.GetDisplayName()), "\uFFFD")
-		return report.WriteScan(path, found)
+		runs, err := report.ReadWarnedPoints(ctx, string(dir), found, findSolver)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			fmt.Fprintln(stderr, "warning: the page has no plots of single points:", plain(err.Error()))
+		}
+		return report.WriteScan(path, found, runs)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

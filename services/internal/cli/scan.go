@@ -188,7 +188,7 @@ func (f *scanFolder) save(saved *v1.Scan) error {
 	if err := scan.Save(f.path, saved); err != nil {
 		return err
 	}
-	f.plotErr = report.WriteScan(filepath.Join(f.path, scan.PlotFile), saved)
+	f.plotErr = report.WriteScan(filepath.Join(f.path, scan.PlotFile), saved, nil)
 	return nil
 }
 

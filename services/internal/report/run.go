@@ -32,6 +32,11 @@ var ErrNoRun = errors.New("no run's output")
 // ReadRun gathers what a page shows of a run, Larmor's or CGYRO's, which may still be going. A plot whose
 // file is damaged is left out, with a warning.
 func ReadRun(ctx context.Context, dir rundir.Dir, program solver.Program) (*v1.StoredRun, error) {
+	return readRun(ctx, dir, program, 0)
+}
+
+// readRun gives the pictures of the fields this resolution, or the usual one for 0.
+func readRun(ctx context.Context, dir rundir.Dir, program solver.Program, resolution uint32) (*v1.StoredRun, error) {
 	files := results.NewReader(program.Layout)
 	index, err := files.Index(ctx, dir, nil)
 	if err != nil {
@@ -50,7 +55,7 @@ func ReadRun(ctx context.Context, dir rundir.Dir, program solver.Program) (*v1.S
 		return nil, ErrNoRun
 	}
 
-	r := &reader{results: files, dir: dir, run: &v1.StoredRun{Summary: summary, Index: index}}
+	r := &reader{results: files, dir: dir, resolution: resolution, run: &v1.StoredRun{Summary: summary, Index: index}}
 	deck, err := rundir.ReadDeck(string(dir))
 	r.run.Deck = deck.GetInputCgyro()
 	r.note("the deck", err)
@@ -91,9 +96,10 @@ func inputChanges(ctx context.Context, dir rundir.Dir, program solver.Program) [
 }
 
 type reader struct {
-	results *results.Reader
-	dir     rundir.Dir
-	run     *v1.StoredRun
+	results    *results.Reader
+	dir        rundir.Dir
+	resolution uint32
+	run        *v1.StoredRun
 }
 
 // note turns the failure to read one part into a warning.
@@ -146,7 +152,7 @@ func (r *reader) readNonlinear(ctx context.Context) {
 
 	for _, field := range r.run.GetIndex().GetSnapshotFields() {
 		r.readTurbulence(ctx, field, window, stretches)
-		request := &v1.GetFieldSnapshotRequest{Field: field}
+		request := &v1.GetFieldSnapshotRequest{Field: field, Resolution: r.resolution}
 		whole, errWhole := r.results.FieldSnapshot(ctx, r.dir, request, stretches)
 		request.Time, request.OmitZonal = new(whole.GetTime()), true
 		eddies, errEddies := r.results.FieldSnapshot(ctx, r.dir, request, stretches)

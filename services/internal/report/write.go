@@ -25,14 +25,15 @@ func WriteRun(path, title string, run *v1.StoredRun) error {
 }
 
 // WriteScan is WriteRun for a scan with its points. The title is its display name, or else names its keys.
-func WriteScan(path string, subject *v1.Scan) error {
+// The runs are those of ReadWarnedPoints, if any.
+func WriteScan(path string, subject *v1.Scan, runs map[string]*v1.StoredRun) error {
 	var keys []string
 	for _, axis := range subject.GetAxes() {
 		keys = append(keys, axis.GetKey())
 	}
 	page := newPage(cmp.Or(subject.GetDisplayName(), "Scan of "+strings.Join(keys, ", ")))
 	page.Subject = &v1.ReportPage_Scan{Scan: proto.CloneOf(subject)}
-	page.GetScan().Branches = scan.Branches(subject)
+	page.GetScan().Branches, page.PointRuns = scan.Branches(subject), runs
 	var lines []string
 	for _, point := range subject.GetPoints() {
 		answer := strings.Join(point.GetAnswer().GetAnswer(), "; ")

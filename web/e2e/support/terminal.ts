@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { test as base } from "./firefox";
 import { larmor } from "./service";
@@ -14,6 +14,13 @@ export class Terminal {
   larmor(...words: string[]) {
     const env = { ...process.env, OMP_NUM_THREADS: "1" };
     return spawnSync(larmor, words, { cwd: this.folder, encoding: "utf8", env });
+  }
+
+  /** Gives commands as a user would paste them, and returns their output. */
+  shell(commands: string, cwd: string): string {
+    const PATH = [dirname(larmor), process.env.PATH].join(delimiter);
+    const env = { ...process.env, PATH, OMP_NUM_THREADS: "1" };
+    return execSync(`set -e\n${commands}`, { cwd, encoding: "utf8", env, stdio: "pipe" });
   }
 
   /** Returns the new directory. */

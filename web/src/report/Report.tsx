@@ -8,7 +8,7 @@ import { RunReport } from "./RunReport";
 import { ScanReport } from "./ScanReport";
 
 export function Report({ page }: { page: ReportPage }) {
-  const { title, subject, createTime, larmorVersion } = page;
+  const { title, subject, createTime, larmorVersion, pointRuns } = page;
   return (
     <>
       <header className="masthead">
@@ -23,7 +23,9 @@ export function Report({ page }: { page: ReportPage }) {
         <ErrorBoundary>
           <PlotSubject value={title}>
             {subject.case === "run" && <RunReport title={title} stored={subject.value} />}
-            {subject.case === "scan" && <ScanReport title={title} stored={subject.value} />}
+            {subject.case === "scan" && (
+              <ScanReport title={title} stored={subject.value} runs={pointRuns} />
+            )}
           </PlotSubject>
         </ErrorBoundary>
       </main>

@@ -60,7 +60,7 @@ function Origin({ summary }: { summary: RunSummary }) {
 
 export function RunReport({ title, stored }: { title: string; stored: StoredRun }) {
   const { summary, deck, timings, warnings, inputChanges } = stored;
-  const run = useMemo(() => sourceOf(stored), [stored]);
+  const run = useMemo(() => sourceOf(title, stored), [title, stored]);
   const views = [
     { id: "results", name: "Results" },
     ...(timings?.totals?.average ? [{ id: "performance", name: "Performance" }] : []),

@@ -6,8 +6,8 @@ const answer = <Result>(result: Result | undefined) =>
   result ? Promise.resolve(result) : Promise.reject(new Error("the report lacks this result"));
 
 /** Answers the views from what a report holds, as the service would from the run's files. */
-export const sourceOf = (run: StoredRun): RunSource => ({
-  id: "",
+export const sourceOf = (id: string, run: StoredRun): RunSource => ({
+  id,
   underWay: false,
   frozen: true,
   seeksModes: seeksModes(run.summary),

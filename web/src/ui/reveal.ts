@@ -5,8 +5,8 @@ import { setParameters, useParameter } from "./url";
  * Scrolls to the element that is given the ref, and focuses it, when the URL's `plot` names it. A
  * fragment would not do: a plot comes after its page has loaded, and a notebook's frame has no URL.
  */
-export function useReveal(name: string | undefined) {
-  const ref = useRef<HTMLElement>(null);
+export function useReveal<Element extends HTMLElement = HTMLElement>(name: string | undefined) {
+  const ref = useRef<Element>(null);
   const isSought = useParameter("plot") === name;
   useEffect(() => {
     const element = ref.current;

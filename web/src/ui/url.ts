@@ -20,10 +20,10 @@ export function withParameters(search: string, changes: Changes): string {
 const hasOwnUrl = /^(https?|file):$/.test(location.protocol);
 const searchInMemory = createStore("");
 
-/** Changes the view's settings, without adding to the browser's history. */
-export function setParameters(changes: Changes): void {
+/** Changes the view's settings. Only with `replace: false` does the browser's Back undo that. */
+export function setParameters(changes: Changes, { replace = true } = {}): void {
   if (hasOwnUrl)
-    navigate(location.pathname + withParameters(location.search, changes), { replace: true });
+    navigate(location.pathname + withParameters(location.search, changes), { replace });
   else searchInMemory.set(withParameters(searchInMemory.get(), changes));
 }
 

@@ -39,7 +39,9 @@ type ReportPage struct {
 	//
 	//	*ReportPage_Run
 	//	*ReportPage_Scan
-	Subject       isReportPage_Subject `protobuf_oneof:"subject"`
+	Subject isReportPage_Subject `protobuf_oneof:"subject"`
+	// The runs of some of a scan's points that have warnings, by their labels.
+	PointRuns     map[string]*StoredRun `protobuf:"bytes,7,rep,name=point_runs,json=pointRuns,proto3" json:"point_runs,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -123,6 +125,13 @@ func (x *ReportPage) GetScan() *Scan {
 		if x, ok := x.Subject.(*ReportPage_Scan); ok {
 			return x.Scan
 		}
+	}
+	return nil
+}
+
+func (x *ReportPage) GetPointRuns() map[string]*StoredRun {
+	if x != nil {
+		return x.PointRuns
 	}
 	return nil
 }
@@ -366,7 +375,7 @@ var File_larmor_v1_report_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_report_proto_rawDesc = "" +
 	"\n" +
-	"\x16larmor/v1/report.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1elarmor/v1/result_service.proto\x1a\x14larmor/v1/scan.proto\x1a\x17larmor/v1/summary.proto\"\xfc\x01\n" +
+	"\x16larmor/v1/report.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1elarmor/v1/result_service.proto\x1a\x14larmor/v1/scan.proto\x1a\x17larmor/v1/summary.proto\"\x95\x03\n" +
 	"\n" +
 	"ReportPage\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x14\n" +
@@ -375,7 +384,12 @@ const file_larmor_v1_report_proto_rawDesc = "" +
 	"\vcreate_time\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12(\n" +
 	"\x03run\x18\x05 \x01(\v2\x14.larmor.v1.StoredRunH\x00R\x03run\x12%\n" +
-	"\x04scan\x18\x06 \x01(\v2\x0f.larmor.v1.ScanH\x00R\x04scanB\t\n" +
+	"\x04scan\x18\x06 \x01(\v2\x0f.larmor.v1.ScanH\x00R\x04scan\x12C\n" +
+	"\n" +
+	"point_runs\x18\a \x03(\v2$.larmor.v1.ReportPage.PointRunsEntryR\tpointRuns\x1aR\n" +
+	"\x0ePointRunsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12*\n" +
+	"\x05value\x18\x02 \x01(\v2\x14.larmor.v1.StoredRunR\x05value:\x028\x01B\t\n" +
 	"\asubject\"\x9e\t\n" +
 	"\tStoredRun\x12/\n" +
 	"\asummary\x18\x01 \x01(\v2\x15.larmor.v1.RunSummaryR\asummary\x12\x12\n" +
@@ -414,55 +428,58 @@ func file_larmor_v1_report_proto_rawDescGZIP() []byte {
 	return file_larmor_v1_report_proto_rawDescData
 }
 
-var file_larmor_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 2)
+var file_larmor_v1_report_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
 var file_larmor_v1_report_proto_goTypes = []any{
 	(*ReportPage)(nil),            // 0: larmor.v1.ReportPage
 	(*StoredRun)(nil),             // 1: larmor.v1.StoredRun
-	(*timestamppb.Timestamp)(nil), // 2: google.protobuf.Timestamp
-	(*Scan)(nil),                  // 3: larmor.v1.Scan
-	(*RunSummary)(nil),            // 4: larmor.v1.RunSummary
-	(*ResultIndex)(nil),           // 5: larmor.v1.ResultIndex
-	(*FluxHistory)(nil),           // 6: larmor.v1.FluxHistory
-	(*FluxSpectra)(nil),           // 7: larmor.v1.FluxSpectra
-	(*FrequencyHistory)(nil),      // 8: larmor.v1.FrequencyHistory
-	(*Eigenfunction)(nil),         // 9: larmor.v1.Eigenfunction
-	(*FieldSnapshot)(nil),         // 10: larmor.v1.FieldSnapshot
-	(*Timings)(nil),               // 11: larmor.v1.Timings
-	(*ZonalHistory)(nil),          // 12: larmor.v1.ZonalHistory
-	(*KeyChange)(nil),             // 13: larmor.v1.KeyChange
-	(*FluxProfile)(nil),           // 14: larmor.v1.FluxProfile
-	(*AmplitudeHistory)(nil),      // 15: larmor.v1.AmplitudeHistory
-	(*FieldSpectrum)(nil),         // 16: larmor.v1.FieldSpectrum
-	(*ErrorHistory)(nil),          // 17: larmor.v1.ErrorHistory
-	(*Geometry)(nil),              // 18: larmor.v1.Geometry
+	nil,                           // 2: larmor.v1.ReportPage.PointRunsEntry
+	(*timestamppb.Timestamp)(nil), // 3: google.protobuf.Timestamp
+	(*Scan)(nil),                  // 4: larmor.v1.Scan
+	(*RunSummary)(nil),            // 5: larmor.v1.RunSummary
+	(*ResultIndex)(nil),           // 6: larmor.v1.ResultIndex
+	(*FluxHistory)(nil),           // 7: larmor.v1.FluxHistory
+	(*FluxSpectra)(nil),           // 8: larmor.v1.FluxSpectra
+	(*FrequencyHistory)(nil),      // 9: larmor.v1.FrequencyHistory
+	(*Eigenfunction)(nil),         // 10: larmor.v1.Eigenfunction
+	(*FieldSnapshot)(nil),         // 11: larmor.v1.FieldSnapshot
+	(*Timings)(nil),               // 12: larmor.v1.Timings
+	(*ZonalHistory)(nil),          // 13: larmor.v1.ZonalHistory
+	(*KeyChange)(nil),             // 14: larmor.v1.KeyChange
+	(*FluxProfile)(nil),           // 15: larmor.v1.FluxProfile
+	(*AmplitudeHistory)(nil),      // 16: larmor.v1.AmplitudeHistory
+	(*FieldSpectrum)(nil),         // 17: larmor.v1.FieldSpectrum
+	(*ErrorHistory)(nil),          // 18: larmor.v1.ErrorHistory
+	(*Geometry)(nil),              // 19: larmor.v1.Geometry
 }
 var file_larmor_v1_report_proto_depIdxs = []int32{
-	2,  // 0: larmor.v1.ReportPage.create_time:type_name -> google.protobuf.Timestamp
+	3,  // 0: larmor.v1.ReportPage.create_time:type_name -> google.protobuf.Timestamp
 	1,  // 1: larmor.v1.ReportPage.run:type_name -> larmor.v1.StoredRun
-	3,  // 2: larmor.v1.ReportPage.scan:type_name -> larmor.v1.Scan
-	4,  // 3: larmor.v1.StoredRun.summary:type_name -> larmor.v1.RunSummary
-	5,  // 4: larmor.v1.StoredRun.index:type_name -> larmor.v1.ResultIndex
-	6,  // 5: larmor.v1.StoredRun.flux_history:type_name -> larmor.v1.FluxHistory
-	7,  // 6: larmor.v1.StoredRun.flux_spectra:type_name -> larmor.v1.FluxSpectra
-	8,  // 7: larmor.v1.StoredRun.frequency_history:type_name -> larmor.v1.FrequencyHistory
-	9,  // 8: larmor.v1.StoredRun.eigenfunction:type_name -> larmor.v1.Eigenfunction
-	10, // 9: larmor.v1.StoredRun.snapshots:type_name -> larmor.v1.FieldSnapshot
-	10, // 10: larmor.v1.StoredRun.snapshots_without_zonal:type_name -> larmor.v1.FieldSnapshot
-	11, // 11: larmor.v1.StoredRun.timings:type_name -> larmor.v1.Timings
-	12, // 12: larmor.v1.StoredRun.zonal_history:type_name -> larmor.v1.ZonalHistory
-	13, // 13: larmor.v1.StoredRun.input_changes:type_name -> larmor.v1.KeyChange
-	6,  // 14: larmor.v1.StoredRun.flux_history_by_field:type_name -> larmor.v1.FluxHistory
-	14, // 15: larmor.v1.StoredRun.flux_profile:type_name -> larmor.v1.FluxProfile
-	15, // 16: larmor.v1.StoredRun.amplitude_histories:type_name -> larmor.v1.AmplitudeHistory
-	16, // 17: larmor.v1.StoredRun.field_spectra:type_name -> larmor.v1.FieldSpectrum
-	17, // 18: larmor.v1.StoredRun.error_history:type_name -> larmor.v1.ErrorHistory
-	18, // 19: larmor.v1.StoredRun.geometry:type_name -> larmor.v1.Geometry
-	9,  // 20: larmor.v1.StoredRun.further_eigenfunctions:type_name -> larmor.v1.Eigenfunction
-	21, // [21:21] is the sub-list for method output_type
-	21, // [21:21] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	4,  // 2: larmor.v1.ReportPage.scan:type_name -> larmor.v1.Scan
+	2,  // 3: larmor.v1.ReportPage.point_runs:type_name -> larmor.v1.ReportPage.PointRunsEntry
+	5,  // 4: larmor.v1.StoredRun.summary:type_name -> larmor.v1.RunSummary
+	6,  // 5: larmor.v1.StoredRun.index:type_name -> larmor.v1.ResultIndex
+	7,  // 6: larmor.v1.StoredRun.flux_history:type_name -> larmor.v1.FluxHistory
+	8,  // 7: larmor.v1.StoredRun.flux_spectra:type_name -> larmor.v1.FluxSpectra
+	9,  // 8: larmor.v1.StoredRun.frequency_history:type_name -> larmor.v1.FrequencyHistory
+	10, // 9: larmor.v1.StoredRun.eigenfunction:type_name -> larmor.v1.Eigenfunction
+	11, // 10: larmor.v1.StoredRun.snapshots:type_name -> larmor.v1.FieldSnapshot
+	11, // 11: larmor.v1.StoredRun.snapshots_without_zonal:type_name -> larmor.v1.FieldSnapshot
+	12, // 12: larmor.v1.StoredRun.timings:type_name -> larmor.v1.Timings
+	13, // 13: larmor.v1.StoredRun.zonal_history:type_name -> larmor.v1.ZonalHistory
+	14, // 14: larmor.v1.StoredRun.input_changes:type_name -> larmor.v1.KeyChange
+	7,  // 15: larmor.v1.StoredRun.flux_history_by_field:type_name -> larmor.v1.FluxHistory
+	15, // 16: larmor.v1.StoredRun.flux_profile:type_name -> larmor.v1.FluxProfile
+	16, // 17: larmor.v1.StoredRun.amplitude_histories:type_name -> larmor.v1.AmplitudeHistory
+	17, // 18: larmor.v1.StoredRun.field_spectra:type_name -> larmor.v1.FieldSpectrum
+	18, // 19: larmor.v1.StoredRun.error_history:type_name -> larmor.v1.ErrorHistory
+	19, // 20: larmor.v1.StoredRun.geometry:type_name -> larmor.v1.Geometry
+	10, // 21: larmor.v1.StoredRun.further_eigenfunctions:type_name -> larmor.v1.Eigenfunction
+	1,  // 22: larmor.v1.ReportPage.PointRunsEntry.value:type_name -> larmor.v1.StoredRun
+	23, // [23:23] is the sub-list for method output_type
+	23, // [23:23] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_report_proto_init() }
@@ -483,7 +500,7 @@ func file_larmor_v1_report_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_larmor_v1_report_proto_rawDesc), len(file_larmor_v1_report_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   2,
+			NumMessages:   3,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { idOf } from "@/api/names";
 import { PointState, type Scan, type ScanPoint } from "@/gen/larmor/v1/scan_pb";
-import { EvidenceLink } from "@/features/physics/EvidenceLink";
+import type { Doubt } from "@/gen/larmor/v1/summary_pb";
 import { settingsOf } from "@/features/physics/stretches";
 import { fastestMode, qualifierOf } from "@/features/physics/verdicts";
 import { MarkerSample } from "@/plot/Legend";
@@ -10,6 +9,7 @@ import type { Label } from "@/text/label";
 import { Badge } from "@/ui/Badge";
 import { DataTable } from "@/ui/DataTable";
 import { Icon } from "@/ui/Icon";
+import { useReveal } from "@/ui/reveal";
 import { Typeset } from "@/ui/Typeset";
 import type { FollowedBranch } from "./branches";
 import { exactValue, markerOf } from "./figures";
@@ -19,6 +19,9 @@ import { pointBadge } from "./states";
 /** Makes a point's first cell a link, where it has a page. */
 export type PointLink = (point: ScanPoint, text: string) => ReactNode;
 
+/** Leads from a point's warning to the plot that shows it. */
+export type PointEvidence = (point: ScanPoint, doubt: Doubt) => ReactNode;
+
 interface PointTableProps {
   scan: Scan;
   points: readonly ScanPoint[];
@@ -26,6 +29,7 @@ interface PointTableProps {
   /** The branches through a point, along the plots' axis. */
   branches: (point: ScanPoint) => readonly FollowedBranch[];
   link?: PointLink;
+  evidence: PointEvidence;
 }
 
 /** What a point's fastest mode is, with its branch's number. */
@@ -36,13 +40,14 @@ function characterCells(point: ScanPoint, branches: readonly FollowedBranch[]) {
   return [name, direction, parity, branch?.number].map((cell = "") => cell || absent);
 }
 
-/** `page` is the path of the point's own. */
-function Remarks({ point, page }: { point: ScanPoint; page?: string }) {
+function Remarks({ point, evidence }: { point: ScanPoint; evidence: PointEvidence }) {
   const { state, message, fraction, answer } = point;
   const outdated = state !== PointState.CONVERGED && state !== PointState.UNCONVERGED;
   const settings = answer && settingsOf(answer.stretches, answer.stretches.length - 1);
+  // The way back from a point leads to its row.
+  const row = useReveal<HTMLDivElement>(point.label);
   return (
-    <div className="remarks">
+    <div ref={row} className="remarks">
       {state === PointState.RUNNING ? formatPercent(fraction) : asSentence(message)}
       {answer && outdated && (
         <p>
@@ -56,14 +61,14 @@ function Remarks({ point, page }: { point: ScanPoint; page?: string }) {
           <Icon name="warning" />
           <span className="unseen">Warning: </span>
           {asSentence(warning.message)}
-          {page && <EvidenceLink doubt={warning} summary={answer} page={page} />}
+          {evidence(point, warning)}
         </p>
       ))}
     </div>
   );
 }
 
-export function PointTable({ scan, points, columns, branches, link }: PointTableProps) {
+export function PointTable({ scan, points, columns, branches, link, evidence }: PointTableProps) {
   const hasCharacters = scan.points.some(({ answer }) => answer?.eigenvalues[0]?.character);
   return (
     <DataTable
@@ -93,7 +98,7 @@ export function PointTable({ scan, points, columns, branches, link }: PointTable
         }),
         ...(hasCharacters ? characterCells(point, branches(point)) : []),
         <Badge {...pointBadge(point)} />,
-        <Remarks point={point} page={link && point.job && `/jobs/${idOf(point.job)}`} />,
+        <Remarks point={point} evidence={evidence} />,
       ])}
     />
   );

@@ -23,7 +23,7 @@ import {
   opensInPhysicalUnits,
 } from "./experiment";
 import { inStepWith, scanFigure } from "./figures";
-import { PointTable, type PointLink } from "./PointTable";
+import { PointTable, type PointEvidence, type PointLink } from "./PointTable";
 import { eigenvalueReading, fluxesOf, fluxReadings } from "./readings";
 import "./scan.css";
 import { StudyFindings } from "./StudyFindings";
@@ -94,12 +94,13 @@ function contentsOf(scan: Scan, axis: number, choices: Choices) {
 interface ScanResultsProps {
   scan: Scan;
   link?: PointLink;
+  evidence: PointEvidence;
   /** Beside the table's title. */
   tools?: ReactNode;
 }
 
 /** A scan's answers so far, as plots and as a table. */
-export function ScanResults({ scan, link, tools }: ScanResultsProps) {
+export function ScanResults({ scan, link, evidence, tools }: ScanResultsProps) {
   const available = fluxesOf(scan);
   const flux = chosenFlux(useParameter("flux"), available);
   const askedKey = useParameter("x");
@@ -170,6 +171,7 @@ export function ScanResults({ scan, link, tools }: ScanResultsProps) {
           columns={columns}
           branches={branches}
           link={link}
+          evidence={evidence}
         />
         <Pager page={page} pageSize={pageSize} total={scan.points.length} top={top} />
       </Panel>

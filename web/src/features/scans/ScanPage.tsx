@@ -6,7 +6,8 @@ import { idOf, scanName } from "@/api/names";
 import { scanQuery, storeScan, tableUrl } from "@/api/scans";
 import { useStream } from "@/api/useStream";
 import { ScanState } from "@/gen/larmor/v1/scan_pb";
-import type { PointLink } from "@/features/scan/PointTable";
+import { EvidenceLink } from "@/features/physics/EvidenceLink";
+import type { PointEvidence, PointLink } from "@/features/scan/PointTable";
 import { ScanOverview } from "@/features/scan/ScanOverview";
 import { ScanResults } from "@/features/scan/ScanResults";
 import { scanBadge, titleOf } from "@/features/scan/states";
@@ -42,6 +43,9 @@ const linkToJob: PointLink = ({ job, label }, text) =>
   ) : (
     text
   );
+
+const evidenceInJob: PointEvidence = ({ job, answer }, doubt) =>
+  job && answer && <EvidenceLink doubt={doubt} summary={answer} page={`/jobs/${idOf(job)}`} />;
 
 export function ScanPage({ id }: { id: string }) {
   const { scan, gone, query } = useScan(id);
@@ -79,7 +83,7 @@ export function ScanPage({ id }: { id: string }) {
       </div>
       <ScanOverview scan={scan} />
       <PlotSubject value={`${titleOf(scan)} (${id})`}>
-        <ScanResults scan={scan} link={linkToJob} tools={downloads} />
+        <ScanResults scan={scan} link={linkToJob} evidence={evidenceInJob} tools={downloads} />
       </PlotSubject>
     </>
   );
