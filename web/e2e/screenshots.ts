@@ -3,7 +3,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { diverging, endless, example, quickMode, zonalFlow } from "./support/decks";
-import { signIn } from "./support/page";
+import { panel, signIn } from "./support/page";
 import { expect, test } from "./support/test";
 import { open, viewsOf } from "./support/views";
 
@@ -54,4 +54,18 @@ test("screenshots", async ({ page, service }) => {
       }
     }
   }
+});
+
+test.describe(() => {
+  test.use({ serviceFlags: "", viewport: { width: 1280, height: 900 }, deviceScaleFactor: 1.5 });
+
+  test("the manual's picture", async ({ page, service }) => {
+    const id = await service.run("ITG turbulence, a/LT = 3", example("turbulence"));
+    await page.goto(`/jobs/${id}`, { waitUntil: "networkidle" });
+    const last = panel(page, "Potential in the x–y plane");
+    await expect(last.locator("canvas")).toBeVisible();
+    const { y = 0, height = 0 } = (await last.boundingBox()) ?? {};
+    const clip = { x: 0, y: 0, width: 1280, height: y + height + 16 };
+    await page.screenshot({ path: "screenshots/dashboard.png", fullPage: true, clip });
+  });
 });
