@@ -110,3 +110,16 @@ test("a job's window and means keep to one stretch", async ({ page, service }) =
   );
   await expect(means).toContainText("with DLNTDR_1 = 4");
 });
+
+reportTest("a report says that its deck was edited after the run", async ({ page, terminal }) => {
+  const directory = terminal.deck("edited", quickMode());
+  expect(terminal.larmor("run", directory, "--set", "Q=2", "--until", "8").status).toBe(0);
+  await page.goto(terminal.report(directory));
+  await expect(panel(page, "Answer")).toBeVisible();
+  await expect(page.getByRole("main")).not.toContainText("The input has changed");
+
+  writeFileSync(join(directory, "input.cgyro"), quickMode({ KY: 0.5 }));
+  await page.goto(terminal.report(directory));
+  await page.getByRole("button", { name: "See what differs" }).click();
+  await expect(page.getByRole("row", { name: /^KY/ }).getByRole("cell")).toHaveText(["0.3", "0.5"]);
+});

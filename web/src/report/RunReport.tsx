@@ -91,6 +91,14 @@ export function RunReport({ title, stored }: { title: string; stored: StoredRun 
         </Notice>
       )}
       <Warnings warnings={warnings} />
+      {view === "results" && inputChanges.length > 0 && (
+        <Notice tone="warning">
+          The input has changed since this answer was made.{" "}
+          <button type="button" className="link" onClick={() => setParameters({ view: "input" })}>
+            See what differs
+          </button>
+        </Notice>
+      )}
       {view === "results" && <Results run={run} nonlinear={summary?.nonlinear ?? false} />}
       {view === "performance" && <Performance run={run} />}
       {view === "input" && <RunInput deck={deck} summary={summary} inputChanges={inputChanges} />}
