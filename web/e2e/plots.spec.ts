@@ -67,6 +67,7 @@ offline(
     expect((zonal / turbulent) ** 2 / (power(0) / (power(1) + power(2)))).toBeCloseTo(1, 6);
 
     const plane = panel(page, "Vector potential in the kx–ky plane");
+    await expect(plane).toContainText("A blank cell has no amplitude.");
     const modes = await exportedRows(plane);
     const kx = await column(panel(page, "kx spectrum of the vector potential"), 0);
     expect(modes.map(([x, y]) => [x, y])).toEqual(

@@ -84,6 +84,7 @@ function ModeMap(props: SpectrumProps) {
     >
       <p className="caption">
         The {figure?.scope}.{isThinned && " Only evenly spaced modes are drawn."}
+        {map?.amplitude.includes(0) && " A blank cell has no amplitude."}
       </p>
     </FetchedPlot>
   );

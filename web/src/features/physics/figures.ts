@@ -155,8 +155,9 @@ export const historyOf = ({ modes }: FrequencyHistory, { ky }: ModeAnswer) =>
     )
   ];
 
+// Without the origin, two modes that all but agree would stand at opposite ends.
 export const complexPlane = {
-  x: { label: quantities.frequency },
+  x: { label: quantities.frequency, fromZero: true },
   y: { label: quantities.growthRate, fromZero: true },
 };
 
