@@ -124,6 +124,10 @@ test("a scan's page marks the points that did not converge or failed", async ({
     ]);
   }
   await expectAccessibleEverywhere(page, "scan");
+  expect(terminal.larmor("report", "spectrum")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("for the scan in it, name spectrum/scan"),
+  });
 });
 
 test("a convergence study's page has its verdicts and plots @chromium", async ({
@@ -136,6 +140,8 @@ test("a convergence study's page has its verdicts and plots @chromium", async ({
   await expect(panel(page, "Findings")).toContainText("on the way to N_ENERGY=6");
   const drawn = await exportedRows(panel(page, "Growth rate against N_ENERGY"));
   expect(drawn.map(([, energies]) => energies)).toEqual([4, 6]);
+  await expect(page.getByRole("columnheader", { name: "Likely mode" })).toBeVisible();
+  await expect(page.getByRole("columnheader", { name: "Branch" })).toHaveCount(0);
   await expectAccessibleEverywhere(page, "study");
 });
 

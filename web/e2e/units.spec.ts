@@ -58,3 +58,15 @@ test("the form makes a deck local, and can undo that", async ({ page }) => {
   await expect(deckText(page)).toHaveValue(measured);
   await expect(button(page, "Remove input.gacode")).toBeVisible();
 });
+
+test("a lone species' flux is drawn once @chromium", async ({ page, service }) => {
+  const inputCgyro = deck.inputCgyro.replace("N_SPECIES=3", "N_SPECIES=1").replace("N_FIELD=2", "");
+  const axes = [{ key: "DLNTDR_SCALE_1", valuesText: "0.7" }];
+  const scan = await service.scans.createScan({ deck: { ...deck, inputCgyro }, axes });
+  await page.goto(`/scans/${(await service.ended(scan)).id}`);
+  await expect(page.getByRole("heading", { name: "flux against" })).toHaveText([
+    "Ion energy flux against DLNTDR_SCALE_1",
+  ]);
+  await button(page, "Particle flux").click();
+  await expect(panel(page, "Particle flux against DLNTDR_SCALE_1")).toBeVisible();
+});

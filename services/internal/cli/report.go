@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -44,6 +45,12 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 		}
 		switch err := writeReport(command.Context(), dir, path, *title, findSolver, command.ErrOrStderr()); {
 		case errors.Is(err, report.ErrNoRun):
+			for _, folder := range []string{"scan", "converge", "threshold"} {
+				inner := filepath.Join(args[0], folder)
+				if _, err := os.Stat(filepath.Join(inner, scan.ScanFile)); err == nil {
+					return badInput("%s holds no run's output: for the scan in it, name %s", args[0], inner)
+				}
+			}
 			return badInput("%s holds no run's output and no scan: name the directory that has out.cgyro.time or scan.json", args[0])
 		case errors.Is(err, results.ErrMalformed), errors.Is(err, results.ErrTooLarge), errors.As(err, new(*scan.InvalidError)):
 			return withStatus(statusBadInput, err)

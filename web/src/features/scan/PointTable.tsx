@@ -70,13 +70,16 @@ function Remarks({ point, evidence }: { point: ScanPoint; evidence: PointEvidenc
 
 export function PointTable({ scan, points, columns, branches, link, evidence }: PointTableProps) {
   const hasCharacters = scan.points.some(({ answer }) => answer?.eigenvalues[0]?.character);
+  const characters = hasCharacters ? ["Likely mode", "Direction", "Parity"] : [];
+  // A study's points lie on no curve.
+  if (hasCharacters && !scan.convergence) characters.push("Branch");
   return (
     <DataTable
       label="Points"
       columns={[
         ...scan.axes.map(({ key }) => key),
         ...columns.map(({ heading }) => <Typeset label={heading} />),
-        ...(hasCharacters ? ["Likely mode", "Direction", "Parity", "Branch"] : []),
+        ...characters,
         "State",
         "Remarks",
       ]}
@@ -96,7 +99,7 @@ export function PointTable({ scan, points, columns, branches, link, evidence }: 
           const found = reading.of(point);
           return found ? formatMeasurement(found.value, found.error) : absent;
         }),
-        ...(hasCharacters ? characterCells(point, branches(point)) : []),
+        ...characterCells(point, branches(point)).slice(0, characters.length),
         <Badge {...pointBadge(point)} />,
         <Remarks point={point} evidence={evidence} />,
       ])}

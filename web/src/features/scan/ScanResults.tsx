@@ -62,8 +62,11 @@ function quantitiesOf(scan: Scan, choices: Choices) {
 }
 
 function contentsOf(scan: Scan, axis: number, choices: Choices) {
-  const quantities = quantitiesOf(scan, choices);
   const comparisons = comparisonsOf(scan, choices.flux, choices.physical);
+  // A lone species' flux is already there, beside the experiment's.
+  const quantities = quantitiesOf(scan, choices).filter(
+    ({ readings }) => comparisons.length === 0 || readings.length > 1,
+  );
   const unit = choices.physical ? physicalUnits[choices.flux.id] : choices.flux.unit;
   const headed = (name: string) => [...spansOf(`${name} [`), ...spansOf(unit), ...spansOf("]")];
   const plots = [

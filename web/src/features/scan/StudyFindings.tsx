@@ -3,7 +3,7 @@ import type { ConvergenceReport, GridFinding, TrialAnswer } from "@/gen/larmor/v
 import { ScanState, type Scan } from "@/gen/larmor/v1/scan_pb";
 import { eigenvalueParts } from "@/features/physics/figures";
 import { energy, quantities } from "@/features/physics/quantities";
-import type { Figure, Marker } from "@/plot/figure";
+import type { Figure, Marker, Range } from "@/plot/figure";
 import { Plot } from "@/plot/Plot";
 import { absent, asSentence, capitalise, formatPercent, formatRound } from "@/text/format";
 import type { Label } from "@/text/label";
@@ -13,6 +13,7 @@ import { Segmented } from "@/ui/Segmented";
 import { Notice } from "@/ui/states";
 import { setParameters, useParameter } from "@/ui/url";
 import type { PointLink } from "./PointTable";
+import { studyExtent } from "./studyExtent";
 
 interface Compared {
   title: string;
@@ -31,9 +32,13 @@ function markerOf(trial: TrialAnswer): Marker {
   return trial.message ? "ring" : "dot";
 }
 
-const gridFigure = (grid: GridFinding, { title, key, label }: Compared): Figure => ({
+const gridFigure = (
+  grid: GridFinding,
+  { title, key, label }: Compared,
+  extent?: Range,
+): Figure => ({
   x: { label: grid.key, whole: grid.trials.every(({ value }) => Number.isInteger(value)) },
-  y: { label, fromZero: true },
+  y: { label, extent },
   series: [{ label: title, color: 0, mark: "dots", ...columnsOf(grid, key) }],
   key: { ring: "Not converged", triangle: "Stable", cross: "No answer" },
 });
@@ -57,10 +62,13 @@ function describeMove({ move, moveError }: GridFinding): string {
 function GridPlots({ report }: { report: ConvergenceReport }) {
   const asked = useParameter("part");
   const compared = report.nonlinear ? flux : asked === frequency.key ? frequency : growthRate;
-  const figures = useMemo(
-    () => report.grids.map((grid) => ({ key: grid.key, figure: gridFigure(grid, compared) })),
-    [report, compared],
-  );
+  const figures = useMemo(() => {
+    const extent = studyExtent(report, compared.key);
+    return report.grids.map((grid) => ({
+      key: grid.key,
+      figure: gridFigure(grid, compared, extent),
+    }));
+  }, [report, compared]);
   return (
     <>
       {!report.nonlinear && (

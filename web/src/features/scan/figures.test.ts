@@ -157,6 +157,6 @@ test("each branch is a line of its own, along the axis that it was followed on",
       markers: ["dot", "dot", "dot", "triangle"],
     },
     { label: "TEM, Q = 2", x: [2, 3], y: [4, 6], color: 1 },
-    { label: "Other modes, Q = 2", mark: "points", x: [3], y: [1] },
+    { label: "Other modes, Q = 2", mark: "points", x: [3], y: [1], markers: ["diamond"] },
   ]);
 });

@@ -134,7 +134,8 @@ function branchSeries(
       mark: "points",
       x: strays.map(([point]) => place(point)),
       y: strays.map(([, mode]) => ofMode(mode)),
-      markers: strays.map(([point]) => markerOf(point)),
+      // They may have their curve's colour, so only the legend's diamond tells them apart.
+      markers: strays.map(([point]) => (markerOf(point) === "dot" ? "diamond" : markerOf(point))),
     },
   ];
 }
