@@ -105,6 +105,11 @@ Verdict judge(const Series& whole, const Series& kept, const TimeAverage& averag
 
 }  // namespace
 
+bool SteadyState::is_saturated() const {
+  if (verdict == Verdict::unsettled) return average.trend <= most_trend;
+  return verdict == Verdict::steady || verdict == Verdict::brief || verdict == Verdict::drifting;
+}
+
 SteadyState find_steady_state(const Series& series, Onset onset) {
   if (series.rows() < fewest_rows || series.duration() == 0) {
     const std::size_t half = series.rows() / 2;

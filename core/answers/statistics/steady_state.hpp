@@ -23,6 +23,9 @@ struct SteadyState {
   Verdict verdict = Verdict::few_rows;
   std::size_t first_row = 0;
   TimeAverage average;
+
+  // Whether the kept rows are turbulence, even if they are too few for an error bar.
+  bool is_saturated() const;
 };
 
 inline constexpr std::size_t fewest_rows = 32;

@@ -106,8 +106,16 @@ TEST(SteadyState, WhatIsNotTurbulenceHasNoEstimateAndNeverStopsARun) {
   for (const auto& [flux, verdict] : others) {
     const SyntheticFlux series = sampled(flux, 500);
     EXPECT_EQ(find_steady_state(series.all()).verdict, verdict);
+    EXPECT_FALSE(find_steady_state(series.all()).is_saturated());
     EXPECT_EQ(stopping_row(series.all(), 0.5), 0U);
   }
+}
+
+TEST(SteadyState, TurbulenceThatSetsInLateHasNoEstimateButIsSaturated) {
+  const SyntheticFlux series({.saturation_time = 220}, 500, 1);
+  const SteadyState state = find_steady_state(series.all());
+  EXPECT_EQ(state.verdict, Verdict::unsettled);
+  EXPECT_TRUE(state.is_saturated());
 }
 
 TEST(SteadyState, SlowGrowthUnderABeatNeverStopsARun) {

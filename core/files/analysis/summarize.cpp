@@ -105,12 +105,6 @@ void follow(const Physics& physics, RunSetup& setup) {
   for (double& ky : setup.ky) ky *= ratio;
 }
 
-bool is_saturated(const FluxAnswer& fluxes) {
-  const SteadyState::Verdict verdict = fluxes.total_energy.verdict;
-  return fluxes.is_estimated() || verdict == SteadyState::Verdict::brief ||
-         verdict == SteadyState::Verdict::drifting;
-}
-
 // Works out one summary.
 class Summarizer {
  public:
@@ -232,7 +226,7 @@ void Summarizer::summarize_files() {
   if (summary_.nonlinear) {
     FluxFile file(directory, setup, run_.times.size());
     add_answer(read_flux_history(run_.times, file, setup), setup);
-    if (summary_.fluxes && is_saturated(*summary_.fluxes)) {
+    if (summary_.fluxes && summary_.fluxes->total_energy.is_saturated()) {
       std::ranges::copy(turbulence_doubts(directory, setup, file, *summary_.fluxes),
                         std::back_inserter(summary_.warnings));
     }
@@ -286,7 +280,8 @@ void Summarizer::add_answer(const History& all, const RunSetup& setup) {
   }
   summary_.transport = transport_of(summary_, history);
   if (!has_failed && selection_.end == all.time.size() && run_.record.spectra) {
-    add_spectra(*run_.record.spectra, summary_.fluxes && is_saturated(*summary_.fluxes), summary_);
+    add_spectra(*run_.record.spectra,
+                summary_.fluxes && summary_.fluxes->total_energy.is_saturated(), summary_);
   }
   if (summary_.fluxes && selection_.clips_window) {
     summary_.warnings.push_back(

@@ -170,7 +170,7 @@ std::string why_not_estimated(const FluxAnswer& fluxes) {
     case decaying:
       return "the energy flux is dying away, so the plasma may be stable, or between bursts";
     case unsettled:
-      return "the run is too short, as the transient takes up most of it";
+      return "the run is too short to show where its transient ends";
     case alternating:
       return "the energy flux keeps changing its sign, so the plasma may be stable";
     case drifting:
