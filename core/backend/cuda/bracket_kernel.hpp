@@ -293,7 +293,7 @@ class BracketKernel {
   template <class Lanes>
   LARMOR_INLINE Complex update_state(int first_n, Lanes lanes) const {
     constexpr double scale = 0.5 / AlongX::length / AlongY::length;
-    constexpr int together = is_single && !updates_in_floats ? 2 : 4;  // as the registers allow
+    constexpr int together = Config::layout().updated_together();
     constexpr unsigned chunk = together * threads;
     constexpr unsigned chunks = (lines * n_radial + chunk - 1) / chunk;
     constexpr bool all_exist = n_toroidal % lines == 0 && lines * n_radial % chunk == 0;

@@ -113,6 +113,13 @@ struct ThreePassesAndPadding {
   }
 };
 
+struct TwelvesAndFiveModesAtOnce {
+  using Real = double;
+  static constexpr BracketLayout layout() {
+    return {40, 3, 1, 1, {2, {6, 12}, 1, 8}, {2, {2, 4}, 8, 8}, 2, 16};
+  }
+};
+
 struct SinglePrecisionAndDiscardedLines {
   using Real = float;
   static constexpr BracketLayout layout() {
@@ -126,6 +133,11 @@ TEST(GpuBracketOnHost, OddSizesAndRaggedBlocks) {
 
 TEST(GpuBracketOnHost, ThreePassesAndPadding) {
   EXPECT_LT(error_of<ThreePassesAndPadding>(), 1e-13);
+}
+
+TEST(GpuBracketOnHost, TwelvesAndFiveModesAtOnce) {
+  static_assert(TwelvesAndFiveModesAtOnce::layout().updated_together() == 5);
+  EXPECT_LT(error_of<TwelvesAndFiveModesAtOnce>(), 1e-13);
 }
 
 TEST(GpuBracketOnHost, SinglePrecisionAndDiscardedLines) {

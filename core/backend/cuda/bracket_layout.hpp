@@ -64,6 +64,17 @@ struct BracketLayout {
     return is_single() && most_sources <= 3;
   }
 
+  // How many modes a thread updates at once: what the registers allow, and leaves few threads idle
+  // in the last round. A round's wait for memory costs about as much as one more mode.
+  LARMOR_INLINE constexpr int updated_together() const {
+    if (is_single()) return updates_in_floats() ? 4 : 2;
+    const auto cost = [&](int count) {
+      return (lines * n_radial + count * threads - 1) / (count * threads) * (count + 1);
+    };
+    const int usual = cost(3) < cost(4) ? 3 : 4;
+    return most_sources <= 5 && cost(5) < cost(usual) ? 5 : usual;
+  }
+
   LARMOR_INLINE constexpr int x_shared_size() const { return 2 * lines * x.signal_size(); }
   LARMOR_INLINE constexpr int y_shared_size() const { return 2 * y.signal_size(); }
   LARMOR_INLINE constexpr int shared_bytes() const {

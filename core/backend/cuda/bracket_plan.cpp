@@ -66,6 +66,42 @@ BracketLayout lay_out(const BracketShape& shape, int shared_bytes) {
   return layout;
 }
 
+// The values that the busiest thread handles in transforming its block's lines along x.
+int longest_share(const BracketLayout& layout) {
+  int values = 0;
+  for (int pass = 0; pass < layout.x.passes; ++pass) {
+    const int radix = layout.x.radices[pass];
+    // In the first pass, one thread takes both signals of a line.
+    const int signals = pass == 0 ? 2 : 1;
+    const int butterflies = 2 * layout.lines / signals * layout.x.length() / radix;
+    values += divide_up(butterflies, layout.threads) * signals * radix;
+  }
+  return values;
+}
+
+// Other radices of the same length may take fewer passes, or leave fewer threads idle. Floats have
+// no registers to spare for them.
+BracketLayout with_best_radices(const BracketLayout& layout, const GpuLimits& limits) {
+  if (layout.is_single()) return layout;
+  BracketLayout best = layout;
+  int least = longest_share(layout) * 9 / 10;
+  for (const int last : {8, 12}) {
+    for (const int middle : {1, 3, 4, 5, 6, 8, 9, 10, 12}) {
+      for (const int first : {6, 8, 9, 10, 12, 15}) {
+        BracketLayout other = layout;
+        other.x = middle == 1 ? SharedAxis{2, {first, last}, 1, layout.x.per_line}
+                              : SharedAxis{3, {first, middle, last}, 1, layout.x.per_line};
+        if (other.x.length() == layout.x.length() && longest_share(other) < least &&
+            resident_blocks(other, limits) >= resident_blocks(layout, limits)) {
+          best = other;
+          least = longest_share(other);
+        }
+      }
+    }
+  }
+  return best;
+}
+
 bool fits_a_block(const BracketShape& shape, int shared_bytes) {
   constexpr int max_threads = 1024;
   const BracketLayout layout = lay_out(shape, shared_bytes);
@@ -103,7 +139,7 @@ std::string gpu_bracket_refusal(const BracketShape& shape, int shared_bytes) {
 BracketLayout plan_bracket(const BracketShape& shape, const GpuLimits& limits) {
   const std::string refusal = gpu_bracket_refusal(shape, limits.shared_bytes);
   if (!refusal.empty()) throw ResourceError(refusal);
-  return lay_out(shape, limits.shared_bytes);
+  return with_best_radices(lay_out(shape, limits.shared_bytes), limits);
 }
 
 // As many as shared memory holds, if that leaves each thread the registers that it needs.

@@ -24,6 +24,13 @@ TEST(BracketPlan, PlansAreLongEnoughButNotWastefulAndFitABlock) {
   }
 }
 
+TEST(BracketPlan, ChoosesRadicesThatKeepTheThreadsBusy) {
+  const BracketLayout long_lines = plan_bracket({480, 48, 1, 2, 1, Precision::float64, 5}, h100);
+  EXPECT_EQ(long_lines.lines * long_lines.x.length() / long_lines.x.radices[0], long_lines.threads);
+  EXPECT_EQ(long_lines.lines * 480 % (long_lines.updated_together() * long_lines.threads), 0);
+  EXPECT_EQ(plan_bracket({96, 16, 1, 2, 1}, h100).x.passes, 2);
+}
+
 TEST(BracketPlan, RefusesATransformBeyondSharedMemory) {
   EXPECT_THROW(plan_bracket({8192, 8, 1, 1, 1}, h100), ResourceError);
 }
