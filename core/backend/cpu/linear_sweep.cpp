@@ -65,7 +65,8 @@ void sweep_strip(const Kernel& kernel, const Strip strip) {
   const auto add_inside = [&](const Kernel& chosen, int t) {
     for (int i = 0; i < count; ++i) {
       prefetch<Lanes>(kernel, line, space.row_start(t + 1, n) + p_of(i));
-      const auto terms = chosen.terms_inside(Lanes{}, line, t, p_of(i));
+      const auto inputs = chosen.load(Contiguous<Lanes>{space.row_start(t, n) + p_of(i)}, line);
+      const auto terms = chosen.terms_inside(Lanes{}, inputs, line, t, p_of(i));
       Sum* sums = partial[i];
       if (t >= reach) store(t - reach, i, kernel.add(sums[0], terms, 2 * reach));
       LARMOR_UNROLL

@@ -164,22 +164,28 @@ struct EvaluateLinearTerms {
     for (int t = 0; t < reach && t < space.n_theta; ++t) prefetch(t, p);
     LARMOR_ROLLED
     for (int t = -stencil_reach; t < 0; ++t) advance(t, terms_beyond(lanes, line, t, p));
+    auto coming = load(Contiguous<Lanes>{space.row_start(0, n) + p}, line);
     LARMOR_ROLLED
     for (int t = 0; t < space.n_theta; ++t) {
+      // The next θ is loaded before this one's work, unless the shear needs those registers.
+      const Contiguous<Lanes> next{space.row_start(t + 1 < space.n_theta ? t + 1 : t, n) + p};
+      const auto inputs = coming;
+      if (wave.harmonics == 0) coming = load(next, line);
+      const auto terms = terms_inside(lanes, inputs, line, t, p);
+      if (wave.harmonics != 0) coming = load(next, line);
       if (t + reach < space.n_theta) prefetch(t + reach, p);
       if (!sum.base.is_null()) {
         Lanes::prefetch(space.slice(sum.base, 2 * pair_in_batch) + space.row_start(t, n) + p);
         Lanes::prefetch(space.slice(sum.base, 2 * pair_in_batch + 1) + space.row_start(t, n) + p);
       }
-      if (t + 1 < space.n_theta) bring_near(lanes, line, space.row_start(t + 1, n) + p);
       // In a single mode few threads share the coefficients, so no other has fetched them.
       if (space.n_toroidal == 1 && t + 2 < space.n_theta) {
-        const Local& coming = local[(t + 2) * space.n_pairs + line.pair];
-        Lanes::bring_near(&coming.toroidal_drift);
-        Lanes::bring_near(&coming.drive);
-        Lanes::bring_near(&coming.shear);
+        const Local& later = local[(t + 2) * space.n_pairs + line.pair];
+        Lanes::bring_near(&later.toroidal_drift);
+        Lanes::bring_near(&later.drive);
+        Lanes::bring_near(&later.shear);
       }
-      advance(t, terms_inside(lanes, line, t, p));
+      advance(t, terms);
     }
     const int ahead = p + toroidal[n].turn_shift;
     for (int t = 0; t < stencil_reach; ++t) {
@@ -247,11 +253,27 @@ struct EvaluateLinearTerms {
     Lanes::bring_near(space.slice(space.bessel_disc, line.pair) + point);
   }
 
-  template <class Lanes, class Read>
-  LARMOR_INLINE auto sample(Lanes lanes, Read read, const AlongLine& line, int theta, int p) const {
+  template <class Real>
+  struct Inputs {
+    Both<ComplexOf<Real>> h;
+    GyroAverage<Real> average;
+    FieldValues<ComplexOf<Real>> fields;
+    ComplexOf<Real> upwind_moment;
+  };
+
+  template <class Read>
+  LARMOR_INLINE auto load(Read read, const AlongLine& line) const {
+    return Inputs<decltype(read(space.bessel_zero))>{
+        space.distribution(read, state.h, line.pair), space.gyro_average(read, line.pair),
+        space.fields_at(read, state.fields), read(space.slice(state.upwind_moment, line.species))};
+  }
+
+  template <class Lanes, class Real>
+  LARMOR_INLINE auto sample(Lanes lanes, const Inputs<Real>& inputs, const AlongLine& line,
+                            int theta, int p) const {
     const int pair = line.pair;
-    const auto chi = space.potential(read, state.fields, pair, theta);
-    Sample<typename Lanes::Value> at{space.distribution(read, state.h, pair), chi.both(), {}, {}};
+    const auto chi = space.potential(inputs.average, inputs.fields, pair, theta);
+    Sample<typename Lanes::Value> at{inputs.h, chi.both(), {}, {}};
     at.big_h = {at.h.plus + line.coupling * at.chi.plus, at.h.minus + line.coupling * at.chi.minus};
     state.add_removed(lanes, space, pair, theta, line.n, p, at.big_h);
 
@@ -259,18 +281,18 @@ struct EvaluateLinearTerms {
 
     // The filter acts on |v∥| g, less the part that would change the density.
     const double strength = line.upwind_strength;
-    const auto correction = (line.upwind_correction * read(space.slice(space.bessel_zero, pair))) *
-                            read(space.slice(state.upwind_moment, line.species));
+    const auto correction = (line.upwind_correction * inputs.average.ring) * inputs.upwind_moment;
     at.terms.filtered = {strength * (at.h.plus + line.coupling * chi.odd) - correction,
                          strength * (at.h.minus - line.coupling * chi.odd) - correction};
     return at;
   }
 
-  template <class Lanes>
-  LARMOR_INLINE auto terms_inside(Lanes lanes, const AlongLine& line, int theta, int p) const {
+  template <class Lanes, class Real>
+  LARMOR_INLINE auto terms_inside(Lanes lanes, const Inputs<Real>& inputs, const AlongLine& line,
+                                  int theta, int p) const {
     const int pair = line.pair;
     const int row = space.row_start(theta, line.n);
-    auto at = sample(lanes, Contiguous<Lanes>{row + p}, line, theta, p);
+    auto at = sample(lanes, inputs, line, theta, p);
     if (kx == nullptr) return at.terms;
     const Local& c = local[theta * space.n_pairs + pair];
     const double number = line.number;
@@ -307,7 +329,7 @@ struct EvaluateLinearTerms {
     const int shift = ahead ? toroidal[n].turn_shift : space.n_radial - toroidal[n].turn_shift;
     const Complex phase = ahead ? toroidal[n].turn_phase : conj(toroidal[n].turn_phase);
     const Periodic<Lanes> read{space.row_start(theta, n), p + shift, space.n_radial};
-    auto terms = sample(lanes, read, line, theta, p).terms;
+    auto terms = sample(lanes, load(read, line), line, theta, p).terms;
     terms.advected = {phase * terms.advected.plus, phase * terms.advected.minus};
     terms.filtered = {phase * terms.filtered.plus, phase * terms.filtered.minus};
     return terms;

@@ -33,6 +33,21 @@ struct Potential {
   LARMOR_INLINE Both<Value> both() const { return {even + odd, even - odd}; }
 };
 
+// φ, A∥ and B∥ at a point. Those that a run lacks are zero.
+template <class Value>
+struct FieldValues {
+  Value phi;
+  Value apar;
+  Value bpar;
+};
+
+// J₀(γ) and 2J₁(γ)/γ of a velocity pair at a point.
+template <class Real>
+struct GyroAverage {
+  Real ring;
+  Real disc;
+};
+
 // Reads Lanes::width consecutive entries. Kernels substitute readers that wrap round or pad.
 template <class Lanes>
 struct Contiguous {
@@ -125,6 +140,29 @@ struct PhaseSpaceView {
       chi.even +=
           (compression(pair, theta) * read(slice(bessel_disc, pair))) * read(slice(fields, 2));
     }
+    return chi;
+  }
+
+  // The same in three parts, for a GPU kernel that loads long before it uses.
+  template <class Read>
+  LARMOR_INLINE auto fields_at(Read read, const Complex* fields) const {
+    FieldValues<decltype(read(fields))> values{read(fields), {}, {}};
+    if (n_field > 1) values.apar = read(slice(fields, 1));
+    if (n_field > 2) values.bpar = read(slice(fields, 2));
+    return values;
+  }
+  template <class Read>
+  LARMOR_INLINE auto gyro_average(Read read, int pair) const {
+    GyroAverage<decltype(read(bessel_zero))> average{read(slice(bessel_zero, pair)), {}};
+    if (n_field > 2) average.disc = read(slice(bessel_disc, pair));
+    return average;
+  }
+  template <class Real, class Value>
+  LARMOR_INLINE auto potential(const GyroAverage<Real>& average, const FieldValues<Value>& fields,
+                               int pair, int theta) const {
+    Potential<Value> chi{average.ring * fields.phi, {}};
+    if (n_field > 1) chi.odd = (-pairs[pair].parallel_speed * average.ring) * fields.apar;
+    if (n_field > 2) chi.even += (compression(pair, theta) * average.disc) * fields.bpar;
     return chi;
   }
 
