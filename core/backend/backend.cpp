@@ -14,4 +14,8 @@ std::unique_ptr<Bracket> make_bracket(Device& device, const BracketShape& shape)
   return static_cast<Backend&>(device).make_bracket(shape);
 }
 
+std::unique_ptr<FusedSolver> make_fused_solver(Device& device, const PhaseSpaceView& space) {
+  return static_cast<Backend&>(device).make_fused_solver(space);
+}
+
 }  // namespace larmor

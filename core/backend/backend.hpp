@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/kernel_list.hpp"
+#include "equation/collisions/fused_solver.hpp"
 #include "equation/nonlinear/bracket.hpp"
 #include "runtime/device/device.hpp"
 
@@ -11,6 +12,9 @@ class Backend : public Device {
  public:
   virtual void launch_any(AnyKernel kernel) = 0;
   virtual std::unique_ptr<Bracket> make_bracket(const BracketShape& shape) = 0;
+  virtual std::unique_ptr<FusedSolver> make_fused_solver(const PhaseSpaceView& /*space*/) {
+    return nullptr;
+  }
 };
 
 }  // namespace larmor

@@ -121,6 +121,13 @@ class CudaDevice final : public TimedDevice<QueueClock> {
     return std::make_unique<CudaBracket>(*this, *queue_, shape, limits);
   }
 
+  // It has been run and measured on no other kind of card.
+  std::unique_ptr<FusedSolver> make_fused_solver(const PhaseSpaceView& space) override {
+    constexpr int hopper = 90;
+    if (gpu_.architecture != hopper) return nullptr;
+    return make_gpu_fused_solver(*queue_, space, gpu_.shared_bytes);
+  }
+
   std::unique_ptr<DevicePort> open_port() override {
     queue_->stop_holding();
     return open_cuda_port(queue_->stream());

@@ -2,6 +2,7 @@
 
 #include "backend/cuda/cuda_queue.hpp"
 #include "backend/kernel_list.hpp"
+#include "equation/collisions/fused_solver.hpp"
 #include "runtime/device/device.hpp"
 
 namespace larmor {
@@ -15,6 +16,10 @@ void launch_crews_on_gpu(CudaQueue& queue, AnyKernel kernel);
 
 // Launches sets that have few columns and are evenly spaced, and returns false for any others.
 bool multiply_narrow_on_gpu(CudaQueue& queue, const std::vector<MatrixProducts>& sets);
+
+// Null if a species' velocities do not fit in so much shared memory, or a θ has only a few points.
+std::unique_ptr<FusedSolver> make_gpu_fused_solver(CudaQueue& queue, const PhaseSpaceView& space,
+                                                   int shared_bytes);
 
 // A few bytes, to memory of the GPU or to pinned memory of the host.
 void copy_on_gpu(CudaQueue& queue, void* to, const void* from, std::size_t bytes);

@@ -26,19 +26,23 @@ struct MultiplyNarrow {
 
   // c += a·b over the warp, for 8 × 4 and 4 × 8. Lane 4i + k has a(i, k) and b(k, i), and gets
   // c(i, 2k) and c(i, 2k + 1).
-  static __device__ void add_product(double a, double b, Complex& c) {
+  static __device__ void add_product(double a, double b, double& left, double& right) {
 #if __CUDA_ARCH__ >= 800
     asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
-                 : "+d"(c.re), "+d"(c.im)
+                 : "+d"(left), "+d"(right)
                  : "d"(a), "d"(b));
 #else
     const int lane = threadIdx.x % warp;
     for (int k = 0; k < 4; ++k) {
       const double entry = __shfl_sync(~0U, a, lane / 4 * 4 + k);
-      c.re += entry * __shfl_sync(~0U, b, lane % 4 * 8 + k);
-      c.im += entry * __shfl_sync(~0U, b, lane % 4 * 8 + 4 + k);
+      left += entry * __shfl_sync(~0U, b, lane % 4 * 8 + k);
+      right += entry * __shfl_sync(~0U, b, lane % 4 * 8 + 4 + k);
     }
 #endif
+  }
+
+  static __device__ void add_product(double a, double b, Complex& c) {
+    add_product(a, b, c.re, c.im);
   }
 
   static __device__ Complex two_at(const double* values, Offset index, bool exists) {

@@ -1,29 +1,10 @@
 #pragma once
 
 #include "equation/collisions/row_window.hpp"
+#include "equation/collisions/term_tiles.hpp"
 #include "equation/state/state_kernels.hpp"
 
 namespace larmor {
-
-// The low-rank part of the implicit matrix is U·diag(w)·Vᵀ, with a column of U and of V for each
-// term. The fields' terms come first. Kernels take the restoring terms that touch a species a tile
-// at a time: the three kinds, for three other species.
-struct TermTiles {
-  static constexpr int partners = 3;
-  static constexpr int slots = 3 * partners;  // kind·partners + partner, as in RestoringTerm
-
-  int count;
-  bool finite_gyroradius;
-  const int* terms;       // [tile][species][slot]; negative where there is none
-  const double* factors;  // [tile][pair][slot], for ξ > 0 and without the Bessel factor
-
-  LARMOR_INLINE int term(const PhaseSpaceView& space, int tile, int species, int slot) const {
-    return terms[(tile * space.n_species + species) * slots + slot];
-  }
-  LARMOR_INLINE const double* factors_of(const PhaseSpaceView& space, int tile, int pair) const {
-    return factors + (tile * space.n_pairs + pair) * slots;
-  }
-};
 
 // out = (I − P)H − U·amplitudes. Without h or without amplitudes, that part is left out.
 struct FormCollisionSource {
@@ -55,13 +36,10 @@ struct FormCollisionSource {
     const int tiles = amplitudes == nullptr ? 0 : responses.count;
     for (int tile = 0; tile == 0 || tile < tiles; ++tile) {
       typename Lanes::template Carried<Amplitudes> carried;
+      lanes.clear(carried);
       lanes.each(first_p, carried, [&](int p, Amplitudes& amplitude) {
         const Contiguous<Lanes> read{row * space.n_radial + p};
-        LARMOR_UNROLL
-        for (int slot = 0; slot < TermTiles::slots; ++slot) {
-          const int term = tile < tiles ? responses.term(space, tile, species, slot) : -1;
-          amplitude.of[slot] = term >= 0 ? read(space.slice(amplitudes, term)) : Value{};
-        }
+        if (tile < tiles) responses.load(space, read, amplitudes, tile, species, amplitude.of);
       });
       const int end = (part + 1) * space.pairs_per_species / chunks;
       for (int pair = part * space.pairs_per_species / chunks; pair < end; ++pair) {
@@ -73,7 +51,9 @@ struct FormCollisionSource {
           Both<Value> sum =
               tile == 0 ? unrestored(read, row, pair) : window.load(lanes, out, pair, row, p);
           if (tile < tiles) {
-            const Both<Value> change = restoration(read, amplitude.of, tile, pair).both();
+            const auto average = [&] { return both_bessel_factors(space, read, pair); };
+            const double* factors = responses.factors_of(space, tile, pair);
+            const auto change = responses.combine(factors, amplitude.of, average).both();
             sum = {sum.plus - change.plus, sum.minus - change.minus};
           }
           window.store(lanes, out, pair, row, p, sum);
@@ -95,22 +75,6 @@ struct FormCollisionSource {
     }
     return sum;
   }
-
-  template <class Lanes, class Value>
-  LARMOR_INLINE auto restoration(Contiguous<Lanes> read, const Value (&amplitude)[TermTiles::slots],
-                                 int tile, int pair) const {
-    const PhaseSpaceView& space = explicit_part.space;
-    const double* factors = responses.factors_of(space, tile, pair);
-    Value kinds[3] = {};
-    LARMOR_UNROLL
-    for (int slot = 0; slot < TermTiles::slots; ++slot) {
-      kinds[slot / TermTiles::partners] += factors[slot] * amplitude[slot];
-    }
-    if (!responses.finite_gyroradius) return Potential<Value>{kinds[1], kinds[0]};
-    const auto ring = read(space.slice(space.bessel_zero, pair));
-    const auto disc = read(space.slice(space.bessel_disc, pair));
-    return Potential<Value>{ring * kinds[1] + disc * kinds[2], ring * kinds[0]};
-  }
 };
 
 // Solves (I + (k⊥ρ/B)²·R)·x = b in place by back substitution. R is block upper triangular, with
@@ -131,6 +95,19 @@ struct SolveShifted {
   static LARMOR_INLINE int pitch(int size, bool triangular) { return triangular ? size : 2; }
   static LARMOR_INLINE int entries(int size, bool triangular) {
     return (size - 1) * pitch(size, triangular) + size;
+  }
+
+  // For a block of order 2, given row by row. `plus` is the upper unknown.
+  template <class Real, class Value>
+  static LARMOR_INLINE Both<Value> solve_two(const Real& shift, const double (&block)[4],
+                                             const Both<Value>& b) {
+    const auto first = 1 + shift * block[0];
+    const auto above = shift * block[1];
+    const auto below = shift * block[2];
+    const auto last = 1 + shift * block[3];
+    const auto inverse = 1 / (first * last - above * below);
+    return {inverse * (last * b.plus - above * b.minus),
+            inverse * (first * b.minus - below * b.plus)};
   }
 
   Extent extent() const {
@@ -171,15 +148,12 @@ struct SolveShifted {
       lanes.each(first_p, shifts, [&](int p, const Shift& carried) {
         const Real shift = carried.value;
         const auto lower = remainder(i, p, shift, i + 1);
-        const auto d = 1 + shift * entry(i, i);
-        if (alone) return Lanes::store(unknown(i, p), (1 / d) * lower);
-        const auto upper = remainder(i - 1, p, shift, i + 1);
-        const auto a = 1 + shift * entry(i - 1, i - 1);
-        const auto b = shift * entry(i - 1, i);
-        const auto c = shift * entry(i, i - 1);
-        const auto inverse = 1 / (a * d - b * c);
-        Lanes::store(unknown(i, p), inverse * (a * lower - c * upper));
-        Lanes::store(unknown(i - 1, p), inverse * (d * upper - b * lower));
+        if (alone) return Lanes::store(unknown(i, p), (1 / (1 + shift * entry(i, i))) * lower);
+        const double two[4] = {entry(i - 1, i - 1), entry(i - 1, i), entry(i, i - 1), entry(i, i)};
+        const auto solution = solve_two(
+            shift, two, Both<typename Lanes::Value>{remainder(i - 1, p, shift, i + 1), lower});
+        Lanes::store(unknown(i, p), solution.minus);
+        Lanes::store(unknown(i - 1, p), solution.plus);
       });
       i -= alone ? 1 : 2;
     }
@@ -227,7 +201,7 @@ struct ProjectOntoTerms {
         Complex* point = own + row * space.n_radial + p;
         LARMOR_UNROLL
         for (int slot = 0; slot < TermTiles::slots; ++slot) {
-          const int term = tile < tiles.count ? tiles.term(space, tile, s, slot) : -1;
+          const int term = tiles.term(space, tile, s, slot);
           if (term >= 0) Lanes::store(space.slice(point, term), local_density * sums.terms[slot]);
           sums.terms[slot] = typename Lanes::Value{};
         }
@@ -245,39 +219,22 @@ struct ProjectOntoTerms {
 
  private:
   template <class Lanes>
-  struct Sums {
-    typename Lanes::Value sources[3];
-    typename Lanes::Value terms[TermTiles::slots];  // of one species
-  };
+  using Sums = TermSums<typename Lanes::Value>;
 
   template <class Lanes>
   LARMOR_INLINE void add_pair(Lanes lanes, int tile, int pair, double weight, int theta, int row,
                               int p, Sums<Lanes>& sums) const {
-    using Value = typename Lanes::Value;
     const Contiguous<Lanes> read{row * space.n_radial + p};
     if (pair + 2 < space.n_pairs) {
       Lanes::prefetch(window.at(y, 2 * pair + 4, row, p));
       Lanes::prefetch(window.at(y, 2 * pair + 5, row, p));
       Lanes::prefetch(space.slice(space.bessel_zero, pair + 2) + read.index);
     }
-    const auto [plus, minus] = window.load(lanes, y, pair, row, p);
-    const auto ring = read(space.slice(space.bessel_zero, pair));
-    const Value even = ring * (plus + minus);
-    const Value odd = ring * (plus - minus);
-    const Value disc = read(space.slice(space.bessel_disc, pair)) * (plus + minus);
-
-    sums.sources[0] += weight * even;
-    sums.sources[1] -= (weight * space.pairs[pair].parallel_speed) * odd;
-    sums.sources[2] += (weight * space.compression(pair, theta)) * disc;
+    const auto both = window.load(lanes, y, pair, row, p);
+    const auto average = both_bessel_factors(space, read, pair);
+    sums.add_sources(space, pair, theta, weight, average, both);
     if (tile >= tiles.count) return;
-
-    const double* factors = tiles.factors_of(space, tile, pair);
-    const Value kinds[3] = {tiles.finite_gyroradius ? odd : plus - minus,
-                            tiles.finite_gyroradius ? even : plus + minus, disc};
-    LARMOR_UNROLL
-    for (int slot = 0; slot < TermTiles::slots; ++slot) {
-      sums.terms[slot] += factors[slot] * kinds[slot / TermTiles::partners];
-    }
+    sums.add_terms(tiles, tiles.factors_of(space, tile, pair), average, both);
   }
 };
 

@@ -122,7 +122,8 @@ CollisionBytes::CollisionBytes(const Model& model) : dense(has_dense_collisions(
   } else {
     const double rank =
         count_restoring_terms(model) + (FieldCoupling(model).any_implicit() ? model.n_field() : 0);
-    per_point = sizeof(Complex) * rank * (std::ceil(rank / 2) + 2);
+    const double field_parts = model.plasma.n_species() * model.n_field();
+    per_point = sizeof(Complex) * (rank * (std::ceil(rank / 2) + 2) + field_parts);
     // Two matrices, and room for the Schur form or the kept responses.
     // It is a bound, since M's blocks are smaller where collisions leave the energy alone.
     const int size = model.velocity.per_species();

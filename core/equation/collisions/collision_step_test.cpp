@@ -82,6 +82,12 @@ INSTANTIATE_TEST_SUITE_P(
                       Keys{"N_SPECIES=5", "DENS_1=0.6", "DENS_4=0.06", "MASS_4=1.5", "Z_5=2",
                            "DENS_5=0.05", "MASS_5=2", "N_THETA=3"}));
 
+// A GPU takes these in its wide tiles, and in its largest narrow ones.
+INSTANTIATE_TEST_SUITE_P(
+    ManyVelocities, FactoredTwin,
+    ::testing::Values(Keys{"N_SPECIES=1", "N_FIELD=1", "N_THETA=3", "N_RADIAL=23", "N_XI=46"},
+                      Keys{"N_SPECIES=1", "N_FIELD=1", "N_THETA=3", "N_ENERGY=5", "N_XI=40"}));
+
 class KeptResponses : public ::testing::TestWithParam<bool> {};
 
 INSTANTIATE_TEST_SUITE_P(FactoredStep, KeptResponses, ::testing::Bool());

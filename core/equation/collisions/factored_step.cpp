@@ -1,5 +1,7 @@
 #include "equation/collisions/factored_step.hpp"
 
+#include <cassert>
+
 #include "equation/collisions/response_kernels.hpp"
 #include "runtime/support/math.hpp"
 
@@ -33,6 +35,17 @@ FactoredCollisionStep::FactoredCollisionStep(const PhaseSpace& space, const Coll
                        space.per_point(2 * divide_up(rank_, 2) * space.view().n_pairs)};
   }
   if (rank_ > 0) invert_capacitance(terms, CollisionScratch::in(scratch[1], scratch[2]));
+  if (species_.can_be_fused() && !keeps_responses()) {
+    fuse_with(make_fused_solver(space.device, space.view()));
+  }
+}
+
+void FactoredCollisionStep::fuse_with(std::unique_ptr<FusedSolver> solver) {
+  assert(!solver || species_.can_be_fused());
+  fused_ = std::move(solver);
+  if (fused_ && n_field_terms_ > 0) {
+    field_parts_ = {space_.device, space_.per_point(space_.view().n_species * n_field_terms_)};
+  }
 }
 
 FactoredCollisionStep::TileTables FactoredCollisionStep::tile_tables(const CollisionTerms& terms,
@@ -129,20 +142,39 @@ void FactoredCollisionStep::project(const RowWindow& window, const Complex* y, C
       SumProjections{space_.view(), window, rank_, chunks, partial_moments_.data(), moments});
 }
 
+void FactoredCollisionStep::find_amplitudes(const RowWindow& window) {
+  space_.device.launch(ApplyCapacitance{
+      space_.view(), {rank_, capacitance_.data()}, window, moments_.data(), amplitudes_.data()});
+}
+
+void FactoredCollisionStep::advance_fused(const FormNonadiabatic& explicit_part) {
+  const PhaseSpaceView& view = space_.view();
+  const RowWindow all{0, view.n_rows(), view.n_radial};
+  const SpeciesSolve solve{species_.factors(), explicit_part, n_field_terms_ > 0, responses_.view,
+                           amplitudes_.data()};
+  if (rank_ > 0) {
+    fused_->project({solve, moment_tables_.view, density_.data(), charge_.data(), moments_.data(),
+                     field_parts_.data()});
+    if (n_field_terms_ > 0) {
+      space_.device.launch(SumProjections{view, all, n_field_terms_, view.n_species,
+                                          field_parts_.data(), moments_.data()});
+    }
+    find_amplitudes(all);
+  }
+  fused_->finish(solve);
+}
+
 void FactoredCollisionStep::advance(StatePointer h, const Complex* fields,
                                     const CollisionScratch& scratch) {
   Device& device = space_.device;
   const FormNonadiabatic explicit_part{space_.view(), h, fields,
                                        space_.modes_below(coupling_.explicit_modes()), h};
+  if (fused_) return advance_fused(explicit_part);
   for (const RowWindow& window : scratch.windows(space_)) {
     Complex* y = solve_species(explicit_part, nullptr, window, scratch);
     if (rank_ > 0) {
       project(window, y, moments_.data());
-      device.launch(ApplyCapacitance{space_.view(),
-                                     {rank_, capacitance_.data()},
-                                     window,
-                                     moments_.data(),
-                                     amplitudes_.data()});
+      find_amplitudes(window);
       if (keeps_responses()) {
         device.launch(AddResponses{space_.view(), window, rank_, kept_responses_.data(),
                                    amplitudes_.data(), y});

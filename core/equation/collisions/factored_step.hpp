@@ -21,6 +21,9 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
 
   void advance(StatePointer h, const Complex* fields, const CollisionScratch& scratch) override;
 
+  // Takes the step with this solver. A null one takes it with separate kernels.
+  void fuse_with(std::unique_ptr<FusedSolver> solver);
+
   bool uses_schur_form() const { return species_.uses_schur_form(); }
   bool keeps_responses() const { return !kept_responses_.empty(); }
 
@@ -39,6 +42,8 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   Complex* solve_species(const FormNonadiabatic& explicit_part, const Complex* amplitudes,
                          const RowWindow& window, const CollisionScratch& scratch);
   void project(const RowWindow& window, const Complex* y, Complex* moments);
+  void find_amplitudes(const RowWindow& window);
+  void advance_fused(const FormNonadiabatic& explicit_part);
 
   const PhaseSpace& space_;
   FieldCoupling coupling_;
@@ -57,6 +62,9 @@ class FactoredCollisionStep final : public CoupledCollisionStep {
   // Where a θ has few points, as in a linear run, −M⁻¹·U takes no more room than
   // SpeciesSolver's two matrices, and saves the second solve with M. Otherwise empty.
   Buffer<Complex> kept_responses_;
+
+  std::unique_ptr<FusedSolver> fused_;
+  Buffer<Complex> field_parts_;
 };
 
 }  // namespace larmor

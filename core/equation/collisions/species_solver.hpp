@@ -1,6 +1,7 @@
 #pragma once
 
 #include "equation/collisions/collision_terms.hpp"
+#include "equation/collisions/fused_solver.hpp"
 #include "equation/collisions/row_window.hpp"
 #include "equation/state/phase_space.hpp"
 
@@ -22,6 +23,12 @@ class SpeciesSolver {
 
   int block_size() const { return size_; }
   bool uses_schur_form() const { return triangular_; }
+
+  bool can_be_fused() const { return size_ == 2 * space_.view().pairs_per_species && !triangular_; }
+  SpeciesFactors factors() const {
+    return {into_basis_.data(), reduced_.empty() ? nullptr : reduced_.data(), out_of_basis_.data(),
+            space_.scaled_wavenumber()};
+  }
 
   // Overwrites both work arrays, and returns the one that holds y. The first may be r.
   Complex* solve(const RowWindow& window, const Complex* r, Complex* first, Complex* second) const;

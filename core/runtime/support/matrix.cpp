@@ -1,6 +1,8 @@
 #include "runtime/support/matrix.hpp"
 
+#include <algorithm>
 #include <cassert>
+#include <numeric>
 #include <string>
 
 #include "runtime/support/lapack_status.hpp"
@@ -153,12 +155,18 @@ Similarity real_eigendecomposition(const Matrix& a) {
   check_lapack(status, "an eigenvalue problem did not converge");
 
   // LAPACK gives a complex pair as the real and imaginary parts of the first one's vector.
-  Matrix reduced(size, size);
+  std::vector<int> order(size);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_partition(order, [&](int i) { return imaginary[i] != 0; });
+  Similarity form{Matrix(size, size), Matrix(size, size)};
   for (int i = 0; i < size; ++i) {
-    reduced(i, i) = real[i];
-    if (imaginary[i] != 0) reduced(i, imaginary[i] > 0 ? i + 1 : i - 1) = imaginary[i];
+    const int from = order[i];
+    for (int row = 0; row < size; ++row) form.basis(row, i) = vectors(from, row);
+    form.reduced(i, i) = real[from];
+    if (imaginary[from] != 0)
+      form.reduced(i, imaginary[from] > 0 ? i + 1 : i - 1) = imaginary[from];
   }
-  return {transpose(vectors), reduced};
+  return form;
 }
 
 Similarity real_schur_form(const Matrix& a) {

@@ -60,7 +60,7 @@ struct Similarity {
   Matrix reduced;
 };
 
-// `reduced` is block diagonal.
+// `reduced` is block diagonal. Its blocks of order 2 come first, so each starts at an even row.
 Similarity real_eigendecomposition(const Matrix& a);
 
 // `reduced` is block upper triangular and `basis` is orthogonal.
