@@ -58,8 +58,8 @@ func printScanWarnings(w io.Writer, described *v1.Scan) {
 	}
 }
 
-// printScan writes a line for each point.
-func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
+// printScan writes a line for each point, and to notices what explains their notes.
+func printScan(w, notices io.Writer, described *v1.Scan, asJSON bool) error {
 	if asJSON {
 		return printJSON(w, described)
 	}
@@ -97,7 +97,7 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 	}
 	var lines strings.Builder
 	table := newTable(&lines)
-	fmt.Fprintln(table, plain(strings.Join(heading, "\t"))+"\t")
+	printCells(table, heading)
 	for _, point := range described.GetPoints() {
 		var cells []string
 		for _, value := range point.GetValues() {
@@ -122,15 +122,15 @@ func printScan(w io.Writer, described *v1.Scan, asJSON bool) error {
 		for _, column := range physical {
 			cells = append(cells, column.cell(point.GetAnswer()))
 		}
-		fmt.Fprintln(table, plain(strings.Join(append(cells, scan.Remarks(point)), "\t")))
+		printCells(table, cells)
 	}
 	_ = table.Flush() // it writes to memory
-	for line := range strings.Lines(lines.String()) {
-		if _, err := fmt.Fprintln(w, strings.TrimRight(line, " \n")); err != nil {
-			return err
-		}
-	}
-	return nil
+	return printWithNotes(w, notices, strings.Split(strings.TrimSuffix(lines.String(), "\n"), "\n"), described.GetPoints())
+}
+
+// printCells writes exactly one line, and pads its last cell too.
+func printCells(table io.Writer, cells []string) {
+	fmt.Fprintln(table, strings.ReplaceAll(plain(strings.Join(cells, "\t")), "\n", " ")+"\t")
 }
 
 func modeCells(mode *v1.ModeAnswer) (growthRate, frequency string) {
@@ -162,7 +162,7 @@ func answerCells(answer *v1.RunSummary) (first, second string) {
 
 // showScan prints the points, and on standard error what they amount to.
 func showScan(command *cobra.Command, described *v1.Scan, asJSON bool) error {
-	err := printScan(command.OutOrStdout(), described, asJSON)
+	err := printScan(command.OutOrStdout(), command.ErrOrStderr(), described, asJSON)
 	advice := ""
 	if described.GetCounts().GetUnconverged() > 0 {
 		advice = " A later --until takes the unconverged further."

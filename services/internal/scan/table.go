@@ -165,14 +165,23 @@ func fluxColumns(scan *v1.Scan, physical bool) []column {
 	return columns
 }
 
-// Remarks returns a point's message and the warnings about its answer, on one line.
-func Remarks(point *v1.ScanPoint) string {
+// Message returns a point's message, and says so if its answer is an earlier one.
+func Message(point *v1.ScanPoint) string {
 	var remarks []string
 	if message := point.GetMessage(); message != "" {
 		remarks = append(remarks, message)
 	}
 	if answer := point.GetAnswer(); answer != nil && !HasAnswer(point) {
 		remarks = append(remarks, fmt.Sprintf("this is its last answer, from t = %.6g", answer.GetSimulatedTime()))
+	}
+	return strings.Join(remarks, "; ")
+}
+
+// Remarks returns a point's Message and the warnings about its answer, on one line.
+func Remarks(point *v1.ScanPoint) string {
+	var remarks []string
+	if message := Message(point); message != "" {
+		remarks = append(remarks, message)
 	}
 	for _, warning := range point.GetAnswer().GetWarnings() {
 		remarks = append(remarks, warning.GetMessage())
