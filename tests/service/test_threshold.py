@@ -1,6 +1,7 @@
 """`larmor threshold`, and sensitivities in scans and exports."""
 
 import json
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -45,6 +46,33 @@ def test_the_lowest_threshold_over_ky_parts_growth_from_none(larmor: Larmor, sol
         return max(growth_rate(solve, IONS | {"DLNTDR_1": gradient, "KY": ky}) for ky in (0.2, 0.4))
 
     assert fastest(0.95 * value) == 0 < fastest(1.1 * value)
+
+
+def test_each_kind_of_warning_is_given_once_and_puts_the_answer_in_doubt(
+    larmor: Larmor, solve: Solver
+) -> None:
+    directory = solve.prepare(IONS)
+    command = ["threshold", directory, "--vary", "DLNTDR_1", "--level", 0.05]
+    done = larmor(*command)
+    report = json.loads(larmor(*command, "--json").stdout)
+    points = directory / "threshold/points"
+    codes = Counter(
+        warning["code"] for point in points.iterdir() for warning in Run(point).summary["warnings"]
+    )
+    assert codes["energy_resolution"] > 1
+    assert {kind["code"]: kind["count"] for kind in report["warnings"]} == codes
+    assert done.stdout.splitlines()[1].startswith("in doubt: its solves have warnings (")
+    assert done.stderr.count("raise N_ENERGY") == 1
+    nearest = Run(points / report["threshold"]["point"]).summary["warnings"]
+    assert nearest
+    assert all(warning["message"] in done.stderr for warning in nearest)
+
+
+def test_solves_with_no_warnings_raise_no_doubt(larmor: Larmor, solve: Solver) -> None:
+    directory = solve.prepare(IONS | {"N_ENERGY": 12, "N_XI": 12, "N_THETA": 16})
+    done = larmor("threshold", directory, "--vary", "DLNTDR_1=2.5:4", "--level", 0.15, "--json")
+    assert json.loads(done.stdout)["warnings"] == []
+    assert ("in doubt" in done.stdout, ": raise N_" in done.stderr) == (False, False)
 
 
 def test_a_range_with_no_crossing_is_said_to_have_none(larmor: Larmor, solve: Solver) -> None:

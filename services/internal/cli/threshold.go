@@ -148,11 +148,14 @@ func (f *thresholdFlags) find(command *cobra.Command, path string) error {
 		return explainScanFailure(ctx, err)
 	}
 	report := reportOf(search, points, crossing, err)
+	solved := points.NearestFirst(crossing.Nearest.At)
+	report.addWarnings(solved)
 	if *f.asJSON {
 		err = json.NewEncoder(command.OutOrStdout()).Encode(report)
 	} else {
 		err = printLines(command.OutOrStdout(), report.Answer)
 	}
+	printWarningKinds(stderr, report.Warnings, len(solved))
 	return cmp.Or(err, exitWith(report.status))
 }
 

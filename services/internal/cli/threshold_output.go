@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	v1 "larmor/services/gen/larmor/v1"
 	"larmor/services/internal/scan"
 	"larmor/services/internal/solver"
 	"larmor/services/internal/threshold"
@@ -20,6 +22,7 @@ type thresholdReport struct {
 	Outcome  string           `json:"outcome"`
 	Crossing *thresholdFigure `json:"threshold,omitempty"`
 	Answer   []string         `json:"answer"`
+	Warnings []warningKind    `json:"warnings"`
 	status   int
 }
 
@@ -45,6 +48,14 @@ func describeSample(sample threshold.Sample) string {
 		return fmt.Sprintf("stable, with nothing that grows faster than %.2g cs/a", sample.Floor)
 	default:
 		return "the search cannot be sure of the fastest mode"
+	}
+}
+
+// addWarnings also qualifies the answer's first line, for a reader who has nothing but the answer.
+func (r *thresholdReport) addWarnings(solved []*v1.ScanPoint) {
+	if r.Warnings = warningKindsOf(solved...); len(r.Warnings) > 0 {
+		names := strings.Join(namesOfWarnings(r.Warnings...), ", ")
+		r.Answer = slices.Insert(r.Answer, 1, "in doubt: its solves have warnings ("+names+"), and no uncertainty here includes the grid's error")
 	}
 }
 

@@ -48,6 +48,14 @@ func (p *Points) Solve(ctx context.Context, at float64) (Sample, error) {
 // Fastest returns the point with the fastest mode among those of a value that was solved.
 func (p *Points) Fastest(at float64) *v1.ScanPoint { return fastestOf(p.Points(p.axesOf(at))) }
 
+// NearestFirst returns all the points that were solved, by their distance from a value, and then fastest first.
+func (p *Points) NearestFirst(at float64) []*v1.ScanPoint {
+	distance := func(point *v1.ScanPoint) float64 { return math.Abs(point.GetValues()[0] - at) }
+	return slices.SortedStableFunc(slices.Values(p.Points(p.axesOf(p.values...))), func(a, b *v1.ScanPoint) int {
+		return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(surestMode(b).GetGrowthRate(), surestMode(a).GetGrowthRate()))
+	})
+}
+
 // floorAt is the growth rate under which a mode may be missed.
 func floorAt(point *v1.ScanPoint) float64 { return point.GetAnswer().GetModeSearch().GetStableFloor() }
 
