@@ -30,7 +30,9 @@ def test_too_few_energies_are_named_and_the_deck_that_is_written_has_enough(
     assert run.eigenvalue.imag != pytest.approx(finest.eigenvalue.imag, rel=0.1)
 
     starts, results = all_starts(folder), contents(folder / "deck")
-    assert "under-resolved in N_ENERGY" in larmor("converge", run.directory).stdout
+    again = larmor("converge", run.directory)
+    assert "under-resolved in N_ENERGY" in again.stdout
+    assert f"`larmor report {folder}` plots" in again.stderr
     assert (all_starts(folder), len(rows(folder))) == (starts, len(starts))
     assert "deck-2" in larmor("converge", run.directory, "--tolerance", 0.5).stdout
     assert contents(folder / "deck") == results

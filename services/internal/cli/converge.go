@@ -42,6 +42,7 @@ starts from the saturated state in DIR.
 
 The runs are the points of a scan in DIR/converge, and the cheapest deck that meets the tolerance goes to
 DIR/converge/deck. Run it again to go on after Ctrl-C, or with a later --until for narrower error bars.
+"larmor report DIR/converge" plots the answer against each grid.
 The exit status is 0 if it writes a deck, 1 if a grid has not converged, and 3 if it cannot tell.`,
 		Example: `  larmor converge my-case
   larmor converge my-case --tolerance 0.01 --json
@@ -162,6 +163,7 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 	if err := scan.Save(f.output, saved); err != nil {
 		return err
 	}
+	defer fmt.Fprintf(stderr, "`larmor report %s` plots the answer against each grid.\n", plain(f.output))
 	return printStudy(command.OutOrStdout(), report, tabulateGrids(study, result), *f.asJSON)
 }
 
