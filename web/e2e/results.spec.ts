@@ -259,6 +259,10 @@ test.describe(() => {
         panel(page, "Time per step by phase").getByRole("group", { name: "Legend" }),
       ).toContainText("Nonlinear");
       await expect(page.getByRole("group", { name: "Messages" })).toContainText("all-");
+      await expect(panel(page, "Bytes sent").locator("canvas")).toBeVisible();
+      await page.goto(`/jobs/${one}/performance`);
+      await expect(panel(page, "Memory").locator("canvas")).toBeVisible();
+      await expect(panel(page, "Bytes sent")).toHaveCount(0);
 
       await page.goto("/jobs");
       await page.getByLabel("Select one rank").check();

@@ -22,6 +22,7 @@ export function Performance({ run, grafana }: { run: RunSource; grafana?: string
     return <Empty title={run.underWay ? "No timings yet" : "The run recorded no timings"} />;
   }
   const changes = atSteps(changesOf(stretches), history);
+  const charts = timingCharts.filter((chart) => !chart.isBlank?.(history));
   return (
     <div className="columns">
       <section className="panel toolbar spread" aria-label="The average step">
@@ -41,7 +42,7 @@ export function Performance({ run, grafana }: { run: RunSource; grafana?: string
           </a>
         )}
       </section>
-      {timingCharts.map((chart) => (
+      {charts.map((chart) => (
         <TimingPlot
           key={chart.title}
           run={run}

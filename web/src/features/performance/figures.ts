@@ -40,6 +40,8 @@ interface Chart {
   quantity: string;
   unitFor: (value: number) => Unit;
   layersOf: (history: TimingHistory) => Layer[];
+  /** Whether the whole run's history leaves it nothing to show. */
+  isBlank?: (history: TimingHistory) => boolean;
 }
 
 export const timingCharts: Chart[] = [
@@ -69,6 +71,7 @@ export const timingCharts: Chart[] = [
     quantity: "Sent per step",
     unitFor: byteUnit,
     layersOf: (history) => [{ label: "Mean over ranks", color: 4, values: history.bytesPerRank }],
+    isBlank: (history) => history.bytesPerRank.every((bytes) => bytes === 0),
   },
   {
     title: "Memory",
