@@ -157,11 +157,11 @@ Similarity real_eigendecomposition(const Matrix& a) {
   // LAPACK gives a complex pair as the real and imaginary parts of the first one's vector.
   std::vector<int> order(size);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_partition(order, [&](int i) { return imaginary[i] != 0; });
+  std::stable_partition(order.begin(), order.end(), [&](int i) { return imaginary[i] != 0; });
   Similarity form{Matrix(size, size), Matrix(size, size)};
   for (int i = 0; i < size; ++i) {
     const int from = order[i];
-    for (int row = 0; row < size; ++row) form.basis(row, i) = vectors(from, row);
+    for (int k = 0; k < size; ++k) form.basis(k, i) = vectors(from, k);
     form.reduced(i, i) = real[from];
     if (imaginary[from] != 0)
       form.reduced(i, imaginary[from] > 0 ? i + 1 : i - 1) = imaginary[from];
