@@ -234,6 +234,19 @@ def test_a_scan_of_a_table():
     np.testing.assert_allclose(result.data().growth_rate[:, 0], result.table.growth_rate)
 
 
+def test_a_scan_of_a_profile_has_numeric_columns_and_warns_once_of_each_kind():
+    deck = {"RMIN": 0.6, "N_THETA": 8, "N_XI": 4, "N_ENERGY": 4, "EIGEN_MODES": 1}
+    profile = REPOSITORY / "examples/discharge/input.gacode"
+    with pytest.warns(larmor.LarmorWarning) as caught:
+        table = larmor.scan(deck, {"KY": [0.2, 0.3]}, profile=profile).table
+    [doubt] = [str(one.message) for one in caught if "raise N_XI" in str(one.message)]
+    assert doubt.startswith("at 2 of 2 points, such as KY=0.2: the two highest polynomials")
+
+    particles = table.experiment_electron_particle_flux_per_second
+    assert 2**64 < particles[0] < 1e21
+    assert particles.dtype == float
+
+
 def interrupt(call, is_under_way, send):
     """Interrupts the call in another Python, and checks that its process group is left empty."""
     # A shell's background job ignores SIGINT, and hands that down.

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import SupportsFloat
+from typing import Any, SupportsFloat
 
 import pandas as pd
 
@@ -111,16 +112,17 @@ def scan(
         ending = call(program, "scan", folder, *words, stdin=table, progress=progress)
     else:
         ending, target = _service.complete(server, folder, words, progress, table)
+    ended = ending.json()["points"]
     if ending.status:
         unfinished = [
             f"{point['label']}: {point['message'] or 'stopped'}"
-            for point in ending.json()["points"]
+            for point in ended
             if point["state"] in ("POINT_STATE_FAILED", "POINT_STATE_STOPPED")
         ]
         heading = f"{len(unfinished)} of the points in {target} failed or were stopped:"
         raise ending.error("\n".join([heading, *unfinished[:10]]), target)
     result = read_scan(target)
-    doubts = ending.warnings()
+    doubts = [*ending.warnings(), *_doubts_of(ended)]
     if count := (result.table["status"] == "unconverged").sum():
         doubts.append(f"{count} of the points in {target} did not converge: give a later `until`")
     _warn(doubts)
@@ -180,6 +182,19 @@ def _csv(points: Columns | pd.DataFrame) -> str:
     if len({len(column) for column in columns}) != 1:
         raise InputError("`points` needs columns that all have the same length")
     return "".join(",".join(row) + "\n" for row in zip(*columns, strict=True))
+
+
+def _doubts_of(points: Sequence[Mapping[str, Any]]) -> list[str]:
+    """Each kind of warning once, in the words of the first point that has it."""
+    kinds: dict[str, dict[str, str]] = defaultdict(dict)
+    for point in points:
+        for doubt in point.get("answer", {}).get("warnings", ()):
+            kinds[doubt["code"]].setdefault(point["label"], doubt["message"])
+    doubts = []
+    for messages in kinds.values():
+        label, message = next(iter(messages.items()))
+        doubts.append(f"at {len(messages)} of {len(points)} points, such as {label}: {message}")
+    return doubts
 
 
 def _warn(doubts: Iterable[str]) -> None:

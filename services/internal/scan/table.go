@@ -201,7 +201,7 @@ func Table(scan *v1.Scan) (*v1.ScanTable, error) {
 		rows[i] = map[string]any{}
 		for j, column := range columns {
 			cell := column.cell(point)
-			record[j], rows[i][column.Name] = spreadsheetText(cell), cell
+			record[j], rows[i][column.Name] = spreadsheetText(cell), jsonValue(cell)
 		}
 		records = append(records, record)
 	}
@@ -215,6 +215,14 @@ func Table(scan *v1.Scan) (*v1.ScanTable, error) {
 		Rows    []map[string]any `json:"rows"`
 	}{tableVersion, columns, rows}, "", "  ")
 	return &v1.ScanTable{Csv: text.String(), Json: string(document) + "\n"}, err
+}
+
+// jsonValue gives a large number its exponent. Python would read 2.8e20 in plain digits as an integer too big for an array.
+func jsonValue(cell any) any {
+	if value, isNumber := cell.(float64); isNumber {
+		return json.Number(FormatValue(value))
+	}
+	return cell
 }
 
 func spreadsheetText(cell any) string {
