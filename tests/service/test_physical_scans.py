@@ -82,4 +82,4 @@ def test_a_threshold_of_a_factor_gives_the_gradient_itself(larmor: Larmor, solve
     flags = ["--vary", "DLNTDR_SCALE_1", "--level", 0.15, "--json"]
     found = json.loads(larmor("threshold", directory, *flags).stdout)
     gradient = 2.31041 * found["threshold"]["value"]
-    assert found["answer"][-1].startswith(f"that is a/LT 1 = {gradient:.4g} ± ")
+    assert found["answer"][-1].startswith(f"the threshold is at a/LT 1 = {gradient:.4g} ± ")

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { fromJsonString } from "@bufbuild/protobuf";
 import type { Page } from "@playwright/test";
+import { ThresholdReportSchema } from "@/gen/larmor/v1/threshold_pb";
 import { expectAccessible, screens } from "./support/accessibility";
 import { diverging, quickMode, saturated, tiny } from "./support/decks";
 import {
@@ -143,6 +145,32 @@ test("a convergence study's page has its verdicts and plots @chromium", async ({
   await expect(page.getByRole("columnheader", { name: "Likely mode" })).toBeVisible();
   await expect(page.getByRole("columnheader", { name: "Branch" })).toHaveCount(0);
   await expectAccessibleEverywhere(page, "study");
+});
+
+test("a threshold's page has its answer, its level and its crossing @chromium", async ({
+  page,
+  terminal,
+}) => {
+  const directory = terminal.deck("critical", quickMode({ N_RADIAL: 3, N_THETA: 8, N_XI: 6 }));
+  const search = (level: string) =>
+    terminal.larmor("threshold", directory, "--vary", "DLNTDR_1", "--level", level, "--json");
+  const drawn = async (label: string) =>
+    (await exportedCells(panel(page, "Growth rate against DLNTDR_1"))).filter(([series]) =>
+      String(series).startsWith(label),
+    );
+  // The second search, in the same folder, must leave nothing of the first one's answer.
+  for (const level of [0.1, 0.15]) {
+    const { threshold } = fromJsonString(ThresholdReportSchema, search(String(level)).stdout);
+    const { value = NaN, uncertainty = NaN } = threshold ?? {};
+    await page.goto(pathToFileURL(join(directory, "threshold/plot.html")).href);
+    await expect(panel(page, "Findings")).toContainText(`with gamma over ${level} cs/a above it`);
+    expect((await drawn("Level")).map(([, , height]) => height)).toEqual([level, level]);
+    const [left, right] = (await drawn("Threshold")).map(([, place]) => place);
+    expect([left, right]).toEqual([value - uncertainty, value + uncertainty]);
+  }
+  await page.goto(terminal.report(join(directory, "threshold")));
+  await expect(panel(page, "Findings")).toContainText("Threshold: DLNTDR_1 = ");
+  await expectAccessibleEverywhere(page, "threshold");
 });
 
 test("a failed run's page says why, and users' text stays text", async ({ page, terminal }) => {

@@ -139,15 +139,12 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 
 	ctx, kill, release := stopOnSignals(command.Context(), stderr, stoppingPoints)
 	defer release()
-	var saved *v1.Scan
-	rounds := newRounds(stderr, runner, kill, nameOfDirectory(dir), f.resources, func(all *v1.Scan) error {
-		saved = all
-		return scan.Save(f.output, all)
-	})
+	save := func(all *v1.Scan) error { return scan.Save(f.output, all) }
+	rounds := newRounds(stderr, runner, kill, nameOfDirectory(dir), f.resources, save)
 	rounds.Heading.Convergence = &v1.Convergence{Tolerance: study.Tolerance, Refinements: uint32(study.Refinements)}
 	study.Solve = solveInRounds(ctx, stderr, study, rounds)
 	result, err := study.Run()
-	if rounds.isSaved {
+	if rounds.saved != nil {
 		defer fmt.Fprintln(stderr, "Table:", plain(filepath.Join(f.output, scan.CSVFile)))
 	}
 	if err != nil {
@@ -159,8 +156,8 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 			return err
 		}
 	}
-	saved.Convergence.Report = report
-	if err := scan.Save(f.output, saved); err != nil {
+	rounds.saved.Convergence.Report = report
+	if err := save(rounds.saved); err != nil {
 		return err
 	}
 	defer fmt.Fprintf(stderr, "`larmor report %s` plots the answer against each grid.\n", plain(f.output))
@@ -170,18 +167,13 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 // solveInRounds returns a study's Solve, which tells of each run as it ends. Its errors have their exit statuses.
 func solveInRounds(ctx context.Context, stderr io.Writer, study *converge.Study, rounds *localRounds) func([]converge.Settings) ([]converge.Answer, error) {
 	var all []converge.Settings
-	var points []*v1.ScanPoint
-	story, save := newScanNarrator(stderr), rounds.Save
-	rounds.Save = func(saved *v1.Scan) error {
-		points = saved.GetPoints()
-		return save(saved)
-	}
+	story := newScanNarrator(stderr)
 	nameOf := func(point *v1.ScanPoint) string {
 		return study.NameOf(converge.SettingsOf(converge.AxesOf(all[0]), point))
 	}
 	rounds.Runner.Advanced = func() {
 		shown := new(v1.Scan)
-		for _, point := range points {
+		for _, point := range rounds.saved.GetPoints() {
 			shown.Points = append(shown.Points, &v1.ScanPoint{Label: nameOf(point), State: point.GetState(), Fraction: point.GetFraction(), Message: point.GetMessage()})
 		}
 		story.progress(shown)

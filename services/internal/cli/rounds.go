@@ -12,7 +12,8 @@ import (
 // localRounds are those of a command that chooses its points as it goes.
 type localRounds struct {
 	scanrun.Rounds
-	isSaved bool
+	// saved is the scan of all the rounds so far. It is nil until the first has begun.
+	saved *v1.Scan
 }
 
 // newRounds tells of the deck's warnings once, and leaves it to the command to tell of the points.
@@ -22,10 +23,10 @@ func newRounds(stderr io.Writer, runner *scanrun.Runner, kill <-chan struct{}, n
 	rounds := new(localRounds)
 	rounds.Runner, rounds.Heading = *runner, &v1.Scan{DisplayName: name, Resources: resources, CreateTime: timestamppb.Now()}
 	rounds.Save = func(all *v1.Scan) error {
-		if !rounds.isSaved {
+		if rounds.saved == nil {
 			printScanWarnings(stderr, all)
 		}
-		rounds.isSaved = true
+		rounds.saved = all
 		return save(all)
 	}
 	return rounds

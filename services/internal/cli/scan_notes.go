@@ -29,22 +29,14 @@ var warningNames = map[string]string{
 	"damaged_output":      "damaged",
 }
 
-// warningKind stands for the warnings of one code, in the words of the first point that has it.
-type warningKind struct {
-	Code    string `json:"code"`
-	Count   int    `json:"count"`
-	Point   string `json:"point"`
-	Message string `json:"message"`
-}
-
-func warningKindsOf(points ...*v1.ScanPoint) []warningKind {
-	kinds := []warningKind{}
+// warningKindsOf gives each kind in the words of the first point that has it.
+func warningKindsOf(points ...*v1.ScanPoint) (kinds []*v1.WarningKind) {
 	for _, point := range points {
 		isCounted := map[string]bool{}
 		for _, warning := range point.GetAnswer().GetWarnings() {
 			code := warning.GetCode()
-			if i := slices.IndexFunc(kinds, func(kind warningKind) bool { return kind.Code == code }); i < 0 {
-				kinds = append(kinds, warningKind{code, 1, point.GetLabel(), warning.GetMessage()})
+			if i := slices.IndexFunc(kinds, func(kind *v1.WarningKind) bool { return kind.GetCode() == code }); i < 0 {
+				kinds = append(kinds, &v1.WarningKind{Code: code, Count: 1, Point: point.GetLabel(), Message: warning.GetMessage()})
 			} else if !isCounted[code] {
 				kinds[i].Count++
 			}
@@ -54,20 +46,20 @@ func warningKindsOf(points ...*v1.ScanPoint) []warningKind {
 	return kinds
 }
 
-func namesOfWarnings(kinds ...warningKind) (names []string) {
+func namesOfWarnings(kinds ...*v1.WarningKind) (names []string) {
 	for _, kind := range kinds {
-		names = append(names, oneLine(cmp.Or(warningNames[kind.Code], kind.Code)))
+		names = append(names, oneLine(cmp.Or(warningNames[kind.GetCode()], kind.GetCode())))
 	}
 	return names
 }
 
-func printWarningKinds(w io.Writer, kinds []warningKind, points int) {
+func printWarningKinds(w io.Writer, kinds []*v1.WarningKind, points int) {
 	for _, kind := range kinds {
-		where := oneLine(scan.FolderName(kind.Point))
-		if kind.Count > 1 {
-			where = fmt.Sprintf("%d of %d points, such as %s", kind.Count, points, where)
+		where := oneLine(scan.FolderName(kind.GetPoint()))
+		if kind.GetCount() > 1 {
+			where = fmt.Sprintf("%d of %d points, such as %s", kind.GetCount(), points, where)
 		}
-		fmt.Fprintf(w, "warning: %s, at %s:\n  %s\n", namesOfWarnings(kind)[0], where, oneLine(kind.Message))
+		fmt.Fprintf(w, "warning: %s, at %s:\n  %s\n", namesOfWarnings(kind)[0], where, oneLine(kind.GetMessage()))
 	}
 }
 

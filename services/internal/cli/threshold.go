@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -137,26 +136,29 @@ func (f *thresholdFlags) find(command *cobra.Command, path string) error {
 		return sample, err
 	}
 	crossing, err := search.Find()
-	if rounds.isSaved {
+	if rounds.saved != nil {
 		defer folder.announce(stderr)
 	}
 	if failed, ok := errors.AsType[*scan.FailedError](err); ok {
 		return withStatus(statusOfScan(failed.Scan), err)
-	} else if rounds.isSaved && errors.As(err, new(*executor.InvalidDeckError)) {
+	} else if rounds.saved != nil && errors.As(err, new(*executor.InvalidDeckError)) {
 		return badInput("%w\nGive a range that the deck allows, as in --vary %s=LOW:HIGH", err, keys[0])
 	} else if err != nil && !errors.As(err, new(*threshold.NoCrossingError)) && !errors.Is(err, threshold.ErrUnsure) {
 		return explainScanFailure(ctx, err)
 	}
 	report := reportOf(search, points, crossing, err)
 	solved := points.NearestFirst(crossing.Nearest.At)
-	report.addWarnings(solved)
+	addWarnings(report, solved)
+	// The answer is printed even if it cannot be saved.
+	rounds.saved.Threshold = report
+	saveErr := folder.save(rounds.saved)
 	if *f.asJSON {
-		err = json.NewEncoder(command.OutOrStdout()).Encode(report)
+		err = printJSON(command.OutOrStdout(), report)
 	} else {
-		err = printLines(command.OutOrStdout(), report.Answer)
+		err = printLines(command.OutOrStdout(), report.GetAnswer())
 	}
-	printWarningKinds(stderr, report.Warnings, len(solved))
-	return cmp.Or(err, exitWith(report.status))
+	printWarningKinds(stderr, report.GetWarnings(), len(solved))
+	return cmp.Or(saveErr, err, exitWith(statusOfThreshold[report.GetOutcome()]))
 }
 
 // newSearch has all but Solve.

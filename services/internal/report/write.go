@@ -34,7 +34,7 @@ func WriteScan(path string, subject *v1.Scan, runs map[string]*v1.StoredRun) err
 	page := newPage(cmp.Or(subject.GetDisplayName(), "Scan of "+strings.Join(keys, ", ")))
 	page.Subject = &v1.ReportPage_Scan{Scan: proto.CloneOf(subject)}
 	page.GetScan().Branches, page.PointRuns = scan.Branches(subject), runs
-	var lines []string
+	lines := slices.Concat(subject.GetThreshold().GetAnswer(), subject.GetConvergence().GetReport().GetAnswer())
 	for _, point := range subject.GetPoints() {
 		answer := strings.Join(point.GetAnswer().GetAnswer(), "; ")
 		lines = append(lines, point.GetLabel()+": "+cmp.Or(answer, point.GetMessage(), "no answer yet"))

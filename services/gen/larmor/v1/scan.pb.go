@@ -194,7 +194,9 @@ type Scan struct {
 	FromNeighbour bool `protobuf:"varint,111,opt,name=from_neighbour,json=fromNeighbour,proto3" json:"from_neighbour,omitempty"`
 	// Set if it is a study of a deck's grids. In a service, a study is running between its rounds too, has
 	// succeeded once it has a report, and has failed only if it has a `message`.
-	Convergence   *Convergence `protobuf:"bytes,112,opt,name=convergence,proto3" json:"convergence,omitempty"`
+	Convergence *Convergence `protobuf:"bytes,112,opt,name=convergence,proto3" json:"convergence,omitempty"`
+	// Set if its points are those of a search for a threshold, once that has ended.
+	Threshold     *ThresholdReport `protobuf:"bytes,113,opt,name=threshold,proto3" json:"threshold,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -344,6 +346,13 @@ func (x *Scan) GetFromNeighbour() bool {
 func (x *Scan) GetConvergence() *Convergence {
 	if x != nil {
 		return x.Convergence
+	}
+	return nil
+}
+
+func (x *Scan) GetThreshold() *ThresholdReport {
+	if x != nil {
+		return x.Threshold
 	}
 	return nil
 }
@@ -810,7 +819,7 @@ var File_larmor_v1_scan_proto protoreflect.FileDescriptor
 
 const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\n" +
-	"\x14larmor/v1/scan.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1blarmor/v1/convergence.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\x1a\x17larmor/v1/summary.proto\"\x85\x05\n" +
+	"\x14larmor/v1/scan.proto\x12\tlarmor.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1blarmor/v1/convergence.proto\x1a\x16larmor/v1/events.proto\x1a\x13larmor/v1/job.proto\x1a\x17larmor/v1/summary.proto\x1a\x19larmor/v1/threshold.proto\"\xbf\x05\n" +
 	"\x04Scan\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x0e\n" +
@@ -830,7 +839,8 @@ const file_larmor_v1_scan_proto_rawDesc = "" +
 	"\bbranches\x18( \x03(\v2\x11.larmor.v1.BranchR\bbranches\x12\x19\n" +
 	"\bfrom_job\x18n \x01(\tR\afromJob\x12%\n" +
 	"\x0efrom_neighbour\x18o \x01(\bR\rfromNeighbour\x128\n" +
-	"\vconvergence\x18p \x01(\v2\x16.larmor.v1.ConvergenceR\vconvergence\"v\n" +
+	"\vconvergence\x18p \x01(\v2\x16.larmor.v1.ConvergenceR\vconvergence\x128\n" +
+	"\tthreshold\x18q \x01(\v2\x1a.larmor.v1.ThresholdReportR\tthreshold\"v\n" +
 	"\x06Branch\x12\x12\n" +
 	"\x04axis\x18\x01 \x01(\rR\x04axis\x12\x16\n" +
 	"\x06number\x18\x02 \x01(\rR\x06number\x12\x12\n" +
@@ -913,8 +923,9 @@ var file_larmor_v1_scan_proto_goTypes = []any{
 	(*timestamppb.Timestamp)(nil), // 8: google.protobuf.Timestamp
 	(*Resources)(nil),             // 9: larmor.v1.Resources
 	(*Convergence)(nil),           // 10: larmor.v1.Convergence
-	(*RunSummary)(nil),            // 11: larmor.v1.RunSummary
-	(Outcome)(0),                  // 12: larmor.v1.Outcome
+	(*ThresholdReport)(nil),       // 11: larmor.v1.ThresholdReport
+	(*RunSummary)(nil),            // 12: larmor.v1.RunSummary
+	(Outcome)(0),                  // 13: larmor.v1.Outcome
 }
 var file_larmor_v1_scan_proto_depIdxs = []int32{
 	0,  // 0: larmor.v1.Scan.state:type_name -> larmor.v1.ScanState
@@ -925,15 +936,16 @@ var file_larmor_v1_scan_proto_depIdxs = []int32{
 	5,  // 5: larmor.v1.Scan.points:type_name -> larmor.v1.ScanPoint
 	3,  // 6: larmor.v1.Scan.branches:type_name -> larmor.v1.Branch
 	10, // 7: larmor.v1.Scan.convergence:type_name -> larmor.v1.Convergence
-	1,  // 8: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
-	11, // 9: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
-	12, // 10: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
-	11, // 11: larmor.v1.StoredAnswer.answer:type_name -> larmor.v1.RunSummary
-	12, // [12:12] is the sub-list for method output_type
-	12, // [12:12] is the sub-list for method input_type
-	12, // [12:12] is the sub-list for extension type_name
-	12, // [12:12] is the sub-list for extension extendee
-	0,  // [0:12] is the sub-list for field type_name
+	11, // 8: larmor.v1.Scan.threshold:type_name -> larmor.v1.ThresholdReport
+	1,  // 9: larmor.v1.ScanPoint.state:type_name -> larmor.v1.PointState
+	12, // 10: larmor.v1.ScanPoint.answer:type_name -> larmor.v1.RunSummary
+	13, // 11: larmor.v1.ScanPoint.outcome:type_name -> larmor.v1.Outcome
+	12, // 12: larmor.v1.StoredAnswer.answer:type_name -> larmor.v1.RunSummary
+	13, // [13:13] is the sub-list for method output_type
+	13, // [13:13] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_larmor_v1_scan_proto_init() }
@@ -945,6 +957,7 @@ func file_larmor_v1_scan_proto_init() {
 	file_larmor_v1_events_proto_init()
 	file_larmor_v1_job_proto_init()
 	file_larmor_v1_summary_proto_init()
+	file_larmor_v1_threshold_proto_init()
 	file_larmor_v1_scan_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

@@ -23,10 +23,12 @@ import {
   opensInPhysicalUnits,
 } from "./experiment";
 import { inStepWith, scanFigure } from "./figures";
+import { Findings } from "./Findings";
 import { PointTable, type PointEvidence, type PointLink } from "./PointTable";
 import { eigenvalueReading, fluxesOf, fluxReadings } from "./readings";
 import "./scan.css";
 import { StudyFindings } from "./StudyFindings";
+import { withThreshold } from "./threshold";
 
 const pageSize = 100;
 
@@ -74,7 +76,17 @@ function contentsOf(scan: Scan, axis: number, choices: Choices) {
       title: `${one.title} flux`,
       figure: comparisonFigure(scan, axis, one),
     })),
-    ...quantities.map((one) => ({ ...one, figure: scanFigure(scan, { ...one, axis }) })),
+    ...quantities.map((one, index) => {
+      const figure = scanFigure(scan, { ...one, axis });
+      const key = scan.axes[axis]?.key ?? "";
+      const isGrowthRate = index === 0 && !choices.physical && !choices.overKy;
+      return {
+        ...one,
+        figure: scan.threshold
+          ? withThreshold(figure, scan.threshold, { key, isGrowthRate })
+          : figure,
+      };
+    }),
   ];
   const columns = [
     ...localColumns(scan),
@@ -153,6 +165,7 @@ export function ScanResults({ scan, link, evidence, tools }: ScanResultsProps) {
   );
   return (
     <div className="columns">
+      {scan.threshold && <Findings answer={scan.threshold.answer} />}
       {scan.convergence ? (
         <StudyFindings scan={scan} link={link} />
       ) : (

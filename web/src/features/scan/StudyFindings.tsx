@@ -8,10 +8,10 @@ import { Plot } from "@/plot/Plot";
 import { absent, asSentence, capitalise, formatPercent, formatRound } from "@/text/format";
 import type { Label } from "@/text/label";
 import { DataTable } from "@/ui/DataTable";
-import { Panel } from "@/ui/Panel";
 import { Segmented } from "@/ui/Segmented";
 import { Notice } from "@/ui/states";
 import { setParameters, useParameter } from "@/ui/url";
+import { Findings } from "./Findings";
 import type { PointLink } from "./PointTable";
 import { studyExtent } from "./studyExtent";
 
@@ -110,12 +110,7 @@ export function StudyFindings({ scan, link }: { scan: Scan; link?: PointLink }) 
   const chosen = scan.points.find(({ label }) => label === report.deck?.point);
   return (
     <>
-      <Panel title="Findings" className="findings-of-study">
-        {report.answer.map((sentence) => (
-          <p key={sentence} className="message">
-            {asSentence(sentence)}
-          </p>
-        ))}
+      <Findings answer={report.answer}>
         {chosen?.job && link && (
           <p>{link(chosen, "Open the run of that deck")}, and clone it to go on from there.</p>
         )}
@@ -130,7 +125,7 @@ export function StudyFindings({ scan, link }: { scan: Scan; link?: PointLink }) 
             capitalise(grid.remark),
           ])}
         />
-      </Panel>
+      </Findings>
       <GridPlots report={report} />
     </>
   );
