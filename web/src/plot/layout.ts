@@ -31,13 +31,20 @@ export function stack(figure: Figure, hidden: ReadonlySet<string>): Series[] {
     });
 }
 
-function rangeOf(axis: Axis, values: readonly number[], margin: number): Range {
-  if (axis.extent && axis.extent[0] < axis.extent[1]) return axis.extent;
-  const fromZero = axis.fromZero && !axis.logarithmic;
-  let [low, high] = fromZero ? [0, 0] : [Infinity, -Infinity];
+/** From the least to the greatest finite value. With none, its ends are infinite and reversed. */
+export function extentOf(values: readonly number[]): Range {
+  let [low, high] = [Infinity, -Infinity];
   for (const value of values) {
     if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
   }
+  return [low, high];
+}
+
+function rangeOf(axis: Axis, values: readonly number[], margin: number): Range {
+  if (axis.extent && axis.extent[0] < axis.extent[1]) return axis.extent;
+  const fromZero = axis.fromZero && !axis.logarithmic;
+  let [low, high] = extentOf(values);
+  if (fromZero) [low, high] = [Math.min(low, 0), Math.max(high, 0)];
   if (low > high || (low === 0 && high === 0)) return [0, 1];
   if (axis.logarithmic && high - low < 1e-9) return [low - 0.5, high + 0.5];
   const size = Math.max(Math.abs(low), Math.abs(high));

@@ -1,22 +1,18 @@
 // What a search for a threshold adds to its scan's plots.
 
 import type { ThresholdReport } from "@/gen/larmor/v1/threshold_pb";
-import type { Figure, Range, Series } from "@/plot/figure";
+import type { Figure, Series } from "@/plot/figure";
+import { extentOf } from "@/plot/layout";
 import { colorCount, neutral } from "@/plot/palette";
 
-function spanOf(values: readonly number[]): Range {
-  const known = values.filter(Number.isFinite);
-  return [Math.min(...known), Math.max(...known)];
-}
-
 function levelLine({ series }: Figure, level: number): Series {
-  const x = spanOf(series.flatMap((one) => one.x));
+  const x = extentOf(series.flatMap((one) => one.x));
   return { label: "Level", color: neutral + colorCount, mark: "line", x, y: [level, level] };
 }
 
 function crossingBand(series: readonly Series[], value: number, uncertainty: number): Series {
   const [left, right] = [value - uncertainty, value + uncertainty];
-  const [low, high] = spanOf([0, ...series.flatMap((one) => one.y)]);
+  const [low, high] = extentOf([0, ...series.flatMap((one) => one.y)]);
   return {
     label: "Threshold, with its uncertainty",
     color: neutral,
