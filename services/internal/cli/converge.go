@@ -55,7 +55,7 @@ The exit status is 0 if it writes a deck, 1 if a grid has not converged, and 3 i
 	flags.IntVar(&f.refinements, "refinements", 0, "refine a grid at most `N` times (default 5, or 2 for turbulence)")
 	flags.StringArrayVar(&f.overrides, "set", nil, "change a key of the deck for all runs, as `KEY=VALUE`; may be repeated")
 	f.until = addUntilFlag(command, "take each run to this simulated `TIME` at most, in place of MAX_TIME")
-	f.addFlags(command, "converge")
+	f.addFlags(command, convergeOutput)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if err := converge.CheckTolerance(f.tolerance); err != nil && flags.Changed("tolerance") {
 			return badInput("%w\nGive --tolerance as a fraction, such as 0.05 for 5%%", err)
@@ -121,7 +121,7 @@ func (f *convergeFlags) study(command *cobra.Command, path string) error {
 	if err != nil {
 		return withStatus(statusBadInput, err)
 	}
-	f.output = cmp.Or(f.output, filepath.Join(path, "converge"))
+	f.output = cmp.Or(f.output, filepath.Join(path, convergeOutput))
 	runner, err := f.newRunner(command, scan.EndingAt(deck, f.until()))
 	if err != nil {
 		return err

@@ -45,7 +45,7 @@ its path. The page needs no server and no network. The run may be CGYRO's, and m
 		}
 		switch err := writeReport(command.Context(), dir, path, *title, findSolver, command.ErrOrStderr()); {
 		case errors.Is(err, report.ErrNoRun):
-			for _, folder := range []string{"scan", "converge", "threshold"} {
+			for _, folder := range []string{scanOutput, convergeOutput, thresholdOutput} {
 				inner := filepath.Join(args[0], folder)
 				if _, err := os.Stat(filepath.Join(inner, scan.ScanFile)); err == nil {
 					return badInput("%s holds no run's output: for the scan in it, name %s", args[0], inner)

@@ -26,6 +26,13 @@ import (
 	"larmor/services/internal/solver"
 )
 
+// The folders in a deck's directory that the commands write their scans to, unless they have --output.
+const (
+	scanOutput      = "scan"
+	convergeOutput  = "converge"
+	thresholdOutput = "threshold"
+)
+
 func newScanCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scan DIR {--vary KEY=VALUES | --points FILE}",
@@ -53,7 +60,7 @@ some were stopped, and otherwise that of the first that failed.`,
 	overrides := flags.StringArray("set", nil, "change a key of the deck for all points, as `KEY=VALUE`; may be repeated")
 	addSensitivitiesFlag(command)
 	var here localScan
-	here.addFlags(command, "scan")
+	here.addFlags(command, scanOutput)
 	flags.BoolVar(&here.noFolders, "no-folders", false, "keep only each point's answer, and remove its run directory unless it fails")
 	here.from = addFromFlag(command, "start each point from the state of the nonlinear run in `OTHER`, which with --server is a job's id")
 	fromNeighbour := addNeighbourFlag(command)
@@ -75,7 +82,7 @@ some were stopped, and otherwise that of the first that failed.`,
 		}
 		warnOfKeptSettings(command.Context(), command.ErrOrStderr(), args[0], here.findSolver, *overrides, *axes)
 		if !flags.Changed("server") {
-			here.output = cmp.Or(here.output, filepath.Join(args[0], "scan"))
+			here.output = cmp.Or(here.output, filepath.Join(args[0], scanOutput))
 			return here.run(command, request, *asJSON)
 		}
 		if request.FromJob, err = originJob(command, here.from.given); err != nil {

@@ -53,7 +53,7 @@ The exit status is 0 if it finds a crossing, 1 if there is none in the range, an
 	flags.Float64Var(&f.level, "level", 0, "the growth `RATE` to find, in cs/a")
 	flags.Float64Var(&f.tolerance, "tolerance", 1e-3, "the uncertainty that is enough, as a `FRACTION` of the value")
 	flags.StringArrayVar(&f.overrides, "set", nil, "change a key of the deck for all solves, as `KEY=VALUE`; may be repeated")
-	f.addFlags(command, "threshold")
+	f.addFlags(command, thresholdOutput)
 	cobra.CheckErr(command.MarkFlagRequired("vary"))
 	command.RunE = func(command *cobra.Command, args []string) error {
 		outliveReaders(command)
@@ -113,7 +113,7 @@ func (f *thresholdFlags) find(command *cobra.Command, path string) error {
 	if err != nil {
 		return withStatus(statusBadInput, err)
 	}
-	f.output = cmp.Or(f.output, filepath.Join(path, "threshold"))
+	f.output = cmp.Or(f.output, filepath.Join(path, thresholdOutput))
 	runner, err := f.newRunner(command, request.GetDeck())
 	if err != nil {
 		return err
