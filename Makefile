@@ -76,10 +76,11 @@ test-solver:
 	LARMOR_AVX512=0 $(BUILD)/bin/larmor-tests --gtest_brief=1 --gtest_filter='*Bracket*:*Linear*:Device.*'
 	.venv/bin/python -m pytest --solver=$(SOLVER) --ignore=tests/service $(PYTEST_FLAGS)
 
+# The linter runs go vet, which would analyse every library again here.
 test-service:
 	@scripts/setup test
 	@$(MAKE) --no-print-directory build
-	LARMOR_SOLVER=$(abspath $(SOLVER)) CGO_ENABLED=1 CC=$${CC:-gcc} go test -race ./...
+	LARMOR_SOLVER=$(abspath $(SOLVER)) CGO_ENABLED=1 CC=$${CC:-gcc} go test -race -vet=off ./...
 	.venv/bin/python -m pytest --solver=$(SOLVER) tests/service $(PYTEST_FLAGS)
 
 test-web:

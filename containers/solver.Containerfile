@@ -26,8 +26,9 @@ FROM common AS toolchain
 RUN apt-get update \
  && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
       ccache cmake g++ libcli11-dev libfmt-dev libopenblas-dev ninja-build nlohmann-json3-dev
+# The two builds share their objects. Only one MPI adds -pthread, which -fopenmp implies in both.
 ENV CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache \
-    CCACHE_DIR=/var/cache/ccache
+    CCACHE_DIR=/var/cache/ccache CCACHE_IGNOREOPTIONS=-pthread
 
 FROM toolchain AS cpu-build
 RUN DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends libopenmpi-dev
