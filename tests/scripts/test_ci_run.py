@@ -1,4 +1,4 @@
-"""Which stages .ci/run takes. Each program that it calls is replaced by one that says its name."""
+"""Which stages .ci/run and .ci/reference take. Each program that they call is a stand-in."""
 
 import os
 import shutil
@@ -31,7 +31,8 @@ def stand_in(path: Path, status: int = 0) -> None:
 def clone(tmp_path: Path) -> Path:
     for name in ALWAYS + WITH_REFERENCE:
         stand_in(tmp_path / "clone" / name)
-    shutil.copy(REPOSITORY / ".ci/run", tmp_path / "clone/.ci")
+    for script in [".ci/run", ".ci/reference"]:
+        shutil.copy(REPOSITORY / script, tmp_path / "clone/.ci")
     return tmp_path / "clone"
 
 
@@ -74,7 +75,7 @@ def test_a_run_by_hand_names_what_it_leaves_out_and_goes_on(clone: Path) -> None
     done = ci_run(clone, ci="")
     assert done.returncode == 0
     assert "ran make test-cluster" in done.stdout
-    assert done.stdout.partition("== Passed")[2].count("Left out") == len(WITH_REFERENCE) + 1
+    assert "comparisons with CGYRO are left out" in done.stdout.partition("== Passed")[2]
     for name in WITH_REFERENCE:
         assert f"ran {Path(name).name} " not in done.stdout
 
