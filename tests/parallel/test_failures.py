@@ -110,14 +110,17 @@ def test_a_killed_rank_ends_the_others(solve):
 @pytest.mark.parametrize(
     ("deck", "rank"),
     [(ODD, None), (ODD, 2), (TINY | {"FREQ_TOL": 0}, None), (TINY | {"FREQ_TOL": 0}, 2)],
-    ids=["mpirun", "one-rank", "mpirun-with-an-idle-rank", "the-idle-rank"],
+    ids=["every-rank", "one-rank", "every-rank-with-an-idle-one", "the-idle-rank"],
 )
 def test_a_signal_stops_every_rank_with_a_checkpoint(solve, deck, rank):
     attempt, run = launch(solve.on(3), deck)
     with attempt:
         attempt.wait_for("report")
         if rank is None:
-            attempt.process.send_signal(signal.SIGUSR1)
+            # As `larmor run` does, because some builds of mpirun drop this signal.
+            for pid in attempt.solvers():
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGUSR1)
         else:
             os.kill(attempt.rank(rank), signal.SIGTERM)
         assert attempt.wait() == 75
