@@ -92,9 +92,11 @@ def test_the_trial_of_a_shorter_step_leaves_no_trace(solve):
 
 
 def test_a_divided_run_resumes_exactly_and_on_other_ranks(solve):
-    whole = solve(ALIASED)
+    # The frequency comes from one step, so it has that step's error divided by |ω|Δt, here 0.05.
+    deck = ALIASED | {"ERROR_TOL": 1e-6}
+    whole = solve(deck)
     divided_at = whole.summary["stretches"][1]["startTime"]
-    directory = solve.prepare(ALIASED)
+    directory = solve.prepare(deck)
     # The signal comes as the shorter step is being tried, or soon after.
     with Attempt(solve.command(directory), directory) as attempt:
         attempt.wait_for("report", round(divided_at / 0.8))
@@ -103,8 +105,8 @@ def test_a_divided_run_resumes_exactly_and_on_other_ranks(solve):
     assert run.text("out.cgyro.freq") == whole.text("out.cgyro.freq")
     assert run.summary == whole.summary
 
-    # Rounding moves the sub-steps, so other ranks agree only to ERROR_TOL.
-    shared = solve.on(3)(ALIASED)
+    # Rounding moves the sub-steps, so other ranks agree only to that error.
+    shared = solve.on(3)(deck)
     assert shared.summary["stretches"][1]["startTime"] == divided_at
     assert value(mode_of(shared)) == pytest.approx(value(mode_of(whole)), rel=6e-5)
 
