@@ -118,9 +118,7 @@ def test_a_signal_stops_every_rank_with_a_checkpoint(solve, deck, rank):
         attempt.wait_for("report")
         if rank is None:
             # As `larmor run` does, because some builds of mpirun drop this signal.
-            for pid in attempt.solvers():
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGUSR1)
+            attempt.signal_solvers(signal.SIGUSR1)
         else:
             os.kill(attempt.rank(rank), signal.SIGTERM)
         assert attempt.wait() == 75

@@ -71,6 +71,11 @@ class Attempt:
         self.process.send_signal(number)
         return self.wait()
 
+    def signal_solvers(self, number: int) -> None:
+        for pid in self.solvers():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+
     def kill(self) -> None:
         """SIGKILL to every rank. mpirun gets a moment to remove their shared-memory files."""
         self._kill_solvers()
@@ -81,10 +86,8 @@ class Attempt:
         self._kill_solvers()
 
     def _kill_solvers(self) -> None:
-        while pids := self.solvers():
-            for pid in pids:
-                with contextlib.suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGKILL)
+        while self.solvers():
+            self.signal_solvers(signal.SIGKILL)
             time.sleep(0.001)
 
 
