@@ -1,6 +1,7 @@
 #include "equation/right_hand_side.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/support/math.hpp"
 
@@ -19,6 +20,20 @@ std::vector<Batch> batches_of(const PhaseSpaceView& view, const TermChoice::Spec
     ++batches.back().count;
   }
   return batches;
+}
+
+// Rewrites an update's one sum, a·slope + w·h + …, as a·(slope + (w/a)·h) + …, and returns w/a.
+// Leaves any other update alone, and returns 0.
+double move_into_slope(StageUpdate& update, StatePointer h) {
+  StageUpdate::Combination& sum = update.combinations[0];
+  if (update.n_targets != 1 || update.is_last || sum.of_slope == 0) return 0;
+  for (int s = 0; s < update.n_sources; ++s) {
+    if (update.sources[s].bytes() != h.bytes()) continue;
+    const int last = --update.n_sources;
+    update.sources[s] = update.sources[last];
+    return std::exchange(sum.of_source[s], sum.of_source[last]) / sum.of_slope;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -80,7 +95,12 @@ void RightHandSide::advance(StatePointer h, const Complex* removed_by_source,
                               {0, space_.view().n_species}, update.combinations[0].of_slope, {},
                               update.targets[0]);
   }
-  evaluate(h, removed_by_source, {update, norms, !update.is_last});
+  // The linear terms have h at hand, so the bracket need not read it again. In floats, that would
+  // round h once more.
+  StageUpdate shorter = update;
+  const bool adds_h = bracket_ && linear_.can_add_h() && h.precision() == Precision::float64;
+  const double of_h = adds_h ? move_into_slope(shorter, h) : 0;
+  evaluate(h, removed_by_source, {shorter, norms, !update.is_last, of_h});
 }
 
 void RightHandSide::evaluate(StatePointer h, const Complex* removed_by_source,
@@ -94,7 +114,7 @@ void RightHandSide::evaluate(StatePointer h, const Complex* removed_by_source,
 
 void RightHandSide::evaluate_batch(const Perturbation& state, Batch batch, const Destination& to) {
   if (transposed_bracket_) transposed_bracket_->start(state.h, batch);
-  linear_.evaluate(state, batch, slopes_.data());
+  linear_.evaluate(state, batch, slopes_.data(), to.of_h);
   if (collisions_) collisions_->add_to(state, batch, slopes_.data());
   if (transposed_bracket_) transposed_bracket_->add_to(slopes_.data());
 

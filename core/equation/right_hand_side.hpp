@@ -34,6 +34,7 @@ class RightHandSide {
     const StageUpdate& update;
     Complex* norms;
     bool begins_next_fields;  // so that their messages travel while the bracket is finished
+    double of_h = 0;          // the update wants ∂h/∂t + of_h·h
   };
 
   void evaluate(StatePointer h, const Complex* removed_by_source, const Destination& to);

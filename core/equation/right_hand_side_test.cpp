@@ -75,6 +75,30 @@ TEST(Equation, HasTheBracketAlone) {
   EXPECT_LT(relative_error(actual, expected), 1e-12);
 }
 
+TEST(Equation, UpdatesWithTheStateAsAnyOfItsSources) {
+  Terms terms(with_every_term);
+  const PhaseSpace& space = terms.rig.space;
+  const Numbers other = terms.rig.random(terms.rig.model.velocity.size(), 2);
+  const Buffer<Complex> h = to_device(terms.h);
+  const Buffer<Complex> stored = to_device(other);
+  for (const TermChoice& choice : {TermChoice::all(), TermChoice{.bracket = true}}) {
+    Numbers expected = terms.of(choice);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      expected[i] = 0.01 * expected[i] + 0.3 * terms.h[i] - 0.7 * other[i];
+    }
+    const Buffer<Complex> out(test_device(), expected.size());
+    for (const StageUpdate& update :
+         {StageUpdate{2, 1, false, {h.data(), stored.data()}, {out.data()}, {{0.01, {0.3, -0.7}}}},
+          StageUpdate{
+              2, 1, false, {stored.data(), h.data()}, {out.data()}, {{0.01, {-0.7, 0.3}}}}}) {
+      RightHandSide(space, terms.solver, choice).advance(h.data(), nullptr, update, nullptr);
+      EXPECT_LT(relative_error(to_host(out), expected), 1e-14);
+      terms.solver.solve(out.data());
+      terms.solver.solve(h.data());
+    }
+  }
+}
+
 class EquationCollisions : public ::testing::TestWithParam<Keys> {};
 
 TEST_P(EquationCollisions, EqualTheMatrixTimesH) {

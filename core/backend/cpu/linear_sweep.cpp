@@ -24,11 +24,8 @@ struct Strip {
 // Consecutive θ lie too far apart for the hardware to foresee.
 template <class Lanes>
 LARMOR_INLINE void prefetch(const Kernel& kernel, const Kernel::AlongLine& line, int point) {
-  const PhaseSpaceView& space = kernel.space;
-  space.prefetch(Lanes{}, kernel.state.h, line.pair, point);
-  Lanes::prefetch(space.slice(kernel.state.upwind_moment, line.species) + point);
-  Lanes::prefetch(kernel.state.fields + point);
-  if (space.n_field > 1) Lanes::prefetch(space.slice(kernel.state.fields, 1) + point);
+  kernel.space.prefetch(Lanes{}, kernel.state.h, line.pair, point);
+  kernel.prefetch_fields(Lanes{}, line, point);
 }
 
 template <class Lanes, int Vectors>

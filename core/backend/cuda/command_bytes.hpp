@@ -19,6 +19,7 @@ auto members_of(const T& whole) {
 #define LARMOR_UNWRAP(...) __VA_ARGS__
   // NOLINTBEGIN(misc-misplaced-const): a member may be a handle
   // clang-format off
+  LARMOR_IF_IT_HAS(({},{},{},{},{},{},{},{},{},{},{},{},{},{},{}), a, b, c, d, e, f, g, h, i, j, k, l, m, n, o)
   LARMOR_IF_IT_HAS(({},{},{},{},{},{},{},{},{},{},{},{},{},{}), a, b, c, d, e, f, g, h, i, j, k, l, m, n)
   LARMOR_IF_IT_HAS(({},{},{},{},{},{},{},{},{},{},{},{},{}), a, b, c, d, e, f, g, h, i, j, k, l, m)
   LARMOR_IF_IT_HAS(({},{},{},{},{},{},{},{},{},{},{},{}), a, b, c, d, e, f, g, h, i, j, k, l)

@@ -13,9 +13,10 @@ namespace {
 constexpr int block_size = 128;
 constexpr int max_grid_y = 65535;
 
-// The linear terms of the usual decks, with so many harmonics of E×B shear and with or without B∥.
-// What these constants leave out is a third of the instructions, which bound single precision.
-template <int Harmonics, bool HasCompression = false>
+// The linear terms of the usual decks, with so many harmonics of E×B shear, and with or without B∥
+// and what the zonal source has removed. What these constants leave out is a third of the
+// instructions, which bound single precision.
+template <int Harmonics, bool HasCompression = false, bool HasRemoved = false>
 struct UsualLinearTerms {
   EvaluateLinearTerms general;
 
@@ -26,7 +27,7 @@ struct UsualLinearTerms {
     EvaluateLinearTerms kernel = general;
     kernel.space.n_field = HasCompression ? 3 : general.space.n_field > 1 ? 2 : 1;
     kernel.wave.harmonics = Harmonics;
-    if (Harmonics == 0) kernel.state.removed_by_source = nullptr;
+    if (!HasRemoved) kernel.state.removed_by_source = nullptr;
     kernel.sum.base = {};
     __builtin_assume(kernel.kx != nullptr);
     kernel(lanes, x, y, z);
@@ -71,11 +72,10 @@ struct UsualMixing {
 // How many blocks a multiprocessor must hold, where the compiler's own choice measured slower.
 template <class Stored, class Kernel>
 constexpr int fewest_blocks = 0;
-template <class Stored, int Harmonics>
-constexpr int fewest_blocks<Stored, UsualLinearTerms<Harmonics>> =
-    std::is_same_v<Stored, float>&& Harmonics == 0 ? 4 : 3;
-template <class Stored>
-constexpr int fewest_blocks<Stored, UsualLinearTerms<0, true>> = 3;
+template <class Stored, int Harmonics, bool HasCompression, bool HasRemoved>
+constexpr int fewest_blocks<Stored, UsualLinearTerms<Harmonics, HasCompression, HasRemoved>> = 3;
+template <>
+constexpr int fewest_blocks<float, UsualLinearTerms<0>> = 4;
 template <class Stored>
 constexpr int fewest_blocks<Stored, UsualStreaming> = 4;
 
@@ -175,11 +175,15 @@ struct Launcher {
   void run(const Kernel& kernel) const {
     if constexpr (std::is_same_v<Kernel, EvaluateLinearTerms>) {
       const int harmonics = kernel.wave.harmonics;
-      const bool is_unsheared = harmonics == 0 && kernel.state.removed_by_source == nullptr;
+      const bool has_removed = kernel.state.removed_by_source != nullptr;
+      const bool is_unsheared = harmonics == 0 && !has_removed;
       const bool has_base = !kernel.sum.base.is_null();
       if (kernel.space.n_field < 3 && kernel.kx != nullptr && !has_base) {
         if (is_unsheared) return run<Stored>(UsualLinearTerms<0>{kernel});
-        if (harmonics == 2) return run<Stored>(UsualLinearTerms<2>{kernel});
+        if (harmonics == 2) {
+          return has_removed ? run<Stored>(UsualLinearTerms<2, false, true>{kernel})
+                             : run<Stored>(UsualLinearTerms<2>{kernel});
+        }
       }
       if (kernel.space.n_field < 3 && kernel.kx == nullptr && has_base && is_unsheared) {
         return run<Stored>(UsualStreaming{kernel});

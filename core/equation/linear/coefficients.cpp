@@ -34,7 +34,7 @@ EvaluateLinearTerms::Local local_coefficients(const Model& model, int theta, Vel
               g * (std::abs(motion.magnetic.radial) * magnetic +
                    std::abs(motion.coriolis.radial) * parallel +
                    std::abs(motion.centrifugal.radial) + std::abs(motion.electric.radial)),
-          .shear = g * advected_shear(model),
+          .g_theta = g,
           .inverse_g_theta = 1 / g};
 }
 

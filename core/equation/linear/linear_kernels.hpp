@@ -52,7 +52,7 @@ struct EvaluateLinearTerms {
     Parity drive;           // × n
     double toroidal_damping;
     double radial_damping;
-    double shear;  // × n
+    double g_theta;
     double inverse_g_theta;
   };
 
@@ -68,10 +68,12 @@ struct EvaluateLinearTerms {
     int turn_shift;  // in p, in [0, n_radial)
   };
 
-  // out = base + scale·(the terms). The base may be null, or `out` itself.
+  // out = base + scale·(the terms + of_h·h). The base may be null, or `out` itself. Streaming
+  // alone ignores of_h.
   struct Sum {
     StatePointer base;
     double scale;
+    double of_h = 0;
   };
 
   PhaseSpaceView space;
@@ -83,6 +85,7 @@ struct EvaluateLinearTerms {
   const double* kx;            // [p]; null for streaming alone
   const double* radial_damping;
   TriangleWave wave;
+  double shearing_rate;
   int stencil_reach;
   double derivative[2 * reach + 1];
   double filter[2 * reach + 1];
@@ -173,7 +176,11 @@ struct EvaluateLinearTerms {
       if (wave.harmonics == 0) coming = load(next, line);
       const auto terms = terms_inside(lanes, inputs, line, t, p);
       if (wave.harmonics != 0) coming = load(next, line);
-      if (t + reach < space.n_theta) prefetch(t + reach, p);
+      if (t + reach < space.n_theta) {
+        prefetch(t + reach, p);
+        // All pairs read the same fields, so a few can fetch them for the rest.
+        if (pair_in_batch % 8 == 0) prefetch_fields(lanes, line, space.row_start(t + reach, n) + p);
+      }
       if (!sum.base.is_null()) {
         Lanes::prefetch(space.slice(sum.base, 2 * pair_in_batch) + space.row_start(t, n) + p);
         Lanes::prefetch(space.slice(sum.base, 2 * pair_in_batch + 1) + space.row_start(t, n) + p);
@@ -183,7 +190,7 @@ struct EvaluateLinearTerms {
         const Local& later = local[(t + 2) * space.n_pairs + line.pair];
         Lanes::bring_near(&later.toroidal_drift);
         Lanes::bring_near(&later.drive);
-        Lanes::bring_near(&later.shear);
+        Lanes::bring_near(&later.g_theta);
       }
       advance(t, terms);
     }
@@ -238,6 +245,13 @@ struct EvaluateLinearTerms {
   LARMOR_INLINE Both<Value> add(const Both<Value>& part, const Terms<Value>& terms, int k) const {
     return {part.plus - derivative[k] * terms.advected.plus - filter[k] * terms.filtered.plus,
             part.minus - derivative[k] * terms.advected.minus - filter[k] * terms.filtered.minus};
+  }
+
+  template <class Lanes>
+  LARMOR_INLINE void prefetch_fields(Lanes /*lanes*/, const AlongLine& line, int point) const {
+    Lanes::prefetch(space.slice(state.upwind_moment, line.species) + point);
+    Lanes::prefetch(state.fields + point);
+    if (space.n_field > 1) Lanes::prefetch(space.slice(state.fields, 1) + point);
   }
 
   template <class Lanes>
@@ -299,7 +313,7 @@ struct EvaluateLinearTerms {
     const auto radial = Lanes::load(kx + p);
     const auto even = number * c.toroidal_drift.even + radial * c.radial_drift.even;
     const auto odd = number * c.toroidal_drift.odd + radial * c.radial_drift.odd;
-    const auto damping = line.toroidal_damping * c.toroidal_damping +
+    const auto damping = line.toroidal_damping * c.toroidal_damping - sum.of_h * c.g_theta +
                          Lanes::load(radial_damping + p) * c.radial_damping;
 
     auto& own = at.terms.local;
@@ -314,8 +328,9 @@ struct EvaluateLinearTerms {
         return space.distribution(ZeroPadded<Lanes>{row, p + distance, space.n_radial}, state.h,
                                   pair);
       });
-      own.plus += (number * c.shear) * sheared.plus;
-      own.minus += (number * c.shear) * sheared.minus;
+      const double shear = number * (shearing_rate * c.g_theta);
+      own.plus += shear * sheared.plus;
+      own.minus += shear * sheared.minus;
     }
     return at.terms;
   }

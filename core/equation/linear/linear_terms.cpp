@@ -1,6 +1,7 @@
 #include "equation/linear/linear_terms.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "equation/linear/trapping.hpp"
@@ -87,6 +88,7 @@ LinearTerms::LinearTerms(const PhaseSpace& space, const TermChoice& terms)
   kernel_.radial_damping = radial_damping_.data();
   const bool is_sheared = terms.shear && advected_shear(model) != 0;
   kernel_.wave = {is_sheared ? static_cast<int>(wave.size()) : 0, wave_.data()};
+  kernel_.shearing_rate = advected_shear(model);
   kernel_.stencil_reach = parameters.dissipation.theta.half_order;
   const UpwindStencil stencil(kernel_.stencil_reach);
   for (int d = -Kernel::reach; d <= Kernel::reach; ++d) {
@@ -129,11 +131,12 @@ void LinearTerms::share(const Perturbation& state) {
   if (!terms_.species.all()) trapping_->wait();
 }
 
-void LinearTerms::evaluate(const Perturbation& state, Batch batch, StatePointer out) {
+void LinearTerms::evaluate(const Perturbation& state, Batch batch, StatePointer out, double of_h) {
+  assert(of_h == 0 || can_add_h());
   Device& device = space_.device;
   device.begin_phase(Phase::linear);
   if (terms_.streaming || terms_.drifts || terms_.drive || terms_.shear) {
-    launch(state, batch, {{}, 1}, out);
+    launch(state, batch, {{}, 1, of_h}, out);
   } else {
     device.zero(out.bytes(), space_.per_point(2 * batch.count) * bytes_per_value(out.precision()));
   }

@@ -20,8 +20,9 @@ class LinearTerms {
   // Every rank calls this before a perturbation's first batch.
   void share(const Perturbation& state);
 
-  // `out` is [velocity in the batch][point].
-  void evaluate(const Perturbation& state, Batch batch, StatePointer out);
+  // out = the terms + of_h·h, as [velocity in the batch][point]. of_h must be 0 unless can_add_h().
+  void evaluate(const Perturbation& state, Batch batch, StatePointer out, double of_h = 0);
+  bool can_add_h() const { return kernel_.kx != nullptr; }
 
   // out = base + scale·(the terms), in one pass, for these species of whole distributions. The base
   // may be null or `out`, which must not be state.h. Only if is_one_kernel().
