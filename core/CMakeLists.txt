@@ -28,7 +28,8 @@ set(tests ${sources})
 list(FILTER tests INCLUDE REGEX "(_test\\.cpp|/core/testing/.*)$")
 list(FILTER tests EXCLUDE REGEX "/(reference|ranks)_test\\.cpp$")
 list(FILTER sources EXCLUDE REGEX "(_test\\.cpp|_fuzz\\.cpp|/main\\.cpp|/core/(testing|backend/cuda)/.*)$")
-list(APPEND sources ${PROJECT_SOURCE_DIR}/backend/cuda/bracket_plan.cpp) # for --check
+list(APPEND sources ${PROJECT_SOURCE_DIR}/backend/cuda/bracket_plan.cpp
+  ${PROJECT_SOURCE_DIR}/backend/cuda/bracket_cost.cpp) # for --check
 
 add_library(larmor_core STATIC ${sources})
 target_include_directories(larmor_core PUBLIC ${PROJECT_SOURCE_DIR})

@@ -38,7 +38,7 @@ inline const char* const kernel_header_texts[] = {@header_texts@};
 ")
 
 file(GLOB cuda_sources CONFIGURE_DEPENDS backend/cuda/*.cpp backend/cuda/*.cu)
-list(FILTER cuda_sources EXCLUDE REGEX "(_test|/bracket_plan)\\.cpp$")
+list(FILTER cuda_sources EXCLUDE REGEX "(_test|/bracket_(plan|cost))\\.cpp$")
 set_target_properties(larmor_core PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
 target_sources(larmor_core PRIVATE ${cuda_sources})
 target_include_directories(larmor_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -19,14 +19,17 @@ struct Plane {
   }
 };
 
-Number convolve(const Plane& h, const Plane& chi, int n, int number) {
-  Number sum = 0;
-  for (int m = 1 - h.grid.n_toroidal; m < h.grid.n_toroidal; ++m) {
-    for (int k = h.grid.first_radial; k <= -h.grid.first_radial; ++k) {
-      sum -= static_cast<double>(k * (n - m) - m * (number - k)) * h(m, k) * chi(n - m, number - k);
+// Adds what mode (m, k) of χ gives to each mode of the bracket.
+void add_triads(const Plane& h, int m, int k, Number chi, Number* bracket) {
+  const SpectralGrid& grid = h.grid;
+  for (int n = 0; n < grid.n_toroidal; ++n) {
+    for (int p = 0; p < grid.n_radial; ++p) {
+      if (grid.is_unused(n, p)) continue;
+      const int number = grid.radial_number(p);
+      bracket[n * grid.n_radial + p] +=
+          static_cast<double>(k * (n - m) - m * (number - k)) * h(n - m, number - k) * chi;
     }
   }
-  return sum;
 }
 
 }  // namespace
@@ -36,12 +39,15 @@ Numbers convolved_bracket(const Rig& rig, const Numbers& h, const Numbers& chi) 
   Numbers bracket(h.size());
 #pragma omp parallel for
   for (int v = 0; v < rig.model.velocity.size(); ++v) {
-    rig.model.for_each_point([&](int t, int n, int p, int point) {
-      if (grid.is_unused(n, p)) return;
+    for (int t = 0; t < rig.model.n_theta(); ++t) {
       const std::size_t first = rig.at(v, rig.model.point(t, 0, 0));
-      bracket[rig.at(v, point)] =
-          convolve({grid, &h[first]}, {grid, &chi[first]}, n, grid.radial_number(p));
-    });
+      for (int m = 1 - grid.n_toroidal; m < grid.n_toroidal; ++m) {
+        for (int k = grid.first_radial; k <= -grid.first_radial; ++k) {
+          const Number value = Plane{grid, &chi[first]}(m, k);
+          if (value != 0.0) add_triads({grid, &h[first]}, m, k, value, &bracket[first]);
+        }
+      }
+    }
   }
   return bracket;
 }

@@ -65,6 +65,7 @@ Numbers Rig::potential(const Numbers& fields) const {
   for (int v = 0; v < model.velocity.size(); ++v) {
     model.for_each_point([&](int t, int n, int p, int point) {
       for (int f = 0; f < model.n_field(); ++f) {
+        if (fields[at(f, point)] == 0.0) continue;
         chi[at(v, point)] +=
             field_factor(f, model.velocity.unpack(v), t, n, p) * fields[at(f, point)];
       }

@@ -16,8 +16,8 @@ namespace larmor {
 namespace {
 
 std::string source_of(const SharedAxis& axis) {
-  return fmt::format("{{{}, {{{}}}, {}, {}}}", axis.passes, fmt::join(axis.radices, ", "),
-                     axis.columns, axis.per_line);
+  return fmt::format("{{{}, {{{}}}, {}, {}, {}}}", axis.passes, fmt::join(axis.radices, ", "),
+                     axis.columns, axis.per_line, axis.butterflies_per_gap);
 }
 
 std::string source_of(const BracketLayout& layout, const GpuLimits& limits) {
@@ -27,7 +27,7 @@ std::string source_of(const BracketLayout& layout, const GpuLimits& limits) {
 using namespace larmor;
 struct Config {{
   using Real = {};
-  static __device__ constexpr BracketLayout layout() {{ return {{{}, {}, {}, {}, {}, {}, {}, {}}}; }}
+  static __device__ constexpr BracketLayout layout() {{ return {{{}, {}, {}, {}, {}, {}, {}, {}, {}}}; }}
 }};
 extern "C" __global__ void __launch_bounds__(Config::layout().threads, {})
 {}(const __grid_constant__ BracketArguments in) {{
@@ -37,7 +37,7 @@ extern "C" __global__ void __launch_bounds__(Config::layout().threads, {})
 )",
       layout.is_single() ? "float" : "double", layout.n_radial, layout.n_toroidal, layout.n_field,
       layout.most_sources, source_of(layout.x), source_of(layout.y), layout.lines, layout.threads,
-      resident_blocks(layout, limits), bracket_kernel_name);
+      layout.velocities, resident_blocks(layout, limits), bracket_kernel_name);
 }
 
 void check(nvrtcResult result) {

@@ -24,10 +24,10 @@ struct BracketArguments {
 // One block's share of Bracket, compiled at run time for Config::layout() and Config::Real. For
 // each value of h, the steps pass 15 values to each other through the cache.
 //
-// While a plane fits there, latency bounds the kernel: the registers allow 12 warps, and the code
-// nearly fills the instruction cache. So more or persistent blocks, larger radices, prefetching and
-// two floats in each value gain nothing. Beyond the cache, the bound is those values' way through
-// memory, which other radices or block shapes do not shorten.
+// A good layout reaches about 90% of the L2 cache's throughput, with the 12 warps that the
+// registers allow, and code that nearly fills the instruction cache. So more or persistent blocks,
+// prefetching, other eviction policies, a ring of planes and two floats in each value gain nothing.
+// A third pass along y costs a quarter more, and planes beyond the cache another fifth.
 template <class Config, class Block>
 class BracketKernel {
  public:
@@ -41,8 +41,8 @@ class BracketKernel {
                      work.step == multiply_step ? spread_blocks : multiply_blocks, in.stalled);
     }
     if (work.step == gather_step) {
-      kernel.to_modes_along_x(work.part * lines);
-      const Complex norms = kernel.update_state(work.part * lines, update_lane());
+      kernel.to_modes_along_x(work.part * gathered);
+      const Complex norms = kernel.update_state(work.part * gathered, update_lane());
       const Offset place = static_cast<Offset>(work.plane) * gather_blocks + work.part;
       if (in.task.update.is_last) in.norms[place * threads + block.thread] = norms;
       return;
@@ -66,7 +66,10 @@ class BracketKernel {
   static constexpr int most_sources = Config::layout().most_sources;
   static constexpr int lines = Config::layout().lines;
   static constexpr int threads = Config::layout().threads;
-  static constexpr int signals = BracketLayout::signals;
+  static constexpr int velocities = Config::layout().velocities;
+  static constexpr int gathered = Config::layout().gathered();
+  static constexpr int signals = Config::layout().signals();
+  static constexpr int part_width = Config::layout().part_width();
   static constexpr int row_size = Config::layout().row_size();
   static constexpr int signal_size = Config::layout().signal_size();
   static constexpr int per_line = Config::layout().x.per_line;
@@ -75,8 +78,7 @@ class BracketKernel {
   static constexpr int gather_blocks = Config::layout().blocks(gather_step);
   static constexpr bool is_single = sizeof(Real) < sizeof(double);
   static constexpr bool updates_in_floats = Config::layout().updates_in_floats();
-  static constexpr bool stays_in_cache =
-      signals * signal_size * sizeof(Value) <= gpu_cached_plane_bytes;
+  static constexpr bool stays_in_cache = Config::layout().stays_in_cache();
 
   struct XAxis {
     static LARMOR_INLINE constexpr SharedAxis value() { return Config::layout().x; }
@@ -89,12 +91,16 @@ class BracketKernel {
   using RadialModes = KeptModes<AlongX, -(n_radial / 2), (n_radial - 1) / 2>;
   using ToroidalModes = KeptModes<AlongY, 1 - n_toroidal, n_toroidal - 1>;
 
-  // Pairs vary fastest, so that they find the fields in cache.
+  // So many legs of a last-pass butterfly in x belong to one part.
+  static constexpr int legs_per_part = part_width / AlongX::last_count;
+  static_assert(part_width % AlongX::last_count == 0);
+
+  // Velocities vary fastest, so that they find the fields in cache.
   LARMOR_INLINE BracketKernel(const Block& block, const BracketArguments& in, unsigned plane)
       : block_(block),
         in_(in),
-        pair_(plane % in.task.n_pairs),
-        theta_(in.task.first_theta + plane / in.task.n_pairs),
+        velocity_(plane * velocities % (2 * in.task.n_pairs)),
+        theta_(in.task.first_theta + plane * velocities / (2 * in.task.n_pairs)),
         rows_(in.rows.as<Real>() + static_cast<Offset>(plane) * signals * signal_size) {}
 
   LARMOR_INLINE int first_point(int n) const { return (theta_ * n_toroidal + n) * n_radial; }
@@ -102,11 +108,16 @@ class BracketKernel {
     return rows_ + signal * signal_size + (n_toroidal - 1 + n) * row_size;
   }
 
+  static LARMOR_INLINE int place(int part, unsigned column) {
+    constexpr BracketLayout layout = Config::layout();
+    return layout.place(part, column);
+  }
+
   static LARMOR_INLINE Value read_row(const Value* entry) {
     return stays_in_cache ? Block::read_last(entry) : *entry;
   }
 
-  // A line is one signal in one n. The signals are h of both velocities, and then their χ.
+  // A line is one signal in one n. The signals are h of each velocity, and then their χ.
   LARMOR_INLINE void to_real_space_along_x(unsigned first_line) const {
     const AlongX transform(block_, in_.x_twiddles);
     const auto exists = [](unsigned line) {
@@ -139,11 +150,12 @@ class BracketKernel {
       if (!exists(line) || (n == 0 && side == 1)) return;
       Value legs[AlongX::last_radix];
       transform.end_in_real_space(signal, k, legs);
-      Value* out = row(line % signals, side == 0 ? n : -n) + k;
+      Value* out = row(line % signals, side == 0 ? n : -n);
       const Real sign = n == 0 ? 0 : 1 - 2 * side;
       LARMOR_UNROLL
       for (int r = 0; r < AlongX::last_radix; ++r) {
-        out[r * AlongX::last_count] = {legs[r].re, sign * legs[r].im};
+        out[place(r / legs_per_part, k + r % legs_per_part * AlongX::last_count)] = {
+            legs[r].re, sign * legs[r].im};
       }
     });
   }
@@ -154,7 +166,8 @@ class BracketKernel {
     const BracketTask& task = in_.task;
     PhaseSpaceView space = task.space;
     space.n_field = n_field;
-    const int pair = task.first_pair + pair_;
+    const int pair = task.first_pair + velocity_ / 2;
+    const int member = velocities == 2 ? signal % 2 : velocity_ % 2;
     const auto fill = [&](auto value) {
       LARMOR_UNROLL
       for (int r = 0; r < AlongX::first_radix; ++r) {
@@ -165,10 +178,10 @@ class BracketKernel {
         modes[r] = kept ? mode : Value{};
       }
     };
-    if (signal < 2) {
-      fill([&](auto read) { return read(space.slice(task.h, 2 * pair + signal)); });
+    if (signal < velocities) {
+      fill([&](auto read) { return read(space.slice(task.h, 2 * pair + member)); });
     } else {
-      const double sign = signal == 2 ? 1 : -1;
+      const double sign = member == 0 ? 1 : -1;
       fill([&](auto read) {
         const auto chi = space.potential(read, task.fields, pair, theta_);
         return chi.even + sign * chi.odd;
@@ -180,32 +193,38 @@ class BracketKernel {
   LARMOR_INLINE void multiply_along_y(int first_column) const {
     const AlongY transform(block_, in_.y_twiddles);
     const int column = first_column + block_.thread % AlongY::columns;
-    const bool exists = AlongX::length % AlongY::columns == 0 || column < AlongX::length;
+    const bool exists = part_width % AlongY::columns == 0 || column < part_width;
     const bool multiplies =
         AlongY::lanes == AlongY::last_count || transform.lane < AlongY::last_count;
 
-    // Each velocity's real product enters as the imaginary part, and pushes the last one's along.
+    // Each part's real product enters as the imaginary part, and pushes the last one's along.
     Value product[AlongY::last_radix] = {};
 #ifdef __CUDA_ARCH__
 #pragma unroll is_single ? 2 : 1  // two copies in double overflow the instruction cache
 #endif
-    for (int velocity = 0; velocity < 2; ++velocity) {
-      if (velocity > 0) block_.sync();
+    for (int part = 0; part < 2; ++part) {
+      if (part > 0) block_.sync();
       transform.template share<2, AlongY::first_count>([&](int is_chi, int j) {
         Value legs[AlongY::first_radix];
         LARMOR_UNROLL
         for (int r = 0; r < AlongY::first_radix; ++r) {
           legs[r] = {};
           if (!exists || !ToroidalModes::is_kept(j, r)) continue;
-          const Value* entry = row(velocity + 2 * is_chi, ToroidalModes::number(j, r)) + column;
+          const Value* entry =
+              row(velocities * is_chi, ToroidalModes::number(j, r)) + place(part, column);
           legs[r] = read_row(entry);
-          if (!stays_in_cache && velocity == 0) OneLane::prefetch(entry + signal_size);
+          if (!stays_in_cache && part == 0) OneLane::prefetch(entry + place(1, 0));
         }
         transform.begin_from_modes(is_chi, j, transform.first_twiddles(j), legs);
       });
       transform.template middle_passes<to_real_space, 2>(block_);
-      discard_columns(2 + velocity, first_column);
-      if (velocity > 0) discard_columns(velocity, first_column);
+      if constexpr (velocities == 2) {
+        discard_columns<2 * n_toroidal - 1>(2 + part, first_column);
+        if (part > 0) discard_columns<2 * n_toroidal - 1>(part, first_column);
+      } else if (part > 0) {
+        discard_columns<2 * n_toroidal - 1>(1, first_column);
+        discard_columns<n_toroidal - 1>(0, first_column);
+      }
       if (!multiplies) continue;
 
       Value h[AlongY::last_radix];
@@ -225,50 +244,60 @@ class BracketKernel {
       LARMOR_UNROLL
       for (int r = 0; r < AlongY::first_radix; ++r) {
         if (exists && ToroidalModes::is_kept(j, r)) {
-          row(0, ToroidalModes::number(j, r))[column] = legs[r];
+          product_at(ToroidalModes::number(j, r), column) = legs[r];
         }
       }
     });
   }
 
-  // Unless the block shares its cache lines with another.
+  // One velocity's product is half as wide, so −n lies beside n and they fill whole cache lines.
+  LARMOR_INLINE Value& product_at(int n, int column) const {
+    if constexpr (velocities == 2) return row(0, n)[column];
+    return row(0, n < 0 ? -n : n)[place(n < 0, column)];
+  }
+
+  // In so many rows from the lowest n, unless the block shares its cache lines with another.
+  template <unsigned Rows>
   LARMOR_INLINE void discard_columns(int signal, int first_column) const {
-    if constexpr (AlongY::columns % per_line == 0) {
-      constexpr unsigned across = AlongY::columns / per_line;
+    constexpr int width = AlongY::columns * 2 / velocities;
+    if constexpr (width % per_line == 0 && Rows > 0) {
+      constexpr unsigned across = width / per_line;
       LARMOR_ROLLED
-      for (unsigned i = block_.thread; i < (2 * n_toroidal - 1) * across; i += threads) {
-        const int x = first_column + i % across * per_line;
+      for (unsigned i = block_.thread; i < Rows * across; i += threads) {
+        const int x = place(0, first_column) + i % across * per_line;
         if (x < row_size) Block::discard(row(signal, 1 - n_toroidal + i / across) + x);
       }
     }
   }
 
   static LARMOR_INLINE int lines_from(int first_n) {
-    return n_toroidal % lines == 0 || first_n + lines <= n_toroidal ? lines : n_toroidal - first_n;
+    const bool is_full = n_toroidal % gathered == 0 || first_n + gathered <= n_toroidal;
+    return is_full ? gathered : n_toroidal - first_n;
   }
 
-  // A line is both velocities in one n. Their modes are left in shared memory.
+  // A line is both parts in one n. Their modes are left in shared memory.
   LARMOR_INLINE void to_modes_along_x(int first_n) const {
     const AlongX transform(block_, in_.x_twiddles);
-    transform.template share<lines, AlongX::last_count>([&](int i, int k) {
+    transform.template share<gathered, AlongX::last_count>([&](int i, int k) {
       if (i >= lines_from(first_n)) return;
-      Value plus[AlongX::last_radix];
-      Value minus[AlongX::last_radix];
+      Value legs[velocities][AlongX::last_radix];
       LARMOR_UNROLL
-      for (int r = 0; r < AlongX::last_radix; ++r) {
+      for (int r = 0; r < legs_per_part; ++r) {
         const int x = k + r * AlongX::last_count;
-        const Value positive = read_row(row(0, first_n + i) + x);
-        const Value negative = conj(read_row(row(0, -first_n - i) + x));
-        plus[r] = positive + negative;
-        minus[r] = times_i(negative - positive);
+        const Value positive = read_row(&product_at(first_n + i, x));
+        const Value negative = conj(read_row(&product_at(-first_n - i, x)));
+        legs[0][r] = positive + negative;
+        legs[velocities - 1][AlongX::last_radix - legs_per_part + r] = times_i(negative - positive);
       }
-      transform.begin_from_real_space(2 * i, k, plus);
-      transform.begin_from_real_space(2 * i + 1, k, minus);
+      LARMOR_UNROLL
+      for (int velocity = 0; velocity < velocities; ++velocity) {
+        transform.begin_from_real_space(velocities * i + velocity, k, legs[velocity]);
+      }
     });
     transform.template middle_passes<to_modes, 2 * lines>(block_);
     transform.template share<2 * lines, row_size / per_line>([&](int signal, int k) {
-      const int n = first_n + signal / 2;
-      if (n < n_toroidal) Block::discard(row(0, signal % 2 == 0 ? n : -n) + k * per_line);
+      const int n = first_n + signal / velocities;
+      if (n < n_toroidal) Block::discard(row(0, signal % velocities == 0 ? n : -n) + k * per_line);
     });
     transform.template share<2 * lines, AlongX::first_count>([&](int signal, int j) {
       Value legs[AlongX::first_radix];
@@ -295,20 +324,20 @@ class BracketKernel {
     constexpr double scale = 0.5 / AlongX::length / AlongY::length;
     constexpr int together = Config::layout().updated_together();
     constexpr unsigned chunk = together * threads;
-    constexpr unsigned chunks = (lines * n_radial + chunk - 1) / chunk;
-    constexpr bool all_exist = n_toroidal % lines == 0 && lines * n_radial % chunk == 0;
+    constexpr unsigned chunks = (gathered * n_radial + chunk - 1) / chunk;
+    constexpr bool all_exist = n_toroidal % gathered == 0 && gathered * n_radial % chunk == 0;
     const BracketTask& task = in_.task;
     const AlongX transform(block_, in_.x_twiddles);
 
     Complex norms{};
     LARMOR_ROLLED
-    for (unsigned round = 0; round < 2 * chunks; ++round) {
+    for (unsigned round = 0; round < velocities * chunks; ++round) {
       const int velocity = round / chunks;
       const int first = round % chunks * chunk + block_.thread;
       const auto exists = [&](int i) {
         return all_exist || first + i * threads < lines_from(first_n) * n_radial;
       };
-      const Offset in_batch = task.in_batch(2 * pair_ + velocity) + (first_point(first_n) + first);
+      const Offset in_batch = task.in_batch(velocity_ + velocity) + (first_point(first_n) + first);
       typename Lanes::Value linear[together] = {};
       LARMOR_UNROLL
       for (int i = 0; i < together; ++i) {
@@ -321,8 +350,8 @@ class BracketKernel {
             const int line = mode / n_radial;
             const int p = mode % n_radial;
             const int number = p - n_radial / 2;
-            const Value bracket =
-                transform.at(2 * line + velocity, number < 0 ? number + AlongX::length : number);
+            const Value bracket = transform.at(velocities * line + velocity,
+                                               number < 0 ? number + AlongX::length : number);
             const double strength = scale * task.strength_at(first_n + line, p);
             return linear[i] + strength * complex_cast<typename Lanes::Real>(bracket);
           });
@@ -333,7 +362,7 @@ class BracketKernel {
 
   const Block& block_;
   const BracketArguments& in_;
-  int pair_;  // in the batch
+  int velocity_;  // the plane's first, in the batch
   int theta_;
   Value* rows_;
 };

@@ -83,13 +83,12 @@ double error_of() {
   const auto twiddles = [&](const SharedAxis& axis) {
     return stored(TransformPlan{{axis.radices, axis.radices + axis.passes}}.twiddles());
   };
-  const int planes = space.view().n_pairs * space.view().n_theta;
+  const int planes = space.view().n_pairs * space.view().n_theta * layout.planes_per_pair();
   const StateBuffer state = stored(to_plain(h));
   const std::vector<Complex> potentials = to_plain(fields);
   const StateBuffer x_twiddles = twiddles(layout.x);
   const StateBuffer y_twiddles = twiddles(layout.y);
-  const StateBuffer rows = stored(
-      std::vector<Complex>(planes * BracketLayout::signals * layout.signal_size(), {NAN, NAN}));
+  const StateBuffer rows = stored(std::vector<Complex>(planes * layout.plane_size(), {NAN, NAN}));
   std::vector<unsigned> finished(planes * BracketArguments::counters_per_plane);
 
   run_blocks<Config>(
@@ -127,12 +126,48 @@ struct SinglePrecisionAndDiscardedLines {
   }
 };
 
+struct FewerGapsAndThreeLines {
+  using Real = double;
+  static constexpr BracketLayout layout() {
+    return {62, 4, 2, 1, {3, {3, 4, 8}, 1, 8, 2}, {2, {2, 5}, 8, 8}, 3, 16};
+  }
+};
+
+struct HalfLinesOfColumns {
+  using Real = double;
+  static constexpr BracketLayout layout() {
+    return {26, 5, 2, 1, {2, {5, 8}, 1, 8}, {2, {4, 4}, 4, 8}, 1, 16};
+  }
+};
+
+template <class Config>
+struct OneVelocity : Config {
+  static constexpr BracketLayout layout() {
+    BracketLayout halved = Config::layout();
+    halved.velocities = 1;
+    return halved;
+  }
+};
+
+TEST(GpuBracketOnHost, PlanesOfOneVelocity) {
+  EXPECT_LT(error_of<OneVelocity<OddSizesAndRaggedBlocks>>(), 1e-13);
+  EXPECT_LT(error_of<OneVelocity<ThreePassesAndPadding>>(), 1e-13);
+  EXPECT_LT(error_of<OneVelocity<TwelvesAndFiveModesAtOnce>>(), 1e-13);
+  EXPECT_LT(error_of<OneVelocity<FewerGapsAndThreeLines>>(), 1e-13);
+  EXPECT_LT(error_of<OneVelocity<HalfLinesOfColumns>>(), 1e-13);
+  EXPECT_LT(error_of<OneVelocity<SinglePrecisionAndDiscardedLines>>(), 1e-6);
+}
+
 TEST(GpuBracketOnHost, OddSizesAndRaggedBlocks) {
   EXPECT_LT(error_of<OddSizesAndRaggedBlocks>(), 1e-13);
 }
 
 TEST(GpuBracketOnHost, ThreePassesAndPadding) {
   EXPECT_LT(error_of<ThreePassesAndPadding>(), 1e-13);
+}
+
+TEST(GpuBracketOnHost, FewerGapsAndThreeLines) {
+  EXPECT_LT(error_of<FewerGapsAndThreeLines>(), 1e-13);
 }
 
 TEST(GpuBracketOnHost, TwelvesAndFiveModesAtOnce) {

@@ -7,13 +7,14 @@
 
 #include "backend/gpu_bracket.hpp"
 #include "equation/nonlinear/transform_plan.hpp"
+#include "runtime/parallel/block.hpp"
 #include "runtime/support/error.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {
 namespace {
 
-constexpr int warp_size = 32;
+constexpr int warp_size = BracketLayout::warp_size;
 
 // The multiplying step holds three of the last butterflies in registers, and a thread has one. In a
 // long transform they are large, so that a block's threads go round more columns.
@@ -31,7 +32,13 @@ SharedAxis axis_for(int min_length, const std::vector<int>& last_radices, int pe
   return axis;
 }
 
-BracketLayout lay_out(const BracketShape& shape, int shared_bytes) {
+// One for each column and last butterfly along y.
+int threads_for(const SharedAxis& y) {
+  return divide_up(y.columns * y.length() / y.last_radix(), warp_size) * warp_size;
+}
+
+// A fair layout for any grid, which decides whether the grid fits.
+BracketLayout general_layout(const BracketShape& shape, int shared_bytes) {
   // The last x radix keeps stores aligned to cache lines.
   const int per_line =
       static_cast<int>(BracketLayout::cache_line_bytes / bytes_per_value(shape.precision));
@@ -58,44 +65,97 @@ BracketLayout lay_out(const BracketShape& shape, int shared_bytes) {
                          2 * layout.y_shared_size() * layout.value_bytes() > shared_bytes)) {
     columns /= 2;
   }
-  layout.threads = divide_up(columns * lanes, warp_size) * warp_size;
-  while (layout.lines < shape.n_toroidal &&
-         2 * layout.x_shared_size() <= values_per_thread * layout.threads) {
+  layout.threads = threads_for(layout.y);
+  const int most_values =
+      std::min(values_per_thread * layout.threads, shared_bytes / layout.value_bytes());
+  while (layout.lines < shape.n_toroidal && 2 * layout.x_shared_size() <= most_values) {
     layout.lines *= 2;
   }
+  if (!layout.stays_in_cache()) layout.velocities = 1;
   return layout;
 }
 
-// The values that the busiest thread handles in transforming its block's lines along x.
-int longest_share(const BracketLayout& layout) {
-  int values = 0;
-  for (int pass = 0; pass < layout.x.passes; ++pass) {
-    const int radix = layout.x.radices[pass];
-    // In the first pass, one thread takes both signals of a line.
-    const int signals = pass == 0 ? 2 : 1;
-    const int butterflies = 2 * layout.lines / signals * layout.x.length() / radix;
-    values += divide_up(butterflies, layout.threads) * signals * radix;
+// All that have these radices and one of these lengths. A middle radix of 1 is no pass.
+std::vector<SharedAxis> axes_from(const std::vector<int>& firsts, const std::vector<int>& middles,
+                                  const std::vector<int>& lasts, Interval lengths, int per_line) {
+  std::vector<SharedAxis> axes;
+  for (const int first : firsts) {
+    for (const int middle : middles) {
+      for (const int last : lasts) {
+        const int length = first * middle * last;
+        if (length < lengths.first || length >= lengths.end()) continue;
+        axes.push_back(middle == 1 ? SharedAxis{2, {first, last}, 1, per_line}
+                                   : SharedAxis{3, {first, middle, last}, 1, per_line});
+      }
+    }
   }
-  return values;
+  return axes;
 }
 
-// Other radices of the same length may take fewer passes, or leave fewer threads idle. Floats have
-// no registers to spare for them.
-BracketLayout with_best_radices(const BracketLayout& layout, const GpuLimits& limits) {
-  if (layout.is_single()) return layout;
-  BracketLayout best = layout;
-  int least = longest_share(layout) * 9 / 10;
-  for (const int last : {8, 12}) {
-    for (const int middle : {1, 3, 4, 5, 6, 8, 9, 10, 12}) {
-      for (const int first : {6, 8, 9, 10, 12, 15}) {
-        BracketLayout other = layout;
-        other.x = middle == 1 ? SharedAxis{2, {first, last}, 1, layout.x.per_line}
-                              : SharedAxis{3, {first, middle, last}, 1, layout.x.per_line};
-        if (other.x.length() == layout.x.length() && longest_share(other) < least &&
-            resident_blocks(other, limits) >= resident_blocks(layout, limits)) {
-          best = other;
-          least = longest_share(other);
-        }
+std::vector<SharedAxis> choices_along_x(const BracketShape& shape, const SharedAxis& general) {
+  const int least = shape.min_x_length();
+  std::vector<SharedAxis> axes =
+      axes_from({6, 7, 8, 9, 10, 12, 14, 15, 16}, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16},
+                {8, 12}, {least, least / 8 + 1}, general.per_line);
+  axes.push_back(general);
+  return axes;
+}
+
+// Two passes are much faster than three, as far as the registers allow them. Each has the columns
+// that make a block of a few warps.
+std::vector<SharedAxis> choices_along_y(const BracketShape& shape, const SharedAxis& general) {
+  const Interval lengths{shape.min_y_length(), shape.min_y_length() / 4 + 1};
+  const int per_line = general.per_line;
+  std::vector<SharedAxis> axes{general};
+  const auto add = [&](const std::vector<SharedAxis>& some, int fewest_columns, int most_threads) {
+    for (SharedAxis axis : some) {
+      for (axis.columns = fewest_columns; axis.columns <= warp_size; axis.columns *= 2) {
+        const int threads = threads_for(axis);
+        if (threads >= 2 * warp_size && threads <= most_threads) axes.push_back(axis);
+      }
+    }
+  };
+  const std::vector<int> radices{4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16};
+  add(axes_from(radices, {1}, radices, lengths, per_line), per_line, 16 * per_line);
+  if (shape.precision == Precision::float64) {
+    add(axes_from({16}, {1}, {18, 20}, lengths, per_line), per_line, 16 * per_line);
+  }
+  if (general.passes > 2) {
+    add(axes_from({6, 8, 10, 12}, {2, 3, 4, 5, 6, 8}, {10, 12}, lengths, per_line), per_line / 2,
+        32 * per_line);
+  }
+  return axes;
+}
+
+// Fewer gaps cost a little, and are worth it where they make room for a block or for the cache.
+BracketLayout with_best_gaps(const BracketLayout& layout, const GpuLimits& limits) {
+  if (layout.x.passes != 3 || layout.x.radices[1] % 2 != 0) return layout;
+  BracketLayout denser = layout;
+  denser.x.butterflies_per_gap = 2;
+  const bool gains = resident_blocks(denser, limits) > resident_blocks(layout, limits) ||
+                     (spares_the_cache(denser, limits) && !spares_the_cache(layout, limits));
+  return gains ? denser : layout;
+}
+
+BracketLayout cheapest_layout(const BracketShape& shape, const GpuLimits& limits) {
+  const BracketLayout general = general_layout(shape, limits.shared_bytes);
+  const std::vector<SharedAxis> along_x = choices_along_x(shape, general.x);
+  BracketLayout best = general;
+  double least = bracket_cost(best, limits);
+  for (const SharedAxis& y : choices_along_y(shape, general.y)) {
+    for (const SharedAxis& x : along_x) {
+      for (const int lines : {1, 2, 3, 4, 6, 8, 12, 16}) {
+        BracketLayout other = general;
+        other.x = x;
+        other.y = y;
+        other.lines = lines;
+        other.threads = threads_for(y);
+        other = with_best_gaps(other, limits);
+        if (lines > shape.n_toroidal || resident_blocks(other, limits) < 2) continue;
+        const double cost = bracket_cost(other, limits);
+        if (cost >= least) continue;
+        best = other;
+        least = cost;
       }
     }
   }
@@ -104,7 +164,7 @@ BracketLayout with_best_radices(const BracketLayout& layout, const GpuLimits& li
 
 bool fits_a_block(const BracketShape& shape, int shared_bytes) {
   constexpr int max_threads = 1024;
-  const BracketLayout layout = lay_out(shape, shared_bytes);
+  const BracketLayout layout = general_layout(shape, shared_bytes);
   return layout.x.length() >= shape.min_x_length() && layout.y.length() >= shape.min_y_length() &&
          layout.shared_bytes() <= shared_bytes && layout.threads <= max_threads;
 }
@@ -139,19 +199,7 @@ std::string gpu_bracket_refusal(const BracketShape& shape, int shared_bytes) {
 BracketLayout plan_bracket(const BracketShape& shape, const GpuLimits& limits) {
   const std::string refusal = gpu_bracket_refusal(shape, limits.shared_bytes);
   if (!refusal.empty()) throw ResourceError(refusal);
-  return with_best_radices(lay_out(shape, limits.shared_bytes), limits);
-}
-
-// As many as shared memory holds, if that leaves each thread the registers that it needs.
-int resident_blocks(const BracketLayout& layout, const GpuLimits& limits) {
-  constexpr int register_file = 65536;
-  constexpr int reserved_bytes = 1024;  // by the driver, for each block
-  const bool is_wide = layout.x.radices[0] > 12 || layout.y.radices[0] > 12 ||
-                       layout.y.last_radix() > 8 || layout.most_sources > 3;
-  const int registers = layout.is_single() ? 80 : is_wide ? 168 : 128;
-  return std::max(
-      1, std::min((limits.shared_bytes + reserved_bytes) / (layout.shared_bytes() + reserved_bytes),
-                  register_file / (layout.threads * registers)));
+  return cheapest_layout(shape, limits);
 }
 
 }  // namespace larmor

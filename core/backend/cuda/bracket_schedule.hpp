@@ -32,7 +32,7 @@ struct BracketSchedule {
       const double in_planes = behind + (wanted < planes ? wanted : planes);
       return 1 + static_cast<int>(layout.blocks(step) * in_planes);
     };
-    const int multiply = lag(multiply_step, 0, 0.85);
+    const int multiply = lag(multiply_step, 0, layout.velocities == 2 ? 0.85 : 0.5);
     return {planes, multiply,
             lag(gather_step, (multiply + 1.0) / layout.blocks(multiply_step), 1.1)};
   }

@@ -20,7 +20,8 @@ TEST(BracketSchedule, GivesEachPartOnceAndAfterAllThatItWaitsFor) {
                                {2, {up_to(1 << up_to(7)), 8}, 1, 8},
                                {2, {2, 2}, up_to(32), 8},
                                up_to(16),
-                               128};
+                               128,
+                               up_to(2)};
     const std::array<int, 3> parts = {layout.blocks(spread_step), layout.blocks(multiply_step),
                                       layout.blocks(gather_step)};
     const auto schedule = BracketSchedule::make(layout, up_to(12), up_to(1 << up_to(11)));

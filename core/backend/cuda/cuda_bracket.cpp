@@ -36,8 +36,9 @@ CudaBracket::CudaBracket(Device& device, CudaQueue& queue, const BracketShape& s
       resident_blocks_(limits.multiprocessors * resident_blocks(layout_, limits)),
       x_twiddles_(twiddles_of(layout_.x, device, shape.precision)),
       y_twiddles_(twiddles_of(layout_.y, device, shape.precision)) {
-  const std::size_t planes = static_cast<std::size_t>(shape.max_pairs) * shape.n_theta;
-  rows_ = {device, shape.precision, planes * BracketLayout::signals * layout_.signal_size()};
+  const std::size_t planes =
+      static_cast<std::size_t>(shape.max_pairs) * shape.n_theta * layout_.planes_per_pair();
+  rows_ = {device, shape.precision, planes * layout_.plane_size()};
   finished_ = {device, planes * BracketArguments::counters_per_plane};
   norms_ = {device, planes * layout_.blocks(gather_step) * layout_.threads};
 
@@ -54,7 +55,7 @@ CudaBracket::CudaBracket(Device& device, CudaQueue& queue, const BracketShape& s
 }
 
 void CudaBracket::advance(const BracketTask& task, Complex* norms) {
-  const int planes = task.n_pairs * task.n_theta;
+  const int planes = task.n_pairs * task.n_theta * layout_.planes_per_pair();
   finished_.zero();
   LaunchBracket launch{
       kernel_,

@@ -75,12 +75,12 @@ struct SharedTransform {
   }
 
   LARMOR_INLINE void end_in_real_space(int signal, int k, Value (&legs)[last_radix]) const {
-    load<1>(signal, k * last_radix, legs);
+    load<1>(signal, last_butterfly(k), legs);
     small_transform<to_real_space>(legs);
   }
   LARMOR_INLINE void begin_from_real_space(int signal, int k, Value (&legs)[last_radix]) const {
     small_transform<to_modes>(legs);
-    store<1>(signal, k * last_radix, legs);
+    store<1>(signal, last_butterfly(k), legs);
   }
 
   // The passes in between, with a barrier before and after each.
@@ -114,9 +114,18 @@ struct SharedTransform {
  private:
   static constexpr bool padded = Axis::value().is_padded();
   static constexpr int signal_size = Axis::value().signal_size();
+  static constexpr int values_per_gap = Axis::value().values_per_gap();
+  static_assert(values_per_gap == last_radix || first_count % values_per_gap == 0);
 
   static LARMOR_INLINE constexpr int place(unsigned index) {
-    return (index + (padded ? index / last_radix : 0)) * columns;
+    return (index + (padded ? index / values_per_gap : 0)) * columns;
+  }
+
+  // Its first entry. Neighbouring threads need a gap between their butterflies, so the even ones
+  // may come first. A product ignores the order of real space.
+  static LARMOR_INLINE int last_butterfly(int k) {
+    if constexpr (values_per_gap == last_radix) return k * last_radix;
+    return (2 * k < last_count ? 2 * k : 2 * k - last_count + 1) * last_radix;
   }
 
   template <int Span, int Radix>

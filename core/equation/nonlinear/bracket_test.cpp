@@ -48,6 +48,29 @@ INSTANTIATE_TEST_SUITE_P(Grids, BracketSizes,
                                            std::pair(4, 192), std::pair(1344, 2), std::pair(8, 14),
                                            std::pair(24, 24), std::pair(96, 6), std::pair(10, 32)));
 
+class BracketOfLargePlanes : public ::testing::TestWithParam<std::pair<int, int>> {};
+
+TEST_P(BracketOfLargePlanes, EqualsADirectConvolutionWithAFewModesOfTheFields) {
+  std::vector<std::string> keys = grid_of(GetParam().first, GetParam().second);
+  keys.insert(keys.end(), {"N_SPECIES=2", "DENS_1=1", "KY=0.02", "BOX_SIZE=8"});
+  const Rig rig(keys);
+  const Numbers h = rig.random(rig.model.velocity.size(), 1);
+  Numbers fields = rig.random(3, 2);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (i % (rig.model.plane_size() - 1) % (rig.model.plane_size() / 2 - 7) != 5) fields[i] = 0;
+  }
+  EXPECT_LT(relative_error(fast_bracket(rig, h, fields),
+                           convolved_bracket(rig, h, rig.potential(fields))),
+            1e-13);
+}
+
+// On an H100 these take fewer gaps, the largest radices, and planes of one velocity within the
+// cache and beyond it.
+INSTANTIATE_TEST_SUITE_P(Grids, BracketOfLargePlanes,
+                         ::testing::Values(std::pair(480, 48), std::pair(256, 90),
+                                           std::pair(400, 100), std::pair(768, 128),
+                                           std::pair(1000, 190)));
+
 // The bracket only moves h²/2 and hχ between modes, and dealiasing keeps that exact.
 TEST(Bracket, ConservesFreeEnergyAndFieldEnergy) {
   const Rig rig(grid_of(16, 6));
