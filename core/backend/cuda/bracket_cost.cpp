@@ -76,14 +76,16 @@ int shared_bytes_taken(const BracketLayout& layout, const GpuLimits& limits) {
 
 // As many as shared memory holds, if that leaves each thread the registers that it needs.
 int resident_blocks(const BracketLayout& layout, const GpuLimits& limits) {
-  constexpr int register_file = 65536;
+  constexpr int schedulers = 4;
+  constexpr int registers_per_lane = 512;  // of a scheduler, which takes whole warps
   const bool is_wide = layout.x.radices[0] > 12 || layout.y.radices[0] > 12 ||
                        layout.y.last_radix() > 8 || layout.most_sources > 3;
   const int in_double = layout.y.last_radix() > 18 ? 255 : is_wide ? 168 : 128;
   const int registers = layout.is_single() ? 80 : in_double;
+  const int most_threads = schedulers * (registers_per_lane / registers) * BracketLayout::warp_size;
   return std::max(
       1, std::min((limits.shared_bytes + reserved_bytes) / (layout.shared_bytes() + reserved_bytes),
-                  register_file / (layout.threads * registers)));
+                  most_threads / layout.threads));
 }
 
 // The two divide one memory, in steps of this size.
