@@ -26,8 +26,10 @@ func dial(t *testing.T, host string, port int) *net.TCPConn {
 	t.Helper()
 	address := netip.MustParseAddr(host)
 	family, target := unix.AF_INET6, unix.Sockaddr(&unix.SockaddrInet6{Addr: address.As16(), Port: port})
+	anyPort := unix.Sockaddr(&unix.SockaddrInet6{})
 	if address.Is4() {
 		family, target = unix.AF_INET, &unix.SockaddrInet4{Addr: address.As4(), Port: port}
+		anyPort = &unix.SockaddrInet4{}
 	}
 	// A socket belongs to the file-system user of the thread that makes it.
 	runtime.LockOSThread()
@@ -38,6 +40,8 @@ func dial(t *testing.T, host string, port int) *net.TCPConn {
 	require.NoError(t, err)
 	file := os.NewFile(uintptr(descriptor), host)
 	defer file.Close()
+	// Connect alone may share its port with other connections, and then no test could listen on it.
+	require.NoError(t, unix.Bind(descriptor, anyPort))
 	require.NoError(t, unix.Connect(descriptor, target))
 	connection, err := net.FileConn(file)
 	require.NoError(t, err)
