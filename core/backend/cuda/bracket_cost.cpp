@@ -11,7 +11,7 @@ namespace {
 constexpr int reserved_bytes = 1024;  // of shared memory, by the driver, for each block
 
 // The unit of cost is one value that a thread handles. These weights were fitted to the times of
-// 1,200 layouts of 90 grids on an H200, which they match to 4%.
+// over 1,200 layouts of 85 grids on an H200, which they match to 4%.
 constexpr double per_wait_for_memory = 6.7;
 constexpr double per_warp_started = 3;
 constexpr double per_point_and_y_pass = 0.0087;
