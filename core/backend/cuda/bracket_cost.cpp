@@ -88,7 +88,7 @@ int resident_blocks(const BracketLayout& layout, const GpuLimits& limits) {
                   most_threads / layout.threads));
 }
 
-// The two divide one memory, in steps of this size.
+// Shared memory and that cache divide one store, in steps of this size.
 bool spares_the_cache(const BracketLayout& layout, const GpuLimits& limits) {
   constexpr int step_bytes = 32 << 10;
   return shared_bytes_taken(layout, limits) <= limits.shared_bytes + reserved_bytes - step_bytes;

@@ -24,7 +24,7 @@ struct BracketSchedule {
   };
 
   // For a GPU that runs so many blocks at once. A shorter lag makes blocks wait, and a longer one
-  // overflows the cache; the factors are measured on an H100.
+  // overflows the cache; the factors are measured on an H100 and an H200.
   static LARMOR_INLINE BracketSchedule make(const BracketLayout& layout, int planes, int resident) {
     const double running = static_cast<double>(resident) / layout.blocks_per_plane();
     const auto lag = [&](BracketStep step, double behind, double margin) {

@@ -4,8 +4,8 @@
 
 namespace larmor {
 
-// A GPU has a few planes, each of one velocity pair and θ, under way at once. Up to this size they
-// stay in an H100's L2 cache.
+// A GPU has a few planes, each one θ of a velocity or a pair, under way at once. Up to this size
+// they stay in an H200's L2 cache.
 inline constexpr Offset gpu_cached_plane_bytes = 16 << 20;
 
 // For a batch of velocity pairs at some θ: add strength·(∂h/∂x ∂χ/∂y − ∂h/∂y ∂χ/∂x) to the linear
