@@ -34,6 +34,7 @@ struct SharedAxis {
   }
   LARMOR_INLINE constexpr int values_per_gap() const { return butterflies_per_gap * last_radix(); }
   LARMOR_INLINE constexpr int signal_size() const {
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): plan_transform gives at least two passes
     return (length() + (is_padded() ? length() / values_per_gap() : 0)) * columns;
   }
 };

@@ -54,6 +54,16 @@ TEST(BracketPlan, AnyPlanMeetsWhatTheKernelAssumes) {
   }
 }
 
+TEST(BracketPlan, EvenTheSmallestGridsHaveTwoWholePasses) {
+  for (const int size : {1, 2, 3}) {
+    const BracketLayout layout = plan_bracket({size, size, 1, 1, 1}, h100);
+    for (const SharedAxis& axis : {layout.x, layout.y}) {
+      ASSERT_EQ(axis.passes, 2) << size;
+      EXPECT_GE(axis.values_per_gap(), 2) << size;
+    }
+  }
+}
+
 TEST(BracketPlan, TakesTwoPassesAlongYAsFarAsTheRegistersAllow) {
   for (int n_toroidal = 2; n_toroidal <= 96; ++n_toroidal) {
     EXPECT_EQ(plan_bracket({512, n_toroidal, 1, 2, 1, Precision::float64, 3}, h100).y.passes, 2)
