@@ -35,6 +35,12 @@ def test_one_node_has_no_network(solve, ranks):
     assert "TCP" not in run.stderr
 
 
+def test_made_up_nodes_share_no_folder_of_open_mpi(solve, tmp_path):
+    launcher = solve.on_nodes(1, 1).launcher
+    run = execute([*launcher, "printenv", "OMPI_MCA_orte_top_session_dir"], tmp_path)
+    assert (run.returncode, len(set(run.stdout.splitlines()))) == (0, 2)
+
+
 def test_nodes_that_talk_over_tcp_get_a_warning(solve):
     run = solve.on_nodes(2, 1)(ODD, "--expect-ranks", 3, "--expect-nodes", 2)
     (started,) = run.events_of("started")

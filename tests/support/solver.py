@@ -22,6 +22,8 @@ PRETEND = {
     "plm": "rsh",
     "plm_rsh_agent": str(Path(__file__).with_name("pretend-remote")),
     "plm_rsh_no_tree_spawn": "1",
+    # Otherwise a daemon that fails to start says nothing, and mpirun waits for it for ever.
+    "orte_leave_session_attached": "1",
     "if_base_do_not_resolve": "1",
     "oob_tcp_if_include": "lo",
     "btl_tcp_if_include": "lo",
