@@ -53,6 +53,8 @@ func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record,
 		return nil
 	case ctx.Err() == nil && (launch.Ending.IsPassedOver || supervisor.IsToGoOn(record)):
 		return nil
+	case err == nil && ctx.Err() == nil && isFirstFalseStart(record, launch):
+		return nil
 	case launch.Outcome != v1.Outcome_OUTCOME_UNSPECIFIED && !job.IsAnswer(launch.Outcome):
 		return &v1.RunSummary{Outcome: launch.Outcome, Message: launch.Message}
 	case ctx.Err() != nil:
@@ -68,6 +70,13 @@ func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record,
 	default:
 		return &v1.RunSummary{Message: fmt.Sprintf("the solver ended without an answer (%s): see %s", reason, filepath.Join(string(dir), rundir.LogFile))}
 	}
+}
+
+// isFirstFalseStart reports whether a launcher ended before its solver had logged anything, on a point's first
+// failure. Open MPI 4's mpirun can do so if another on the machine ends as it starts, and removes their common folder.
+func isFirstFalseStart(record *job.Record, launch job.Launch) bool {
+	isUnexplained := launch.Attempt == 0 && !launch.Ending.IsRefused && !launch.Ending.IsCancelled
+	return record.GetAllocation().GetRanks() > 1 && isUnexplained && record.Failures == 1
 }
 
 // prepare gives a point's directory its deck. A run there that is not the point's is set aside here, since
