@@ -75,6 +75,11 @@ type Ending struct {
 	IsEvicted bool `json:"isEvicted,omitempty"`
 }
 
+// IsExplained reports whether the executor ended the launch, or never began it.
+func (e *Ending) IsExplained() bool {
+	return e.IsRefused || e.IsPassedOver || e.IsCancelled || e.IsEvicted
+}
+
 // Clone returns a copy that can be changed while others read the original.
 func (r *Record) Clone() *Record {
 	clone := *r

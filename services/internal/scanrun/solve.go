@@ -75,8 +75,8 @@ func (r *Runner) solve(ctx context.Context, task *scan.Task, record *job.Record,
 // isFirstFalseStart reports whether a launcher ended before its solver had logged anything, on a point's first
 // failure. Open MPI 4's mpirun can do so if another on the machine ends as it starts, and removes their common folder.
 func isFirstFalseStart(record *job.Record, launch job.Launch) bool {
-	isUnexplained := launch.Attempt == 0 && !launch.Ending.IsRefused && !launch.Ending.IsCancelled
-	return record.GetAllocation().GetRanks() > 1 && isUnexplained && record.Failures == 1
+	isFirst := record.Failures == 1 // IsToGoOn has counted this one
+	return isFirst && record.GetAllocation().GetRanks() > 1 && launch.Attempt == 0 && !launch.Ending.IsExplained()
 }
 
 // prepare gives a point's directory its deck. A run there that is not the point's is set aside here, since

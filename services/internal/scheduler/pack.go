@@ -17,8 +17,7 @@ const RegroupDelay = 3 * time.Second
 // by a crash, by taking the memory, or by a fault of the GPU. It is then to be tried again with an
 // allocation from executor.SetApart, and only what happens there counts against it.
 func MayBeInnocent(record *job.Record, launch job.Launch) bool {
-	isExplained := launch.Ending.IsRefused || launch.Ending.IsPassedOver || launch.Ending.IsCancelled || launch.Ending.IsEvicted
-	isLost := launch.Outcome == v1.Outcome_OUTCOME_UNSPECIFIED && !isExplained
+	isLost := launch.Outcome == v1.Outcome_OUTCOME_UNSPECIFIED && !launch.Ending.IsExplained()
 	return record.GetAllocation().GetSharesProcess() && (isLost || launch.Outcome == v1.Outcome_OUTCOME_NO_RESOURCES)
 }
 
