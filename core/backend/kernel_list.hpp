@@ -46,7 +46,7 @@
   /* diagnostics */                                                                               \
   DO(CorrelateFluxes) DO(SampleMoments)                                                           \
   /* time stepping */                                                                             \
-  DO(FillDistribution) DO(LogNorms)                                                               \
+  DO(FillDistribution) DO(LogNorms) DO(AddStageFields)                                            \
   /* the search for modes */                                                                      \
   DO(CombineDistributions) DO(AddPotential) DO(ConvertBasisVector) DO(ProjectOnBasis)             \
   DO(TotalShares) DO(AddFromBasis) DO(FactorShells) DO(SubtractResponses) DO(FactorBand)          \

@@ -23,13 +23,19 @@ std::string limiter(const Model& model, const StableSteps& limits, double subste
                                                   : "the ions' streaming";
 }
 
+int automatic_steps_per_row(const Model& model) {
+  return steps_to_cover(model.time_step() * model.steps_per_row, AccurateSteps(model).collisions);
+}
+
+double automatic_step(const Model& model) {
+  return model.time_step() * model.steps_per_row / automatic_steps_per_row(model);
+}
+
 // The measured time over that which the same kernels would take in automatic steps.
 double gain_of(const Model& model, const StableSteps& limits, const PhaseTimes& times,
                double stages_per_step) {
-  const double row = model.time_step() * model.steps_per_row;
-  const int steps_per_row = steps_to_cover(row, AccurateSteps(model).collisions);
-  const double step = row / steps_per_row;
-  const Stride stride = cheapest_stride(limits, step, steps_per_row);
+  const double step = automatic_step(model);
+  const Stride stride = cheapest_stride(limits, step, automatic_steps_per_row(model));
   const double fewer_steps = model.time_step() / step;
   const double stages = 4 * stride.cost(limits, step) / stride.steps;
   const double explicit_time =
@@ -53,14 +59,11 @@ std::string advice_on_steps(Evolution& evolution) {
     return "";
   }
   // The plan of memory counts the meter only for automatic steps.
-  const std::size_t bytes = 2 * sizeof(Complex) * space.per_point(FlowMeter::values_per_point);
+  const std::size_t bytes = 2 * sizeof(Complex) * space.per_point(StabilityMeter::values_per_point);
   if (space.team.all.any(space.device.available_bytes() < bytes)) return "";
 
-  const double linear_rate = measure_linear_rate(evolution.state);
-  FlowMeter meter(space, integrator.most_sources());
-  const StableSteps limits(model, linear_rate, [&](double share) {
-    return meter.rates(evolution.state.field_solver.fields(), share);
-  });
+  const StableSteps limits =
+      StabilityMeter(evolution.state, integrator.most_sources()).measure(automatic_step(model));
   const double substeps = static_cast<double>(integrator.accepted + integrator.rejected) / steps;
   const double substep = model.time_step() * steps / static_cast<double>(integrator.accepted);
   const auto stages = static_cast<double>(tableau_of(model.stepping.integrator).solution.size());

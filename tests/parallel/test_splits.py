@@ -16,7 +16,7 @@ from parallel_support import (
     ranks_of,
 )
 
-from support import SINGLE, assert_same_to_rounding, differences
+from support import MULTISCALE, SINGLE, assert_same_to_rounding, differences
 
 SONIC = {"ROTATION_MODEL": 2, "MACH": 0.3, "GAMMA_P": 0.5}
 ZONAL = {"ZF_TEST_MODE": 1, "N_RADIAL": 1, "KY": 0.05}
@@ -94,6 +94,14 @@ def test_automatic_steps(solve, name, grid):
     deck = CASES[name][0] | {"AUTO_STEP_FLAG": 1, "MASS_2": 0.0003, "AMP": 0.5}
     deck |= {"PRINT_STEP": 20, "MAX_TIME": 0.2}
     assert_same_to_rounding(solve.on(ranks_of(grid))(deck, "--grid", grid), solve(deck))
+
+
+@pytest.mark.parametrize("grid", ["3x1", "2x3"])
+def test_automatic_steps_that_follow_the_orbits(solve, grid):
+    start = ("--from", solve(MULTISCALE).directory)
+    deck = MULTISCALE | {"DELTA_T": 0.2, "MAX_TIME": 0.2}
+    run = solve.on(ranks_of(grid))(deck, "--grid", grid, *start)
+    assert_same_to_rounding(run, solve(deck, *start))
 
 
 def test_single_precision_halves_the_messages_of_the_state(solve):

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from support import CYCLONE, LINEAR, NONLINEAR, SATURATING, SINGLE
+from support import CYCLONE, FAST_WAVES, LINEAR, MULTISCALE, NONLINEAR, SATURATING, SINGLE
 
 AUTO = {"AUTO_STEP_FLAG": 1}
 USUAL_TOLERANCE = 6e-5
@@ -29,6 +29,7 @@ PHYSICS = {
     "lorentz-with-fixed-fields": {"COLLISION_MODEL": 1, "COLLISION_FIELD_MODEL": 0},
     "connor-with-explicit-trapping": {"COLLISION_MODEL": 2, "EXPLICIT_TRAP_FLAG": 1},
     "landau": {"COLLISION_MODEL": 6},
+    "galerkin-sugama": {"COLLISION_MODEL": 7},
     "three-fields": {"N_FIELD": 3, "BETAE_UNIT": 0.004},
     "electrostatic": {"N_FIELD": 1},
     "shear-and-rotation": {"GAMMA_E": 0.3, "ROTATION_MODEL": 2, "MACH": 0.3, "GAMMA_P": 0.5},
@@ -85,6 +86,38 @@ def test_the_bracket_takes_fewer_steps_than_streaming_allows(solve):
     deck = KINETIC | {"N_THETA": 48, "AMP": 0.01}
     assert solve(in_steps_of(deck, 1 / 100), check=False).returncode == 3
     assert substeps(solve(deck | AUTO)) < 50
+
+
+def test_where_it_cannot_split_it_takes_longer_steps_than_a_fixed_one_can(solve):
+    start = ("--from", solve(MULTISCALE).directory)
+    deck = MULTISCALE | {"MAX_TIME": 2}
+    steps_per_row = substeps(solve(deck, *start)) / 2
+    # Its steps have up to a quarter more stages than those of RK4.
+    fixed = in_steps_of(deck, 1 / round(1.12 * steps_per_row)) | {"AUTO_STEP_FLAG": 0}
+    assert solve(fixed, *start, check=False).returncode == 3
+
+
+def test_where_it_cannot_split_the_error_is_still_of_second_order(solve):
+    start = ("--from", solve(MULTISCALE).directory)
+    deck = MULTISCALE | {"DELTA_T": 0.25, "MAX_TIME": 0.25}
+    exact, usual, shorter = (solve(deck | shorter_by(factor), *start) for factor in (32, 1, 6))
+    assert usual.checksums[-1] == pytest.approx(exact.checksums[-1], rel=0.01)
+    assert np.log(distance(usual, exact) / distance(shorter, exact)) / np.log(6) > 1.7
+
+
+def test_it_survives_waves_that_are_faster_than_the_flow(solve):
+    start = ("--from", solve(FAST_WAVES | {"MAX_TIME": 36}).directory)
+    deck = FAST_WAVES | {"MAX_TIME": 1}
+    exact = solve(deck | shorter_by(4), *start)
+    assert solve(deck, *start).checksums[-1] == pytest.approx(exact.checksums[-1], rel=0.01)
+
+
+# At t = 27 the flow gains half its speed in ten steps, and the shortest waves are already strong.
+def test_it_goes_back_on_a_step_that_a_sudden_flow_made_too_long(solve):
+    deck = SATURATING | AUTO | {"AMP": 0.01, "DLNTDR_1": 6, "Q": 1.4, "S": 1, "GAMMA_E": 0.1}
+    deck |= {"N_RADIAL": 16, "N_TOROIDAL": 8, "N_THETA": 12, "N_ENERGY": 3, "UP_THETA": 0.3}
+    deck |= {"AE_FLAG": 1, "COLLISION_MODEL": 5, "PRINT_STEP": 10, "MAX_TIME": 30}
+    assert solve(deck).times[-1] == pytest.approx(30)
 
 
 def test_only_the_time_between_rows_matters(solve):

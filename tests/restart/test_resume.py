@@ -18,7 +18,7 @@ from restart_support import (
     results,
 )
 
-from support import LINEAR
+from support import FAST_WAVES, LINEAR
 
 
 @pytest.mark.parametrize("name", DECKS)
@@ -36,11 +36,18 @@ def test_resumed_run_equals_uninterrupted_one(solve, name):
 def test_resumed_run_with_automatic_steps_equals_uninterrupted_one(solve, name):
     deck = DECKS[name] | {"AUTO_STEP_FLAG": 1, "MASS_2": 0.0003, "PRINT_STEP": 60, "MAX_TIME": 1.8}
     directory = solve.prepare(deck)
-    # Within a stride, on a row, and among the single steps before one.
+    # Within a stride, on a row, and among the single steps before one, which go on to it.
     for end in (0.1, 0.6, 1.14, 1.8):
         run = solve.again(directory, "--until", end)
     assert run.times == pytest.approx([0.6, 1.2, 1.8])
     assert_same_results(run, solve(deck))
+
+
+def test_resumed_run_remembers_the_waves_that_shortened_its_automatic_steps(solve):
+    directory = solve.prepare(FAST_WAVES)
+    for end in (36.4, 36.8, 37, 37.3, 37.6, 38):
+        run = solve.again(directory, "--until", end)
+    assert_same_results(run, solve(FAST_WAVES))
 
 
 def test_adaptive_deck_takes_substeps(solve):

@@ -11,7 +11,16 @@ from pathlib import Path
 
 from support.attempt import NEVER, Attempt
 from support.comparison import OF_THE_ATTEMPT, assert_same_to_rounding, differences
-from support.decks import CYCLONE, LINEAR, NONLINEAR, SATURATING, SINGLE, deck_text
+from support.decks import (
+    CYCLONE,
+    FAST_WAVES,
+    LINEAR,
+    MULTISCALE,
+    NONLINEAR,
+    SATURATING,
+    SINGLE,
+    deck_text,
+)
 from support.run import Run
 from support.solver import Solver
 
@@ -19,7 +28,9 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 
 __all__ = [
     "CYCLONE",
+    "FAST_WAVES",
     "LINEAR",
+    "MULTISCALE",
     "NEVER",
     "NONLINEAR",
     "OF_THE_ATTEMPT",

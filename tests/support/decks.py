@@ -112,6 +112,46 @@ SATURATING: dict[str, float] = {
     "MAX_TIME": 1500,
 }
 
+_KINETIC = SATURATING | {
+    "AUTO_STEP_FLAG": 1,
+    "DELTA_T": 1,
+    "PRINT_STEP": 1,
+    "HIPREC_FLAG": 1,
+    "S": 1,
+    "N_FIELD": 2,
+    "N_ENERGY": 3,
+    "N_SPECIES": 2,
+    "Z_2": -1,
+    "MASS_2": 0.0002724,
+    "DENS_2": 1.0,
+    "DLNNDR_2": 1.0,
+    "DLNTDR_2": 3.0,
+}
+
+# Turbulence in which the flow is as fast as the electrons, so that automatic steps cannot split.
+MULTISCALE = _KINETIC | {
+    "BETAE_UNIT": 0.0005,
+    "KY": 1.5,
+    "N_TOROIDAL": 8,
+    "N_RADIAL": 16,
+    "COLLISION_MODEL": 5,
+    "MAX_TIME": 6,
+}
+
+# From t = 36, its first burst carries waves that are a fifth faster than the flow.
+FAST_WAVES = _KINETIC | {
+    "BETAE_UNIT": 0.001,
+    "AMP": 0.01,
+    "Q": 3,
+    "N_TOROIDAL": 6,
+    "N_RADIAL": 24,
+    "UP_THETA": 0,
+    "UP_ALPHA": 1,
+    "TEMP_1": 2,
+    "DLNTDR_1": 4,
+    "MAX_TIME": 38,
+}
+
 SINGLE = {"SINGLE_PRECISION_FLAG": 1}
 
 

@@ -106,6 +106,11 @@ class CudaDevice final : public TimedDevice<QueueClock> {
 
   void accumulate(StatePointer values, Offset count, int segments, Complex* totals) override {
     constexpr Offset one_block = 8192;
+    // Each segment would have one block, which leaves the GPU idle if they are few and long.
+    if (segments > 1 && segments <= 3 && count > one_block) {
+      for (int s = 0; s < segments; ++s) accumulate(values + s * count, count, 1, totals + s);
+      return;
+    }
     if (segments == 1 && count > one_block) {
       const Offset range = std::max(one_block / 4, divide_up<Offset>(count, partial_sums_.size()));
       partial_sums_.zero();

@@ -14,10 +14,8 @@ namespace {
 using Kernel = EvaluateLinearTerms;
 
 Kernel::Local keep_chosen(Kernel::Local local, const TermChoice& terms) {
-  if (!terms.drifts) {
-    local.toroidal_drift = local.radial_drift = {};
-    local.toroidal_damping = local.radial_damping = 0;
-  }
+  if (!terms.drifts) local.toroidal_drift = local.radial_drift = {};
+  if (!terms.drifts || !terms.dissipation) local.toroidal_damping = local.radial_damping = 0;
   if (!terms.drive) local.drive = {};
   return local;
 }
@@ -101,6 +99,9 @@ void LinearTerms::leave_out_streaming(Interval species) {
   if (!terms_.streaming) return;
   std::vector<Kernel::Streaming> table = streaming_coefficients(space_.model);
   std::fill_n(table.begin() + species.first, species.count, Kernel::Streaming{});
+  if (!terms_.dissipation) {
+    for (Kernel::Streaming& entry : table) entry.dissipation = 0;
+  }
   streaming_.upload(table);
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
+
 #include "equation/nonlinear/bracket.hpp"
-#include "equation/state/phase_space.hpp"
+#include "equation/nonlinear/lanczos.hpp"
 
 namespace larmor {
 
@@ -14,7 +16,7 @@ namespace larmor {
 class FlowMeter {
  public:
   // About how many values it holds for each point of its planes.
-  static constexpr int values_per_point = 26;
+  static constexpr int values_per_point = Lanczos::values_per_point + 16;
 
   // `most_sources` is that of the run's own bracket, so that a GPU need not compile another.
   FlowMeter(const PhaseSpace& space, int most_sources);
@@ -25,7 +27,6 @@ class FlowMeter {
 
  private:
   const Complex* fields_in_planes(const Buffer<Complex>& fields);
-  std::vector<Complex> lanczos_norms(const Complex* fields);
 
   const PhaseSpace& space_;
   Interval theta_;  // this rank's planes, with all their toroidal modes
@@ -35,11 +36,7 @@ class FlowMeter {
   Buffer<double> ones_;
   Buffer<Complex> gathered_fields_;
   std::unique_ptr<Bracket> bracket_;
-  StateBuffer start_;
-  StateBuffer vectors_[2];
-  StateBuffer product_;
-  Buffer<Complex> squares_;
-  Buffer<Complex> norms_;  // [step][plane]
+  std::optional<Lanczos> lanczos_;  // none if there are more toroidal ranks than θ
 };
 
 }  // namespace larmor

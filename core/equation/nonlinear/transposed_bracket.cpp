@@ -10,7 +10,7 @@ BracketStrength::BracketStrength(const Model& model)
       zonal(general * model.parameters.term_scales.zonal_nonlinearity) {}
 
 TransposedBracket::TransposedBracket(const PhaseSpace& home, int max_pairs) : home_(home) {
-  const Block block = home.decomposition.bracket(home.team.position);
+  const Block block = home.decomposition.bracket(home.team.position).with_slices(home.block.slices);
   const int n_field = home.model.n_field();
   for (int i = 0; i < Decomposition::n_bracket_windows(max_pairs); ++i) {
     transposes_.emplace_back(home.team, home.device, Route::bracket_transpose);

@@ -9,7 +9,7 @@
 namespace larmor {
 namespace {
 
-std::vector<VelocityPair> pairs_of(const Model& model, Interval velocities) {
+std::vector<VelocityPair> pairs_of(const Model& model, Interval velocities, bool has_gyroradius) {
   const VelocityGrid& grid = model.velocity;
   std::vector<VelocityPair> pairs;
   for (int index = velocities.first; index < velocities.end(); index += 2) {
@@ -21,7 +21,7 @@ std::vector<VelocityPair> pairs_of(const Model& model, Interval velocities) {
                      .weight = grid.weight(v),
                      .energy = energy,
                      .parallel_speed = model.parallel_speed(v),
-                     .gyroradius = model.gyroradius(v),
+                     .gyroradius = has_gyroradius ? model.gyroradius(v) : 0,
                      .magnetic_moment = energy * (1 - square(grid.xi[v.pitch])) / coupling,
                      .coupling = coupling,
                      .upwind_speed = upwind_speed(grid, v),
@@ -51,18 +51,25 @@ int PhaseSpace::chunks(int threads_per_point) const {
 
 PhaseSpace::PhaseSpace(const Model& host_model, Device& target, Team& ranks)
     : PhaseSpace(host_model, target, ranks,
-                 Decomposition(host_model, ranks.grid).state(ranks.position)) {}
+                 Decomposition(host_model, ranks.grid).state(ranks.position), true) {}
 
 PhaseSpace::PhaseSpace(const PhaseSpace& home, const Block& other)
-    : PhaseSpace(home.model, home.device, home.team, other) {}
+    : PhaseSpace(home.model, home.device, home.team, other, home.has_gyroradius_) {}
 
-PhaseSpace::PhaseSpace(const Model& host_model, Device& target, Team& ranks, const Block& own)
+PhaseSpace PhaseSpace::fastest_guiding_centres(const PhaseSpace& home) {
+  const Interval pair{home.model.fastest_velocity(), 2};
+  return {home.model, home.device, home.team, home.block.with_slices(pair), false};
+}
+
+PhaseSpace::PhaseSpace(const Model& host_model, Device& target, Team& ranks, const Block& own,
+                       bool has_gyroradius)
     : model(host_model),
       device(target),
       team(ranks),
       decomposition(model, team.grid),
       block(own),
-      host_pairs_(pairs_of(model, block.slices)),
+      has_gyroradius_(has_gyroradius),
+      host_pairs_(pairs_of(model, block.slices, has_gyroradius)),
       pairs_(device, host_pairs_),
       inverse_field_(theta_table(1, [&](int t, int) { return 1 / model.line.points[t].field; })),
       scaled_wavenumber_(

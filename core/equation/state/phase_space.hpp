@@ -25,6 +25,9 @@ class PhaseSpace {
   // Another block, which must not be empty, for a term that works on a transposed state.
   PhaseSpace(const PhaseSpace& home, const Block& other);
 
+  // The home's points, for the pair of velocities that streams fastest, as if it had no gyroradius.
+  static PhaseSpace fastest_guiding_centres(const PhaseSpace& home);
+
   const Model& model;
   Device& device;
   Team& team;
@@ -79,8 +82,10 @@ class PhaseSpace {
   }
 
  private:
-  PhaseSpace(const Model& host_model, Device& target, Team& ranks, const Block& own);
+  PhaseSpace(const Model& host_model, Device& target, Team& ranks, const Block& own,
+             bool has_gyroradius);
 
+  bool has_gyroradius_;
   std::vector<VelocityPair> host_pairs_;
   Buffer<VelocityPair> pairs_;
   Buffer<double> inverse_field_;

@@ -14,13 +14,15 @@ namespace larmor {
 struct TermChoice {
   using Species = std::bitset<max_species>;
 
-  bool streaming = false;  // with its upwind dissipation
-  bool drifts = false;     // likewise
+  bool streaming = false;
+  bool drifts = false;
   bool drive = false;
   bool shear = false;  // of the E×B flow and of the profiles, but for DiscreteShift
   bool bracket = false;
   bool trapping = false;
   bool collisions = false;
+
+  bool dissipation = true;  // the upwind part of the streaming and the drifts
 
   // Whose h they change. The fields, and a species' collision partners, are always those of all.
   Species species = Species().set();

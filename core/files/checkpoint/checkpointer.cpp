@@ -43,7 +43,7 @@ Sidecar Checkpointer::describe(const Position& position) const {
   Sidecar sidecar = sidecar_for(model_);
   sidecar.moment_slices = static_cast<int>(diagnostics_.flux_meter.past_moments[0].size() /
                                            stepper_.state.space.per_point(1));
-  sidecar.substep = stepper_.integrator.substep;
+  sidecar.substep = stepper_.carried_substep();
   sidecar.position = position;
   if (stepper_.state.shift) sidecar.drift = stepper_.state.shift->drift;
   sidecar.drift.resize(sidecar.grid.n_toroidal);
@@ -109,6 +109,7 @@ void Checkpointer::load(const Candidate& candidate, const Resumption& resumption
   const Sidecar& saved = *candidate.sidecar;
   if (resumption.keeps_history) {
     load_history(files.sidecar, saved);
+    stepper_.resume_automatic_steps(saved.substep);
     const Sidecar now = describe(resumption.position);
     if (saved.moment_slices != now.moment_slices || saved.print_step != now.print_step) {
       diagnostics_.start();

@@ -24,4 +24,10 @@ double UpwindStencil::damping(double phase) const {
   return sum;
 }
 
+double UpwindStencil::wavenumber(double phase) const {
+  double sum = 0;
+  for (int d = -reach; d <= reach; ++d) sum += derivative[reach + d] * std::sin(d * phase);
+  return sum;
+}
+
 }  // namespace larmor

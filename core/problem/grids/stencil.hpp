@@ -13,6 +13,9 @@ struct UpwindStencil {
   // What the filter multiplies exp(i·phase·j) by.
   double damping(double phase) const;
 
+  // What the derivative multiplies it by, over i.
+  double wavenumber(double phase) const;
+
   double derivative[width]{};
   double filter[width]{};
 };

@@ -120,6 +120,14 @@ Model::Model(const Parameters& deck, Plasma local_plasma)
   stepping.explicit_trapping = false;
 }
 
+int Model::fastest_velocity() const {
+  int fastest = 0;
+  for (int v = 0; v < velocity.size(); ++v) {
+    if (parallel_speed(velocity.unpack(v)) > parallel_speed(velocity.unpack(fastest))) fastest = v;
+  }
+  return fastest;
+}
+
 bool Model::has_centrifugal_trapping() const {
   return RotationTerms(parameters.rotation_model).trapping;
 }

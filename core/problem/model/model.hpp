@@ -89,6 +89,9 @@ class Model {
   double gyroradius(VelocityIndex v) const;
   double parallel_speed(VelocityIndex v) const;
 
+  // The index of the velocity with the greatest v∥, which is the first of its pair.
+  int fastest_velocity() const;
+
   // The rate at which E×B shear moves toroidal number 1 across radial modes.
   double shearing_rate() const;
 

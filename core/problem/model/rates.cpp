@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "problem/grids/stencil.hpp"
 #include "runtime/support/math.hpp"
 
 namespace larmor {
@@ -28,6 +29,10 @@ double drift_rate(const Model& model, int theta, int species) {
          highest_ky(model.spectrum) * fastest(&Drift::toroidal, motion.pressure_drift);
 }
 
+double cells_per_time(const Model& model, int species) {
+  return transit_rate(model, species) * model.velocity.speed.back() / model.line.spacing;
+}
+
 }  // namespace
 
 double shear_rate(const Model& model) {
@@ -46,8 +51,21 @@ double transit_rate(const Model& model, int species) {
 
 double streaming_rate(const Model& model, int species) {
   constexpr double of_upwind_stencil = 1.64;  // the largest eigenvalue, at fifth order
-  return of_upwind_stencil * transit_rate(model, species) * model.velocity.speed.back() /
-         model.line.spacing;
+  return of_upwind_stencil * cells_per_time(model, species);
+}
+
+std::vector<std::complex<double>> streaming_eigenvalues(const Model& model, int species) {
+  constexpr int waves = 32;
+  const auto& upwind = model.parameters.dissipation.theta;
+  const UpwindStencil stencil(upwind.half_order);
+  const double rate = cells_per_time(model, species);
+  std::vector<std::complex<double>> eigenvalues;
+  for (int i = 1; i <= waves; ++i) {
+    const double phase = pi * i / waves;
+    eigenvalues.emplace_back(-rate * std::abs(upwind.strength) * stencil.damping(phase),
+                             rate * stencil.wavenumber(phase));
+  }
+  return eigenvalues;
 }
 
 FastSpecies::FastSpecies(const Model& model) {
@@ -76,20 +94,26 @@ double slow_rate(const Model& model, int theta) {
 // and 0.5, the electrons' flux of one trial was just beyond that. A linear run wants more digits.
 AccurateSteps::AccurateSteps(const Model& model) {
   double rate = shear_rate(model);
+  double drive = 0;
   for (int s = 0; s < model.plasma.n_species(); ++s) {
     const Species& species = model.plasma.species[s];
     const double diamagnetic =
         highest_ky(model.spectrum) * std::abs(model.spectrum.rho / species.charge) *
         species.temperature *
         (std::abs(species.density_gradient) + std::abs(species.temperature_gradient));
-    rate = std::max({rate, transit_rate(model, s) + species.collision_frequency, diamagnetic});
+    rate = std::max(rate, transit_rate(model, s) + species.collision_frequency);
+    drive = std::max(drive, diamagnetic);
   }
   // A zonal-flow test follows the phase of a slow oscillation, and no shorter step checks it.
-  if (model.parameters.initial.zonal_test != ZonalTest::none) rate *= 3;
+  const double caution = model.parameters.initial.zonal_test == ZonalTest::none ? 1 : 3;
+  const double fastest = caution * std::max(rate, drive);
   constexpr double usual_tolerance = 6e-5;
   care = std::min(std::sqrt(model.parameters.time.error_tolerance / usual_tolerance), 1.0);
-  collisions = care * (model.parameters.nonlinear ? 0.6 : 0.25) / rate;
-  slow = care * 0.42 / rate;
+  // Turbulence is weak at the highest ky, so the drive there counts for less.
+  collisions =
+      care * (model.parameters.nonlinear ? 0.6 / std::max(rate, drive / 2) : 0.25 / fastest);
+  move = care * 0.15 / rate;
+  slow = care * 0.42 / fastest;
 }
 
 }  // namespace larmor

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <complex>
+#include <vector>
+
 #include "problem/model/model.hpp"
 
 // How fast the terms of the equation turn a perturbation's phase, in cs/a, by estimates that leave
@@ -14,6 +17,9 @@ double transit_rate(const Model& model, int species);
 
 // Of a species' fastest particle, in the shortest wave that the θ grid holds.
 double streaming_rate(const Model& model, int species);
+
+// Of the same particle, for waves from the longest to the shortest, with the upwinding's damping.
+std::vector<std::complex<double>> streaming_eigenvalues(const Model& model, int species);
 
 // The species whose streaming is among the fastest, which as a rule are the electrons, and any
 // that the deck lists between them.
@@ -33,6 +39,7 @@ struct AccurateSteps {
 
   double care;        // the share of their usual lengths that ERROR_TOL leaves to all steps
   double collisions;  // with trapping
+  double move;        // by how much a turn of collisions may come early or late
   double slow;        // the other terms, when the fast species' streaming is taken apart from them
 };
 

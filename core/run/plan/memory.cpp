@@ -5,11 +5,12 @@
 
 #include "answers/diagnostics/fluxes.hpp"
 #include "equation/linear/trapping.hpp"
-#include "equation/nonlinear/flow_meter.hpp"
 #include "equation/right_hand_side.hpp"
 #include "equation/shear/zonal_source.hpp"
 #include "runtime/support/math.hpp"
 #include "solvers/eigen/mode_search.hpp"
+#include "solvers/stepping/stability_meter.hpp"
+#include "solvers/stepping/stage_meter.hpp"
 #include "solvers/stepping/stage_plan.hpp"
 
 namespace larmor {
@@ -54,8 +55,9 @@ double MemoryModel::values_per_point(const Decomposition& decomposition) const {
   const double flux_series = (2.0 * output.flux_harmonics + 1) * species * fields;
   const double received = decomposition.grid.velocity > 1 ? fields + 1 : 0;
   const bool measures_flow = model_.parameters.nonlinear && model_.stepping.automatic;
-  return (measures_flow ? FlowMeter::values_per_point : 0) + 6 * fields + species * (fields + 4.5) +
-         3.5 + received +
+  return (measures_flow ? StabilityMeter::values_per_point + StageMeter::values_per_field * fields
+                        : 0) +
+         6 * fields + species * (fields + 4.5) + 3.5 + received +
          flux_series * (4.0 * flux_parts(model_) / model_.n_theta() + (output.exchange ? 2 : 0));
 }
 

@@ -83,10 +83,15 @@ bool Evolution::take_step() {
     advance_linearly();
     observe();
   } else if (model_.stepping.automatic) {
-    // A row looks back over three single steps. The run's end cuts no stride short, since a longer
-    // run would not have been cut there.
-    position_.step += stepper.stride(std::max<Offset>(steps_to_row() - 3, 1));
-    observe();
+    // A row looks back over three single steps, which go with the stride before them. The run's end
+    // cuts none of that short, since a longer run would not have been cut there.
+    constexpr int singles = 3;
+    for (bool follows_on = false;; follows_on = true) {
+      position_.step += stepper.stride(std::max<Offset>(steps_to_row() - singles, 1), follows_on);
+      observe();
+      if (position_.step == row_step || steps_to_row() > singles) break;
+      unchecked_steps_.push_back(position_.step);
+    }
   } else {
     ++position_.step;
     stepper.advance(observe);

@@ -3,10 +3,11 @@
 #include <optional>
 
 #include "equation/collisions/collision_step.hpp"
-#include "equation/nonlinear/flow_meter.hpp"
 #include "equation/right_hand_side.hpp"
 #include "problem/model/rates.hpp"
 #include "solvers/stepping/runge_kutta.hpp"
+#include "solvers/stepping/stability_meter.hpp"
+#include "solvers/stepping/stage_meter.hpp"
 #include "solvers/stepping/stride.hpp"
 
 namespace larmor {
@@ -17,7 +18,7 @@ namespace larmor {
 // The split is by term and not by species. The ions' and the electrons' E×B motion nearly cancel in
 // the charge, so taking one without the other would make a large false potential.
 //
-// A stride depends on the state alone, so a resumed run takes the same ones.
+// Strides depend only on the state and on wave_step, so a resumed run takes the same ones.
 class AutomaticSteps {
  public:
   // `norms` gets the integrator's estimates of error, and is on the device.
@@ -26,14 +27,27 @@ class AutomaticSteps {
 
   // Advances h by at least one step and at most so many, and returns how many. The solver must have
   // the fields of h, and has them afterwards. Throws NumericalError if the flow has run away.
-  int advance(CollisionStep& collisions, Offset most_steps);
+  // `follows_on` says that no run stops between the last stride and this one, so the flow as it was
+  // last measured may serve.
+  int advance(CollisionStep& collisions, Offset most_steps, bool follows_on);
+
+  // The longest step of RK4 for the waves that StageMeter has lately met.
+  double wave_step;
 
  private:
+  struct Method {
+    Tableau tableau;
+    StagePlan plan;
+  };
+
   void measure_flow();
+  bool is_flow_stale() const;
+  bool allow_for_waves(int stages, double length);
   void set_split(bool is_split);
   void stream(double time);
+  void take_slow_turn(double time);
   void integrate(double time);
-  void take_explicit_step(double length);
+  bool try_explicit_step(const Method& method, double length);
   void collide(CollisionStep& collisions);
 
   PlasmaState& state_;
@@ -43,8 +57,10 @@ class AutomaticSteps {
   Complex* norms_;
   Interval fast_species_;
   LinearTerms streaming_;
-  std::optional<FlowMeter> flow_meter_;
-  double linear_rate_;
+  Method rk4_;
+  Method five_stages_;
+  StabilityMeter meter_;
+  std::optional<StageMeter> stage_meter_;  // in a nonlinear run
   StableSteps limits_;
   int steps_on_this_flow_ = 0;
   bool is_split_ = false;

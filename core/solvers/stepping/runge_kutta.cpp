@@ -53,7 +53,24 @@ void RungeKutta::advance(Registers& registers, const Slope& slope,
                               norms);
   }
   attempt(registers, slope, options_.step, true, norms);
-  accept(registers);
+  accept(plan_, registers);
+}
+
+bool RungeKutta::try_step(const StagePlan& plan, double length, Registers& registers,
+                          const std::function<bool(int, StatePointer)>& prepare, const Slope& slope,
+                          Complex* norms) {
+  assert(plan.n_registers <= n_registers());
+  device_.zero(norms, sizeof(Complex));
+  for (int i = 0; i < std::ssize(plan.stages); ++i) {
+    const StatePointer input = registers[plan.stages[i].input].data();
+    if (i > 0 && !prepare(i, input)) {
+      ++rejected;
+      return false;
+    }
+    slope(input, i == 0, bind(plan.stages[i], registers, length), norms);
+  }
+  accept(plan, registers);
+  return true;
 }
 
 void RungeKutta::attempt(Registers& registers, const Slope& slope, double length, bool at_start,
@@ -65,8 +82,8 @@ void RungeKutta::attempt(Registers& registers, const Slope& slope, double length
   }
 }
 
-void RungeKutta::accept(Registers& registers) {
-  registers.make_state(plan_.stages.back().targets[0]);
+void RungeKutta::accept(const StagePlan& plan, Registers& registers) {
+  registers.make_state(plan.stages.back().targets[0]);
   ++accepted;
 }
 
@@ -111,7 +128,7 @@ void RungeKutta::advance_adaptively(Registers& registers, const Slope& slope, do
         !std::isfinite(sums.im) || (tableau_.error.back() == 0 && sums.re > state_size);
     if (!exploded && std::sqrt(squared_error + relative * relative) < tolerance) {
       state_size = sums.im;
-      accept(registers);
+      accept(plan_, registers);
       covered += length;
       squared_error += relative * relative;
       const double margin = tolerance / (sums.re + floor) / step;

@@ -30,6 +30,13 @@ class RungeKutta {
   void advance(Registers& registers, const Slope& slope, const std::function<double()>& state_size,
                Complex* norms);
 
+  // One step of this length, by any method that needs no more registers or sources. Before each
+  // stage but the first, `prepare` gets its number and input. If that returns false, so does this,
+  // and register 0 is as the stages so far have left it.
+  bool try_step(const StagePlan& plan, double length, Registers& registers,
+                const std::function<bool(int stage, StatePointer input)>& prepare,
+                const Slope& slope, Complex* norms);
+
   void set_step(double step) {
     options_.step = step;
     substep = tableau_.adaptive ? std::min(substep, step) : step;
@@ -47,7 +54,7 @@ class RungeKutta {
                Complex* norms);
   void advance_adaptively(Registers& registers, const Slope& slope, double state_size,
                           Complex* norms);
-  void accept(Registers& registers);
+  void accept(const StagePlan& plan, Registers& registers);
 
   Device& device_;
   Communicator ranks_;

@@ -24,14 +24,13 @@ class Riccati {
 
   void advance() {
     method.advance(
-        registers_,
-        [&](StatePointer input, bool /*at_start*/, const StageUpdate& update, Complex* sums) {
-          const Complex* y = input.as<double>();
-          const Number slope = coefficient_ * Number(y->re, y->im) * Number(y->re, y->im);
-          *sums += update.apply(OneLane{}, 0, {slope.real(), slope.imag()});
-          if (update.is_last) history.emplace_back(method.accepted, method.rejected);
-        },
-        [&] { return OneLane::abs(*registers_.state().as<double>()); }, &norms);
+        registers_, slope(), [&] { return OneLane::abs(*registers_.state().as<double>()); },
+        &norms);
+  }
+
+  bool try_step(const StagePlan& plan, double length, int stages_allowed) {
+    const auto prepare = [&](int stage, StatePointer /*input*/) { return stage < stages_allowed; };
+    return method.try_step(plan, length, registers_, prepare, slope(), &norms);
   }
 
   double error_at(double time) const {
@@ -41,6 +40,15 @@ class Riccati {
   }
 
  private:
+  RungeKutta::Slope slope() {
+    return [this](StatePointer input, bool /*at_start*/, const StageUpdate& update, Complex* sums) {
+      const Complex* y = input.as<double>();
+      const Number rate = coefficient_ * Number(y->re, y->im) * Number(y->re, y->im);
+      *sums += update.apply(OneLane{}, 0, {rate.real(), rate.imag()});
+      if (update.is_last) history.emplace_back(method.accepted, method.rejected);
+    };
+  }
+
   std::unique_ptr<Device> host_ = make_cpu_device();
 
  public:
@@ -114,6 +122,27 @@ INSTANTIATE_TEST_SUITE_P(All, Integrators,
                                            Expectation{Integrator::cash_karp, 5, 4, 5, 0.05},
                                            Expectation{Integrator::bogacki_shampine, 5, 4, 5, 0.05},
                                            Expectation{Integrator::verner, 7, 6, 6, 0.1}));
+
+TEST(RungeKutta, TheMethodsOfAutomaticStepsHaveTheirOrderAndCanGoBack) {
+  const StagePlan usual(tableau_of(Integrator::rk4));
+  for (const auto& [plan, order] : {std::pair{StagePlan(five_stage_tableau()), 3},
+                                    std::pair{StagePlan::rk4_that_can_go_back(), 4}}) {
+    ASSERT_LE(plan.n_registers, usual.n_registers);
+    EXPECT_LE(plan.most_sources(), usual.most_sources());
+    double errors[2];
+    for (int i = 0; i < 2; ++i) {
+      const double step = 0.05 / (1 + i);
+      Riccati problem(Integrator::rk4, 1, 1e9, {0, 1});
+      EXPECT_FALSE(problem.try_step(plan, 7, 3));
+      EXPECT_EQ(problem.error_at(0), 0);
+      EXPECT_TRUE(problem.try_step(plan, step, 5));
+      errors[i] = problem.error_at(step);
+      EXPECT_GT(problem.norms.re, errors[i]);
+      EXPECT_LT(problem.norms.re, step * step * step);
+    }
+    EXPECT_GT(std::log2(errors[0] / errors[1]), order + 0.9);
+  }
+}
 
 // The solution steepens through the step, so sub-steps that passed at first fail later.
 TEST(RungeKutta, ARejectionAfterAnAcceptedSubstepGoesBackOnlyToThatSubstep) {

@@ -1,77 +1,67 @@
 #include "solvers/stepping/stable_steps.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "equation/linear/linear_terms.hpp"
 #include "problem/model/rates.hpp"
-#include "runtime/support/math.hpp"
-#include "solvers/stepping/step_kernels.hpp"
+#include "solvers/stepping/tableau.hpp"
 
 namespace larmor {
 namespace {
 
-// RK4 is stable out to 2.61 in every direction of the left half plane, and to 2.83 along the
-// imaginary axis, where the flow's eigenvalues are. The margins are for the measurements, which
+// How far a method is stable, as its step times a rate. The margins are for the measurements, which
 // err low, and for the flow's growth during a stride.
-constexpr double linear_reach = 2.55;
-constexpr double flow_reach = 2.6;
+struct Method {
+  std::vector<double> polynomial;
+  double linear_reach;  // in any direction of the left half plane
+  double flow_reach;    // along the imaginary axis, where the flow's eigenvalues are
 
-// The same on any number of ranks.
-double noise(Offset index) { return std::sin(square(static_cast<double>(1 + index % 100003))); }
+  // The longest step, up to `most`, in which none of these eigenvalues grows.
+  double stable_step(const std::vector<std::complex<double>>& eigenvalues, double most) const {
+    const auto grows = [&](std::complex<double> z) {
+      std::complex<double> factor = 0;
+      for (const double coefficient : polynomial) factor = factor * z + coefficient;
+      return std::norm(factor) > 1 + 1e-12;
+    };
+    constexpr double margin = 0.96;
+    double step = most;
+    for (const std::complex<double> eigenvalue : eigenvalues) {
+      while (grows(step / margin * eigenvalue)) step *= 0.995;
+    }
+    return step;
+  }
+};
 
-void fill_with_noise(const PhaseSpace& space, StatePointer out) {
-  const auto profiles = space.theta_table(space.view().n_pairs, [&](int t, int i) {
-    return FillDistribution::Profile{
-        noise(Offset{space.view().first_pair + i} * space.model.n_theta() + t), 0};
-  });
-  const auto shape = space.point_table([&](int t, int n, int p) {
-    return space.model.spectrum.is_unused(n, p) ? 0 : noise(space.model.point(t, n, p));
-  });
-  space.device.launch(FillDistribution{space.view(), shape.data(), profiles.data(), out});
+// Without margins, the reaches would be 2.61 and 2.83, and 3.11 and 3.85.
+const Method& rk4() {
+  static const Method method{tableau_of(Integrator::rk4).stability_polynomial(), 2.55, 2.6};
+  return method;
+}
+
+const Method& five_stages() {
+  static const Method method{five_stage_tableau().stability_polynomial(), 3.0, 3.55};
+  return method;
 }
 
 }  // namespace
 
-// By power iteration. One fast wave among thousands of slower ones takes most of these rounds to
-// stand out.
-double measure_linear_rate(PlasmaState& state) {
-  constexpr int rounds = 100;
-  constexpr int averaged = 24;
-  const PhaseSpace& space = state.space;
-  FieldSolver& solver = state.field_solver;
-  LinearTerms terms(space, {.streaming = true, .drifts = true, .drive = true});
-  StatePointer vector = state.registers[1].data();
-  StatePointer next = state.registers[2].data();
-  fill_with_noise(space, vector);
-
-  double growth = 0;
-  for (int round = 0; round <= rounds; ++round) {
-    solver.solve(vector, FieldSolver::Need::all_and_magnitude);
-    const double size = state.size();
-    if (round > rounds - averaged) growth += std::log(size) / averaged;
-    if (size == 0) break;
-    terms.add_scaled(solver.perturbation(vector), {0, space.view().n_species}, 1 / size, {}, next);
-    std::swap(vector, next);
-  }
-  solver.solve(state.h(), FieldSolver::Need::all_and_magnitude);
-  return std::exp(growth);
-}
-
-// Rates add, since one perturbation can be the shortest in every direction at once.
-StableSteps::StableSteps(const Model& model, double linear_rate, const Flow& flow) {
+StableSteps::StableSteps(const Model& model, double rate_at_rest, const Flow& flow)
+    : linear_rate(rate_at_rest + shear_rate(model)),
+      streaming_(
+          streaming_eigenvalues(model, model.velocity.unpack(model.fastest_velocity()).species)) {
   const AccurateSteps accurate(model);
+  care_ = accurate.care;
+  move = accurate.move;
   const auto slow_step = [&](const std::vector<double>& rates) {
     double step = accurate.slow;
     for (int t = 0; t < model.n_theta(); ++t)
-      step = std::min(step, accurate.care * flow_reach / (rates[t] + slow_rate(model, t)));
+      step = std::min(step, care_ * rk4().flow_reach / (rates[t] + slow_rate(model, t)));
     return step;
   };
   const std::vector<double> at_rest(model.n_theta());
   const std::vector<double> rates = flow ? flow(1) : at_rest;
-  fast = accurate.care * linear_reach / linear_rate;
-  whole = accurate.care /
-          ((linear_rate + shear_rate(model)) / linear_reach + std::ranges::max(rates) / flow_reach);
+  flow_rate = std::ranges::max(rates);
+  set_orbit_rate(linear_rate + flow_rate);
+  fast = care_ * rk4().linear_reach / rate_at_rest;
   slow = slow_step(rates);
 
   // Where the flutter is strongest, the fastest particles could grow a little in one slow turn. But
@@ -84,6 +74,37 @@ StableSteps::StableSteps(const Model& model, double linear_rate, const Flow& flo
 
   // Measured on a GPU, where streaming and its fields are a quarter of a stage.
   fast_cost = 0.25 * FastSpecies(model).count / model.plasma.n_species();
+}
+
+// The other terms lift the streaming's eigenvalues along the imaginary axis, up to this rate.
+void StableSteps::set_orbit_rate(double rate) {
+  double highest = 0;
+  for (const auto eigenvalue : streaming_) highest = std::max(highest, eigenvalue.imag());
+  std::vector<std::complex<double>> lifted;
+  for (const auto eigenvalue : streaming_) {
+    // They are those of ξ = 1, which is a little faster than any on the grid.
+    lifted.push_back(rate < highest ? rate / highest * eigenvalue
+                                    : eigenvalue + std::complex<double>(0, rate - highest));
+  }
+  const auto step = [&](const Method& method) {
+    const double most = std::min(method.linear_reach / linear_rate, method.flow_reach / flow_rate);
+    return care_ * method.stable_step(lifted, most);
+  };
+  whole = step(rk4());
+  whole_in_five_stages = step(five_stages());
+}
+
+void StableSteps::allow_for_wave(double step) {
+  slow = std::min(slow, step);
+  whole = std::min(whole, step);
+  whole_in_five_stages =
+      std::min(whole_in_five_stages, step * five_stages().flow_reach / rk4().flow_reach);
+}
+
+std::optional<double> StableSteps::step_for_wave(double rate, double step, int stages) const {
+  if (!(rate * step > (stages == 5 ? five_stages() : rk4()).flow_reach)) return {};
+  // A state that explodes must not make its stride endless.
+  return rk4().flow_reach / std::min(rate, 3 * (linear_rate + flow_rate));
 }
 
 }  // namespace larmor

@@ -48,6 +48,21 @@ int take_free_register(std::set<int>& busy) {
 StagePlan::StagePlan(const Model& model)
     : StagePlan(tableau_of(model.stepping.integrator), model.spectrum.n_toroidal == 1) {}
 
+// The solution is (u₁ + 2u₂ + u₃ − u₀)/3 + Δt·f(u₃)/6, and the error half its distance from u₃.
+StagePlan StagePlan::rk4_that_can_go_back() {
+  constexpr double third = 1.0 / 3;
+  StagePlan plan;
+  plan.n_registers = 3;
+  plan.stages = {{0, {1}, {{0.5, {{0, 1}}}}},
+                 {1, {2}, {{0.5, {{0, 1}}}}},
+                 {2, {2, 1}, {{1, {{0, 1}}}, {0, {{1, third}, {2, 2 * third}}}}},
+                 {2,
+                  {0},
+                  {{third / 2, {{0, -third}, {1, 1}, {2, third}}},
+                   {third / 4, {{0, -third / 2}, {1, 0.5}, {2, -third}}}}}};
+  return plan;
+}
+
 void StagePlan::plan_powers(const Tableau& tableau) {
   n_registers = static_cast<int>(tableau.solution.size());
   // Δt times each slope, and a sum of them, as coefficients of the powers from 0.

@@ -22,6 +22,10 @@ struct StagePlan {
   // That of a deck. A single mode can spare the register.
   explicit StagePlan(const Model& model);
 
+  // RK4 in three registers, of which only the last stage changes the start. In return, its error is
+  // estimated to a lower order.
+  static StagePlan rk4_that_can_go_back();
+
   // of_slope·Δt·slope + Σ weight·register
   struct Combination {
     double of_slope;
@@ -43,6 +47,7 @@ struct StagePlan {
   int n_registers = 0;
 
  private:
+  StagePlan() = default;
   void plan_powers(const Tableau& tableau);
 };
 

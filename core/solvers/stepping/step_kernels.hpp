@@ -50,4 +50,38 @@ struct LogNorms {
   }
 };
 
+// Adds a stage's fields to two sums. With `weights` it is the last, and leaves
+// weight·(|of_slopes|² + i·|of_states|²) in place of the second.
+struct AddStageFields {
+  int n_points;
+  int n_field;
+  bool is_first;
+  const Complex* fields;
+  double in_states;
+  double in_slopes;
+  Complex* of_states;
+  Complex* of_slopes;
+  const double* weights;  // [point]
+
+  Extent extent() const { return {n_points, n_field, 1}; }
+
+  LARMOR_INLINE void operator()(OneLane /*lanes*/, int point, int field, int /*z*/) const {
+    const Offset index = static_cast<Offset>(field) * n_points + point;
+    Complex states = in_states * fields[index];
+    Complex slopes = in_slopes * fields[index];
+    if (!is_first) {
+      states += of_states[index];
+      slopes += of_slopes[index];
+    }
+    if (weights != nullptr) {
+      const auto squared = [](Complex z) { return z.re * z.re + z.im * z.im; };
+      // A smaller change than this is rounding, in single precision.
+      const double floor = squared(1e-6 * fields[index]);
+      slopes = weights[point] * Complex{squared(slopes), squared(states) + floor};
+    }
+    of_states[index] = states;
+    of_slopes[index] = slopes;
+  }
+};
+
 }  // namespace larmor

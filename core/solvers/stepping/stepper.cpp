@@ -54,12 +54,21 @@ void Stepper::advance(const std::function<void()>& observe) {
   log_errors();
 }
 
-int Stepper::stride(Offset most_steps) {
+int Stepper::stride(Offset most_steps, bool follows_on) {
   follow_time_step();
-  const int steps = automatic_->advance(*implicit_step_, most_steps);
+  const int steps = automatic_->advance(*implicit_step_, most_steps, follows_on);
   state.record_fields(errors.field_norms());
   log_errors();
   return steps;
+}
+
+double Stepper::carried_substep() const {
+  return automatic_ && state.space.model.parameters.nonlinear ? automatic_->wave_step
+                                                              : integrator.substep;
+}
+
+void Stepper::resume_automatic_steps(double carried) {
+  if (automatic_) automatic_->wave_step = carried;
 }
 
 void Stepper::follow_time_step() {

@@ -25,8 +25,12 @@ class Stepper {
   void advance(const std::function<void()>& observe = [] {});
 
   // With AUTO_STEP_FLAG=1: takes at least one step and at most so many, and returns how many. Only
-  // their end has its fields and errors recorded.
-  int stride(Offset most_steps);
+  // their end has its fields and errors recorded. See AutomaticSteps::advance for `follows_on`.
+  int stride(Offset most_steps, bool follows_on = false);
+
+  // What the next step's sub-steps depend on, besides the state. A checkpoint keeps it.
+  double carried_substep() const;
+  void resume_automatic_steps(double carried);
 
   PlasmaState& state;
   RungeKutta integrator;

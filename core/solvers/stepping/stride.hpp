@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "runtime/device/complex.hpp"
 #include "solvers/stepping/stable_steps.hpp"
 
 namespace larmor {
@@ -11,6 +12,10 @@ namespace larmor {
 struct Stride {
   int steps = 1;       // each has one turn of collisions and trapping
   int slow_turns = 0;  // or none, if the slow terms go together with the fast ones
+
+  // Without slow turns, whole steps between those middles may be much shorter than is stable. So
+  // the stride can be cut into this many equal ones instead, with collisions at their nearest ends.
+  int equal_steps = 0;
 
   enum class Term { slow, collisions, none };
 
@@ -40,6 +45,17 @@ struct FastSteps {
 
   int count;
   int order = 4;
+};
+
+// The cheapest steps of all the explicit terms over a time, each the same share of its limit.
+struct WholeSteps {
+  WholeSteps(double time, const StableSteps& limits);
+
+  double cost() const { return count + of_five_stages / 4.0; }
+
+  int count;
+  int of_five_stages = 0;  // which come first. The others are of RK4.
+  double first_length;
 };
 
 // The stride that costs least for each of its steps, which have this length.

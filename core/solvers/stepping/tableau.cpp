@@ -1,5 +1,7 @@
 #include "solvers/stepping/tableau.hpp"
 
+#include <numeric>
+
 namespace larmor {
 namespace {
 
@@ -83,6 +85,30 @@ Tableau verner() {
 }
 
 }  // namespace
+
+std::vector<double> Tableau::stability_polynomial() const {
+  std::vector<double> polynomial = {1};
+  std::vector<double> of_stages(solution.size(), 1);  // aᵏ·1, for the power k + 1
+  while (polynomial.size() <= solution.size()) {
+    const auto sum = [&](const std::vector<double>& weights) {
+      return std::inner_product(weights.begin(), weights.end(), of_stages.begin(), 0.0);
+    };
+    polynomial.insert(polynomial.begin(), sum(solution));
+    for (std::size_t i = stages.size(); i > 0; --i) of_stages[i] = sum(stages[i - 1]);
+    of_stages[0] = 0;
+  }
+  return polynomial;
+}
+
+// Kinnmark and Gray's method, in the form of Guerra and Ullrich (2016). Their first two
+// coefficients are 0.2, and these leave more room for dissipation.
+Tableau five_stage_tableau() {
+  return {{{0.18}, {0, 0.192}, {0, 0, 1.0 / 3}, {0, 0, 0, 2.0 / 3}},
+          {0.25, 0, 0, 0, 0.75},
+          {-0.375, 0, 0, 0.75, -0.375},
+          false,
+          {}};
+}
 
 Tableau tableau_of(Integrator integrator) {
   switch (integrator) {

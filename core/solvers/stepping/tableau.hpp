@@ -21,8 +21,15 @@ struct Tableau {
   std::vector<double> error;
   bool adaptive;
   StepControl control;
+
+  // A step of y′ = λ·y multiplies y by this polynomial in λ·Δt. The highest power comes first.
+  std::vector<double> stability_polynomial() const;
 };
 
 Tableau tableau_of(Integrator integrator);
+
+// A method of third order that is stable for 1.36 times as long as RK4 near the imaginary axis, for
+// 1.25 times the work and in as many registers.
+Tableau five_stage_tableau();
 
 }  // namespace larmor
